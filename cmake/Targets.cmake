@@ -1,0 +1,53 @@
+# The helpers that every folder's CMakeLists.txt uses.
+
+add_library(lanesmith_options INTERFACE)
+target_include_directories(lanesmith_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(lanesmith_options INTERFACE fmt::fmt)
+target_compile_options(lanesmith_options INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANESMITH_WERROR}>:-Werror>)
+
+# Gives TARGET the project's include path, warnings and precompiled header.
+function(lanesmith_configure target)
+  target_link_libraries(${target} PUBLIC lanesmith_options)
+  if(NOT LANESMITH_PCH)
+    return()
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(target STREQUAL "lanesmith_support")
+    target_precompile_headers(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src/support/precompiled.h")
+  elseif(type STREQUAL "STATIC_LIBRARY")
+    target_precompile_headers(${target} REUSE_FROM lanesmith_support)
+  endif()
+endfunction()
+
+# lanesmith_library(NAME [DEPENDS folder...] [LINKS library...] [EXCLUDE regex])
+# Makes lanesmith_NAME from the .cpp files in and below the current folder.
+function(lanesmith_library name)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "DEPENDS;LINKS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${ARG_EXCLUDE}")
+  endif()
+  list(TRANSFORM ARG_DEPENDS PREPEND lanesmith_)
+  if(NOT sources)
+    add_library(lanesmith_${name} INTERFACE)
+    target_link_libraries(lanesmith_${name} INTERFACE ${ARG_DEPENDS})
+    return()
+  endif()
+  add_library(lanesmith_${name} STATIC ${sources})
+  target_link_libraries(lanesmith_${name} PUBLIC ${ARG_DEPENDS} PRIVATE ${ARG_LINKS})
+  lanesmith_configure(lanesmith_${name})
+endfunction()
+
+# lanesmith_embed(TARGET FUNCTION FOLDER)
+# Compiles the files below FOLDER into TARGET, as `std::vector<NamedText> lanesmith::embedded::FUNCTION()`.
+function(lanesmith_embed target function folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*")
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp")
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DFUNCTION=${function}" "-DOUTPUT=${output}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    DEPENDS ${files} "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    COMMENT "Embedding ${function}" VERBATIM)
+  target_sources(${target} PRIVATE "${output}")
+endfunction()

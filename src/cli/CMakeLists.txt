@@ -1,0 +1,6 @@
+lanesmith_library(cli DEPENDS report LINKS CLI11::CLI11 TBB::tbb nlohmann_json::nlohmann_json EXCLUDE "^main\\.cpp$")
+target_compile_definitions(lanesmith_options INTERFACE LANESMITH_VERSION="${PROJECT_VERSION}")
+
+add_executable(lanesmith main.cpp)
+target_link_libraries(lanesmith PRIVATE lanesmith_cli)
+set_target_properties(lanesmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,40 @@
+#include "cli/command.h"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "support/error.h"
+
+namespace lanesmith::cli {
+
+std::vector<std::string> Invocation::all(std::string_view name) const {
+  const auto found = given.find(name);
+  return found == given.end() ? std::vector<std::string>{} : found->second;
+}
+
+std::string Invocation::text(std::string_view name, std::string otherwise) const {
+  const auto found = given.find(name);
+  return found == given.end() ? std::move(otherwise) : found->second.back();
+}
+
+int64_t Invocation::integer(std::string_view name, int64_t otherwise, int64_t least, int64_t most) const {
+  if (!has(name)) return otherwise;
+  const std::string typed = text(name);
+  int64_t value = 0;
+  const auto [end, problem] = std::from_chars(typed.data(), typed.data() + typed.size(), value);
+  if (problem != std::errc() || end != typed.data() + typed.size() || value < least || value > most) {
+    throw Error(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, typed));
+  }
+  return value;
+}
+
+std::vector<Option> commonOptions() {
+  return {{"--json", "", "Print one JSON object on standard output, and nothing else there"},
+          {"--jobs", "N", "Threads to use (default: all)"},
+          {"--timeout", "SECONDS", "The budget for the whole command"},
+          {"--specs", "DIR", "Replace the built-in instruction semantics"},
+          {"--timing", "FILE", "Replace the built-in timing"}};
+}
+
+}  // namespace lanesmith::cli

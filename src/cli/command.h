@@ -1,0 +1,53 @@
+// Commands as data, so that the parser, the help, the man page and the completions share one description.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/deadline.h"
+
+namespace lanesmith::cli {
+
+enum class Exit : uint8_t { Done = 0, Failed = 1, BadInput = 2, Unknown = 3 };
+
+struct Option {
+  std::string names;  ///< `--out`, `-o,--output`, or an operand's name such as `KERNEL`.
+  std::string value;  ///< What follows it, such as `FILE`; empty for a flag or an operand.
+  std::string help;
+  bool repeats = false;
+  bool required = false;
+  std::vector<std::string> choices;
+};
+
+/// What the user typed, keyed by the last of each option's names.
+struct Invocation {
+  std::map<std::string, std::vector<std::string>, std::less<>> given;
+  Deadline deadline;  ///< From `--timeout`.
+
+  [[nodiscard]] bool has(std::string_view name) const { return given.contains(name); }
+  [[nodiscard]] std::vector<std::string> all(std::string_view name) const;
+  [[nodiscard]] std::string text(std::string_view name, std::string otherwise = {}) const;
+  /// Throws `Error` unless the value is a whole number from `least` to `most`.
+  [[nodiscard]] int64_t integer(std::string_view name, int64_t otherwise, int64_t least, int64_t most) const;
+  [[nodiscard]] bool json() const { return has("--json"); }
+};
+
+/// Every command also takes `--json`, `--jobs`, `--timeout`, `--specs` and `--timing`.
+struct Command {
+  std::string name;  ///< Two words for a subcommand: `rules check`.
+  std::string summary;
+  std::vector<Option> options;
+  std::vector<std::string> examples;
+  /// May throw `Error` (exit 2) and `OutOfTime` (exit 3).
+  std::function<Exit(const Invocation&)> run;
+};
+
+[[nodiscard]] std::vector<Option> commonOptions();
+[[nodiscard]] std::vector<Command> allCommands();
+
+/// Runs the command that the arguments name, and returns the exit code.
+[[nodiscard]] int dispatch(int argc, const char* const* argv);
+
+}  // namespace lanesmith::cli

@@ -1,0 +1,1 @@
+lanesmith_library(cost DEPENDS exec LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,25 @@
+// Programs to MLIR text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ir/program.h"
+
+namespace lanesmith::emit {
+
+enum class Form : uint8_t { Custom, Generic };
+
+/// A whole file that holds `function`.
+[[nodiscard]] std::string printMlir(const ir::Function& function, Form form = Form::Custom);
+
+/// `text`, from which `function` was first read, brought up to date with it. An op that is `markRewritten` is
+/// printed afresh in place of its span, at its old indentation and with names that clash with no other.
+/// Everything else in `text` stays byte for byte.
+[[nodiscard]] std::string spliceMlir(std::string_view text, const ir::Function& function,
+                                     Form form = Form::Custom);
+
+/// Tells `spliceMlir` to print `op` in place of its span.
+inline void markRewritten(ir::Op& op) { op.set("lanesmith.rewritten", int64_t{1}); }
+
+}  // namespace lanesmith::emit

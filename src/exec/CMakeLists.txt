@@ -1,0 +1,1 @@
+lanesmith_library(exec DEPENDS isa)

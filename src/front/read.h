@@ -1,0 +1,22 @@
+// Text to programs, whatever the language.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/program.h"
+#include "support/files.h"
+
+namespace lanesmith::front {
+
+struct ReadOptions {
+  std::string function;                     ///< The one to take from a file that has several.
+  std::vector<std::string> includeFolders;  ///< For CCE.
+  std::vector<std::string> definitions;     ///< For CCE: `NAME` or `NAME=VALUE`.
+};
+
+/// The chosen function of `file`, with its calls inlined. The language is recognised from the text. Spans are
+/// offsets into `file.text` as it was given. Throws a located `Error`.
+[[nodiscard]] ir::Function readFunction(const NamedText& file, const ReadOptions& options = {});
+
+}  // namespace lanesmith::front

@@ -1,0 +1,1 @@
+lanesmith_library(ir DEPENDS support)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/program.h"
+
+namespace lanesmith::ir {
+
+/// Appends ops to one region of a function. It checks nothing.
+class Builder {
+ public:
+  Builder(Function& function, Region& region, Location location = {})
+      : function_(function), region_(region), location_(std::move(location)) {}
+
+  [[nodiscard]] Function& function() const { return function_; }
+  /// The location of the ops that follow.
+  void locate(Location location) { location_ = std::move(location); }
+
+  /// Returns the op's results.
+  std::vector<ValueId> op(std::string name, std::vector<ValueId> operands, const std::vector<Type>& results,
+                          std::vector<Attribute> attributes = {});
+  /// An op with one result.
+  ValueId value(std::string name, std::vector<ValueId> operands, const Type& result,
+                std::vector<Attribute> attributes = {});
+  ValueId constant(Element type, int64_t bits);
+
+  /// Fills a loop's body from the induction variable and the carried values, and returns those to carry on.
+  using LoopBody = std::function<std::vector<ValueId>(Builder&, ValueId, std::span<const ValueId>)>;
+  /// Returns the carried values after the last iteration.
+  std::vector<ValueId> loop(ValueId lower, ValueId upper, ValueId step, const std::vector<ValueId>& carried,
+                            const LoopBody& body);
+  void vectorScope(const std::function<void(Builder&)>& body);
+
+ private:
+  Function& function_;
+  Region& region_;
+  Location location_;
+};
+
+}  // namespace lanesmith::ir

@@ -1,0 +1,42 @@
+#include "ir/program.h"
+
+#include <fmt/format.h>
+
+namespace lanesmith::ir {
+
+const AttributeValue* Op::find(std::string_view attribute) const {
+  for (const Attribute& candidate : attributes) {
+    if (candidate.name == attribute) return &candidate.value;
+  }
+  return nullptr;
+}
+
+std::string_view Op::text(std::string_view attribute, std::string_view otherwise) const {
+  const AttributeValue* value = find(attribute);
+  if (value == nullptr) return otherwise;
+  if (const auto* found = std::get_if<std::string>(value)) return *found;
+  throw Error(location, fmt::format("attribute '{}' of {} must be a string", attribute, name));
+}
+
+int64_t Op::integer(std::string_view attribute, int64_t otherwise) const {
+  const AttributeValue* value = find(attribute);
+  if (value == nullptr) return otherwise;
+  if (const auto* found = std::get_if<int64_t>(value)) return *found;
+  throw Error(location, fmt::format("attribute '{}' of {} must be an integer", attribute, name));
+}
+
+void Op::set(std::string_view attribute, AttributeValue value) {
+  for (Attribute& candidate : attributes) {
+    if (candidate.name != attribute) continue;
+    candidate.value = std::move(value);
+    return;
+  }
+  attributes.push_back({std::string(attribute), std::move(value)});
+}
+
+ValueId Function::addValue(Type type, std::string valueName) {
+  values.push_back({type, std::move(valueName)});
+  return static_cast<ValueId>(values.size() - 1);
+}
+
+}  // namespace lanesmith::ir

@@ -1,0 +1,98 @@
+// Programs in SSA form. Op names, operand order and attribute names are those of PTOAS's generic form,
+// whatever language a program was read from. Nothing here knows what an instruction means.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ir/type.h"
+#include "support/error.h"
+
+namespace lanesmith::ir {
+
+/// An index into `Function::values`.
+using ValueId = uint32_t;
+
+struct ValueInfo {
+  Type type;
+  std::string name;  ///< Without the `%`. May be empty or repeated: a printer makes names unique.
+};
+
+/// A unit attribute is 1, and a boolean is 0 or 1. The `value` of an `arith.constant` is an integer: for a
+/// float type, its bits. An enumerator is its bare name: `PIPE_V`, `slt`.
+using AttributeValue = std::variant<int64_t, std::string, std::vector<int64_t>>;
+
+struct Attribute {
+  std::string name;
+  AttributeValue value;
+
+  bool operator==(const Attribute&) const = default;
+};
+
+/// Byte offsets into the text that was read. Empty for an op that was built, or lowered from another
+/// language.
+struct Span {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+struct Op;
+
+/// One block. Its last op is `scf.yield` or `func.return` where it gives values; otherwise that op is left
+/// out.
+struct Region {
+  std::vector<ValueId> arguments;
+  std::vector<Op> ops;
+};
+
+/// The ops with regions are `pto.vecscope` (no operands), `scf.for` (lower, upper, step, then the carried
+/// values; the comparison is signed), `scf.if` (two regions, the second perhaps empty) and `scf.while`.
+struct Op {
+  std::string name;  ///< With its dialect: `pto.vlds`, `pto.vmi.vcvt`, `arith.addi`.
+  std::vector<ValueId> operands;
+  std::vector<ValueId> results;
+  std::vector<Attribute> attributes;
+  std::vector<Region> regions;
+  Location location;
+  Span span;
+
+  [[nodiscard]] const AttributeValue* find(std::string_view attribute) const;
+  /// The attribute, or `otherwise` if it is absent. Throws `Error` if it is of another kind.
+  [[nodiscard]] std::string_view text(std::string_view attribute, std::string_view otherwise = {}) const;
+  [[nodiscard]] int64_t integer(std::string_view attribute, int64_t otherwise = 0) const;
+  void set(std::string_view attribute, AttributeValue value);
+};
+
+/// What a program was written in. It decides the CTRL state on entry, and which typing rules apply.
+enum class Language : uint8_t { Pto, Cce, AscendNpu };
+
+struct Function {
+  std::string name;
+  Language language = Language::Pto;
+  std::vector<ValueInfo> values;
+  Region body;  ///< Its arguments are the function's.
+  std::vector<Type> resultTypes;
+  Location location;
+  Span span;
+
+  [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
+  ValueId addValue(Type type, std::string valueName = {});
+};
+
+struct Module {
+  std::vector<Function> functions;
+};
+
+/// Calls `visit` on each op of `region`, in order, and before the ops nested in it.
+template <typename RegionType, typename Visit>
+void walk(RegionType& region, const Visit& visit) {
+  for (auto& op : region.ops) {
+    visit(op);
+    for (auto& nested : op.regions) walk(nested, visit);
+  }
+}
+
+}  // namespace lanesmith::ir

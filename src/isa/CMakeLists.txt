@@ -1,0 +1,1 @@
+lanesmith_library(isa DEPENDS numeric)

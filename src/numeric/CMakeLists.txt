@@ -1,0 +1,1 @@
+lanesmith_library(numeric DEPENDS ir term)

@@ -1,0 +1,1 @@
+lanesmith_library(prove DEPENDS exec LINKS TBB::tbb)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/deadline.h"
+
+namespace lanesmith::prove {
+
+/// What is known about one argument of the source.
+struct Constraint {
+  /// An integer lies in this closed range. For a float, both ends are its bits.
+  std::optional<std::pair<int64_t, int64_t>> range;
+  /// The first bytes of a buffer or register.
+  std::vector<uint8_t> bytes;
+};
+
+/// The lanes of a physical register that a logical vector's layout leaves unused.
+enum class Gaps : uint8_t { Arbitrary, Zero };
+
+struct Options {
+  std::map<int, Constraint> arguments;  ///< By position.
+
+  bool noNanInputs = false;
+  bool nansEqual = false;
+  bool reorderReductions = false;
+  /// The pointer arguments whose final contents count. With none given, all memory does.
+  std::vector<int> compareOnly;
+  /// How far past the source's accesses the target may read through a pointer argument.
+  int64_t overRead = 512;
+  /// Where a logical vector of one program pairs with physical registers of the other: what the gaps of an
+  /// argument hold, and what those of a result must hold.
+  Gaps gapsIn = Gaps::Arbitrary;
+  Gaps gapsOut = Gaps::Arbitrary;
+
+  /// Receives each query that Z3 answered "unsat", as SMT-LIB, in a fixed order.
+  std::function<void(const std::string&)> emitQuery;
+  Deadline deadline;
+};
+
+}  // namespace lanesmith::prove

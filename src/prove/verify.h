@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "exec/run.h"
+#include "prove/options.h"
+
+namespace lanesmith::prove {
+
+/// Inputs on which something goes wrong, already replayed in the interpreter.
+struct Counterexample {
+  int argument = -1;  ///< The position of the buffer where it shows; -1 for the Unified Buffer or a result.
+  int64_t element = 0;
+  std::vector<std::pair<std::string, std::string>> scalars;  ///< Names and values, as `--arg` takes them.
+  std::string message;                                       ///< A headline, then indented lines of detail.
+  std::vector<exec::Datum> inputs;                           ///< One for each argument of the source.
+  std::vector<uint8_t> unifiedBuffer;                        ///< Its contents on entry, where they matter.
+};
+
+struct Equivalent {
+  std::string domain;  ///< The inputs that the proof covers.
+  int laneClasses = 0;
+  int queries = 0;
+};
+struct Different {
+  Counterexample witness;
+};
+enum class Side : uint8_t { Source, Target };
+struct Faulty {
+  Side side = Side::Source;
+  exec::Fault fault;
+  Counterexample witness;
+};
+struct Unknown {
+  std::string reason;
+};
+
+struct Verdict {
+  std::variant<Equivalent, Different, Faulty, Unknown> outcome;
+  std::vector<std::string> assumptions;
+
+  [[nodiscard]] bool proved() const { return std::holds_alternative<Equivalent>(outcome); }
+  /// "equivalent", "different", "fault" or "unknown".
+  [[nodiscard]] std::string_view name() const;
+  /// For people: the name, a colon and the story, without the assumptions.
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Decides whether `target` may replace `source`. Arguments and results pair by position; a logical vector or
+/// mask pairs with as many physical registers as its layout fills. Throws `Error` if they cannot be paired.
+/// Running out of time gives `Unknown`.
+[[nodiscard]] Verdict verify(const exec::Program& source, const exec::Program& target,
+                             const Options& options = {});
+
+}  // namespace lanesmith::prove

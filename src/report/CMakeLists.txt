@@ -1,0 +1,1 @@
+lanesmith_library(report DEPENDS driver)

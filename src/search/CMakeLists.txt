@@ -1,0 +1,1 @@
+lanesmith_library(search DEPENDS cost prove LINKS TBB::tbb)

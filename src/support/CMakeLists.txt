@@ -1,0 +1,2 @@
+lanesmith_library(support)
+lanesmith_embed(lanesmith_support specs "${PROJECT_SOURCE_DIR}/specs")

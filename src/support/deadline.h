@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <stdexcept>
+
+namespace lanesmith {
+
+/// Thrown by `Deadline::check`: exit code 3.
+class OutOfTime : public std::runtime_error {
+ public:
+  OutOfTime() : std::runtime_error("out of time") {}
+};
+
+/// The time by which a job must end. The default never passes.
+class Deadline {
+ public:
+  Deadline() = default;
+  [[nodiscard]] static Deadline after(double seconds);
+
+  /// This deadline, or `seconds` from now if that comes first.
+  [[nodiscard]] Deadline atMost(double seconds) const;
+  [[nodiscard]] double secondsLeft() const;
+  [[nodiscard]] bool passed() const { return Clock::now() >= end_; }
+  void check() const {
+    if (passed()) throw OutOfTime();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point end_ = Clock::time_point::max();
+};
+
+}  // namespace lanesmith

@@ -1,0 +1,16 @@
+// The stated limits on input. Each lies well above any real kernel; past one, a command refuses at once.
+#pragma once
+
+#include <cstdint>
+
+namespace lanesmith::limits {
+
+inline constexpr int64_t kFileBytes = int64_t{64} << 20;
+/// Regions, types, attributes, expressions and calls.
+inline constexpr int kNesting = 128;
+/// Iterations of one loop that is executed trip by trip.
+inline constexpr int64_t kLoopTrips = int64_t{1} << 22;
+/// Symbolic terms in one execution.
+inline constexpr int64_t kTerms = int64_t{6} << 20;
+
+}  // namespace lanesmith::limits

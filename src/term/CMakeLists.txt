@@ -1,0 +1,1 @@
+lanesmith_library(term DEPENDS support LINKS z3::libz3)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "term/function.h"
+#include "term/term.h"
+
+namespace lanesmith::term {
+
+/// What a variable stands for. The pool only compares these; whoever makes the variable gives them meaning.
+struct Symbol {
+  int32_t space = 0;
+  int64_t index = 0;
+
+  auto operator<=>(const Symbol&) const = default;
+};
+
+struct Node {
+  Kind kind;
+  uint8_t width;
+  /// Built from bounded variables alone, so that its range is worth working out.
+  bool bounded;
+  uint32_t id;  ///< Counts from 0 in each pool. Operands have smaller ids than their users.
+  Pool* pool;
+  std::span<const Term> operands;  ///< For Concat, high then low. For Ite, condition first.
+  const Function* function;        ///< For Apply.
+  Symbol symbol;                   ///< For Variable.
+};
+
+/// Owns symbolic terms, and makes each once. Terms of two pools do not mix. One thread at a time.
+class Pool {
+ public:
+  /// What becomes of a function that is not Exact when all its operands are constants.
+  enum class Mode : uint8_t {
+    Run,     ///< It is evaluated, so constant inputs give constant outputs.
+    Refute,  ///< Only an Approximate one is evaluated.
+    Prove,   ///< It stays symbolic.
+  };
+  struct Options {
+    Mode mode = Mode::Run;
+    bool nansEqual = false;  ///< Every NaN result of one format is the same unspecified NaN.
+    bool reorder = false;    ///< The result of a Sum that rounds is left unspecified when refuting.
+  };
+
+  explicit Pool(Options options);
+  explicit Pool(Mode mode = Mode::Run) : Pool(Options{mode}) {}
+  ~Pool();
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+
+  [[nodiscard]] const Options& options() const;
+  [[nodiscard]] size_t size() const;
+
+  [[nodiscard]] Term variable(int width, Symbol symbol);
+  [[nodiscard]] Term apply(const Function& function, std::span<const Term> operands);
+  [[nodiscard]] Term apply(const Function& function, std::initializer_list<Term> operands) {
+    return apply(function, std::span(operands.begin(), operands.size()));
+  }
+
+  struct State;
+  /// For the files of this folder.
+  [[nodiscard]] State& state() { return *state_; }
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace lanesmith::term

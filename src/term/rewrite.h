@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+
+#include "term/pool.h"
+
+namespace lanesmith::term {
+
+/// `node` with other operands, simplified again, in `pool`. Not for a variable.
+[[nodiscard]] Term rebuild(Pool& pool, const Node& node, std::span<const Term> operands);
+
+/// Maps terms bottom-up into `pool`, which may be their own, and remembers what it has mapped.
+class Rewriter {
+ public:
+  /// Gives the replacement of a whole node from its mapped operands, or no term to rebuild it as it is.
+  using Rule = std::function<Term(const Node&, std::span<const Term>)>;
+
+  Rewriter(Pool& pool, Rule rule) : pool_(pool), rule_(std::move(rule)) {}
+  [[nodiscard]] Term operator()(Term term);
+
+ private:
+  Pool& pool_;
+  Rule rule_;
+  std::unordered_map<const Node*, Term> done_;
+};
+
+/// Calls `visit` once on each node that `roots` reach, users first, and goes below a node only if it returns
+/// true.
+void visitNodes(std::span<const Term> roots, const std::function<bool(const Node&)>& visit);
+
+/// `term` with every Exact function replaced by its circuit.
+[[nodiscard]] Term expand(Term term);
+
+}  // namespace lanesmith::term

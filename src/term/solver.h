@@ -1,0 +1,26 @@
+// The one door to Z3.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "support/deadline.h"
+#include "term/pool.h"
+
+namespace lanesmith::term {
+
+struct Solution {
+  enum class Answer : uint8_t { Unsatisfiable, Satisfiable, Unknown };
+  Answer answer = Answer::Unknown;
+  std::map<Symbol, uint64_t> model;  ///< If satisfiable: the variables that the query mentions.
+};
+
+/// Whether all of `conditions` can hold at once. Every function is uninterpreted: `expand` opens the Exact
+/// ones. Each thread has its own Z3 context.
+[[nodiscard]] Solution solve(std::span<const Term> conditions, const Deadline& deadline = {});
+
+/// The same query as a standard SMT-LIB script.
+[[nodiscard]] std::string smtLib(std::span<const Term> conditions);
+
+}  // namespace lanesmith::term
