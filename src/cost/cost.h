@@ -1,0 +1,63 @@
+// Predicted cycles of a kernel, summed over its vector scopes. DMA and scalar code are not counted.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cost/timing.h"
+#include "exec/program.h"
+#include "support/deadline.h"
+
+namespace lanesmith::cost {
+
+struct Options {
+  /// The bits of scalar arguments, by position.
+  std::map<int, int64_t> arguments;
+  /// Stands in for every other integer argument. `Cost::notes` says so.
+  int64_t defaultInteger = 8000;
+  /// Schedules the default scenario alone, which is several times faster.
+  bool defaultOnly = false;
+  Deadline deadline;
+};
+
+struct Prediction {
+  std::string scenario;
+  int64_t cycles = 0;
+  /// No order of these instructions is faster: the port bound plus each scope's overhead.
+  int64_t lowerBound = 0;
+  Use use{};
+};
+
+struct Cost {
+  /// One for each of `Timing::scenarios`, in that order.
+  std::vector<Prediction> scenarios;
+  /// Under the default scenario: the name of a `Unit`, "latency" where none is busy, or "none" for no work.
+  std::string bottleneck;
+  /// Vector instructions executed.
+  int64_t instructions = 0;
+  /// What the prediction had to assume, or cannot see.
+  std::vector<std::string> notes;
+
+  [[nodiscard]] int64_t cycles() const { return scenarios.front().cycles; }
+  [[nodiscard]] int64_t lowerBound() const { return scenarios.front().lowerBound; }
+};
+
+/// Throws a located `Error` for a logical kernel, which has no instructions yet, and `OutOfTime`.
+[[nodiscard]] Cost predict(const Timing& timing, const exec::Program& program, const Options& options = {});
+
+/// Whether `function` has logical (VMI) ops, which `predict` refuses.
+[[nodiscard]] bool isLogical(const ir::Function& function);
+
+/// The position of the cost to prefer. Among those within 2% of the best under the default scenario, it is
+/// the one whose worst ratio to the best, over all scenarios, is smallest. Ties go to fewer default cycles,
+/// then to the earlier one. `costs` is not empty, and all have the same scenarios.
+[[nodiscard]] size_t choose(std::span<const Cost> costs);
+
+/// One line: `700 predicted cycles (238 to 700 over the scenarios), lower bound 683, bottleneck store`.
+[[nodiscard]] std::string summarize(const Cost& cost);
+/// The summary, then the load of each unit, the scenarios and the notes. Ends with a newline.
+[[nodiscard]] std::string describe(const Cost& cost);
+
+}  // namespace lanesmith::cost
