@@ -19,4 +19,7 @@ struct ReadOptions {
 /// offsets into `file.text` as it was given. Throws a located `Error`.
 [[nodiscard]] ir::Function readFunction(const NamedText& file, const ReadOptions& options = {});
 
+/// Every function of `file` that no other calls, in order; or only the one that `options` names.
+[[nodiscard]] std::vector<ir::Function> readFunctions(const NamedText& file, const ReadOptions& options = {});
+
 }  // namespace lanesmith::front

@@ -37,6 +37,10 @@ struct Attribute {
 struct Span {
   size_t begin = 0;
   size_t end = 0;
+  /// The text stands for other ops too, as a call does for those it inlines, and cannot be replaced for one.
+  bool shared = false;
+
+  [[nodiscard]] bool empty() const { return begin == end; }
 };
 
 struct Op;
@@ -77,6 +81,8 @@ struct Function {
   std::vector<Type> resultTypes;
   Location location;
   Span span;
+  Span bodySpan;                     ///< From `{` to `}`.
+  std::vector<std::string> markers;  ///< Its unit attributes, such as `pto.entry`.
 
   [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
   ValueId addValue(Type type, std::string valueName = {});
