@@ -1,0 +1,110 @@
+// What the search is asked: one straight-line tile, as a graph of elementwise ops on logical vectors.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ir/program.h"
+
+namespace lanesmith::search {
+
+/// Elements in the Unified Buffer, from a base address that whoever instantiates the lowering supplies.
+struct Stream {
+  /// The byte offset of each element; none is negative. Empty means dense. Offsets that run in blocks of 32
+  /// bytes at a constant stride allow the block-strided instructions.
+  std::vector<int64_t> offsets;
+  /// Of the base address, in bytes.
+  int alignment = 32;
+  /// For an input: how many bytes past the last element a load may read. Bytes between elements may always be
+  /// read, and bytes before the base never.
+  int64_t overread = 512;
+};
+
+/// Elements in registers, where `ir::placeOf` puts them.
+struct Registers {
+  ir::Layout layout;
+  /// Whether the lanes between elements, at a lane stride above 1, are zero rather than arbitrary. Lanes past
+  /// the last element are always arbitrary.
+  bool zeroGaps = false;
+};
+
+/// For an input: one register with the same value in every lane.
+struct Uniform {};
+
+/// Where a logical vector enters or leaves the tile.
+struct Port {
+  ir::Element element = ir::Element::F32;
+  int lanes = 0;
+  std::variant<Stream, Registers, Uniform> place;
+  /// For an input: it is the same for every tile, so that work on it alone can be hoisted.
+  bool invariant = false;
+};
+
+/// An index into `Problem::nodes`.
+using NodeId = int;
+
+/// The vector at `Problem::inputs[input]`.
+struct Read {
+  int input = 0;
+};
+
+/// A scalar, which only `Apply` can use.
+struct Scalar {
+  int scalar = 0;  ///< Its position in `Bindings::scalars`.
+  bool invariant = true;
+};
+
+/// A VPTO op that works lane by lane, such as `pto.vadd`, `pto.vmuls`, `pto.vcvt`, `pto.vbr`, `pto.vcmp` or
+/// `pto.vsel`. The search adds the `part` attribute and, if the op takes one more operand, an all-true mask.
+/// `pto.vbitcast` between elements of one width retypes a vector for free.
+struct Apply {
+  std::string name;
+  std::vector<NodeId> operands;
+  std::vector<ir::Attribute> attributes;
+};
+
+/// Any choice of elements from vectors of one element type: an interleave, a slice, a repeat.
+struct Shuffle {
+  struct Pick {
+    NodeId source = 0;
+    int index = 0;
+  };
+  std::vector<Pick> picks;  ///< One for each lane.
+};
+
+struct Node {
+  /// I1 for the result of a comparison, which only `Apply` can use, on lanes of the width compared.
+  ir::Element element = ir::Element::F32;
+  int lanes = 0;  ///< 0 for a scalar.
+  std::variant<Read, Scalar, Apply, Shuffle> source;
+};
+
+struct Output {
+  NodeId node = 0;
+  Port port;
+};
+
+/// Outputs overlap neither each other nor any input.
+struct Problem {
+  std::vector<Port> inputs;
+  std::vector<Node> nodes;  ///< Each comes after those it uses.
+  std::vector<Output> outputs;
+  /// Whether only a prefix of each output stream, of a length known at run time, may be written.
+  bool prefix = false;
+
+  NodeId read(Port port);
+  /// Scalars are numbered in the order in which they are added.
+  NodeId scalar(ir::Element element, bool invariant = true);
+  NodeId apply(ir::Element element, int lanes, Apply op);
+  NodeId shuffle(std::vector<Shuffle::Pick> picks);
+  void write(NodeId node, std::variant<Stream, Registers, Uniform> place = Stream{});
+};
+
+/// The byte at which element `index` of a stream starts.
+[[nodiscard]] int64_t offsetOf(const Port& port, int index);
+/// The logical vector type of a port in `Registers`.
+[[nodiscard]] ir::Type logicalType(const Port& port);
+
+}  // namespace lanesmith::search
