@@ -8,6 +8,10 @@ namespace lanesmith::limits {
 inline constexpr int64_t kFileBytes = int64_t{64} << 20;
 /// Regions, types, attributes, expressions and calls.
 inline constexpr int kNesting = 128;
+/// Values in one JSON file.
+inline constexpr int64_t kJsonValues = int64_t{4} << 20;
+/// Vector instructions that one prediction of cycles schedules.
+inline constexpr int64_t kScheduledInstructions = int64_t{1} << 21;
 /// Iterations of one loop that is executed trip by trip.
 inline constexpr int64_t kLoopTrips = int64_t{1} << 22;
 /// Symbolic terms in one execution.
