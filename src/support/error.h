@@ -36,4 +36,10 @@ class Error : public std::runtime_error {
   std::string message_;
 };
 
+/// The input is past one of the limits of `limits.h`.
+class LimitExceeded : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace lanesmith

@@ -9,6 +9,7 @@
 namespace lanesmith::term {
 
 /// What a variable stands for. The pool only compares these; whoever makes the variable gives them meaning.
+/// Negative spaces are the pool's own.
 struct Symbol {
   int32_t space = 0;
   int64_t index = 0;
@@ -16,16 +17,18 @@ struct Symbol {
   auto operator<=>(const Symbol&) const = default;
 };
 
+struct Bounds;
+
 struct Node {
   Kind kind;
   uint8_t width;
-  /// Built from bounded variables alone, so that its range is worth working out.
-  bool bounded;
   uint32_t id;  ///< Counts from 0 in each pool. Operands have smaller ids than their users.
   Pool* pool;
-  std::span<const Term> operands;  ///< For Concat, high then low. For Ite, condition first.
+  std::span<const Term> operands;  ///< For Concat, two or more, highest first. For Ite, condition first.
   const Function* function;        ///< For Apply.
   Symbol symbol;                   ///< For Variable.
+  /// Set if the node is built from bounded variables alone: see `bounded.h`.
+  const Bounds* bounds;
 };
 
 /// Owns symbolic terms, and makes each once. Terms of two pools do not mix. One thread at a time.
@@ -41,6 +44,7 @@ class Pool {
     Mode mode = Mode::Run;
     bool nansEqual = false;  ///< Every NaN result of one format is the same unspecified NaN.
     bool reorder = false;    ///< The result of a Sum that rounds is left unspecified when refuting.
+    bool literal = false;    ///< `x | 0` stays as it is written, for the solver to see.
   };
 
   explicit Pool(Options options);

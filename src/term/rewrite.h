@@ -20,16 +20,17 @@ class Rewriter {
   [[nodiscard]] Term operator()(Term term);
 
  private:
+  [[nodiscard]] Term mapped(Term term) const;
+
   Pool& pool_;
   Rule rule_;
   std::unordered_map<const Node*, Term> done_;
 };
 
-/// Calls `visit` once on each node that `roots` reach, users first, and goes below a node only if it returns
-/// true.
+/// Calls `visit` once on each node that `roots` reach, and goes below a node only if it returns true.
 void visitNodes(std::span<const Term> roots, const std::function<bool(const Node&)>& visit);
 
-/// `term` with every Exact function replaced by its circuit.
-[[nodiscard]] Term expand(Term term);
+/// `term` with every Exact function replaced by its circuit, or only those that `opens` accepts.
+[[nodiscard]] Term expand(Term term, const std::function<bool(const Function&)>& opens = {});
 
 }  // namespace lanesmith::term

@@ -17,10 +17,14 @@ struct Solution {
 };
 
 /// Whether all of `conditions` can hold at once. Every function is uninterpreted: `expand` opens the Exact
-/// ones. Each thread has its own Z3 context.
-[[nodiscard]] Solution solve(std::span<const Term> conditions, const Deadline& deadline = {});
+/// ones. `effort` caps the work in Z3's own units, which unlike time do not depend on the machine; 0 is no
+/// cap. Each thread has its own Z3 context.
+[[nodiscard]] Solution solve(std::span<const Term> conditions, const Deadline& deadline = {},
+                             unsigned effort = 0);
 
 /// The same query as a standard SMT-LIB script.
 [[nodiscard]] std::string smtLib(std::span<const Term> conditions);
+/// What a script calls the variable.
+[[nodiscard]] std::string variableName(Symbol symbol);
 
 }  // namespace lanesmith::term

@@ -98,6 +98,8 @@ enum class Kind : uint8_t {
 /// The kinds from `And` on. Both operands have one width, and the meaning is SMT-LIB's: arithmetic wraps, a
 /// shift by the width or more leaves the fill, and division by zero is defined.
 [[nodiscard]] Term binary(Kind kind, Term a, Term b);
+/// The same on the bits of two constants of `width` bits. The result may have stray bits above its width.
+[[nodiscard]] uint64_t fold(Kind kind, int width, uint64_t a, uint64_t b);
 
 [[nodiscard]] inline Term operator&(Term a, Term b) { return binary(Kind::And, a, b); }
 [[nodiscard]] inline Term operator|(Term a, Term b) { return binary(Kind::Or, a, b); }

@@ -1,0 +1,115 @@
+// Queries as SMT-LIB text. Z3 is given this same text, so what `--emit-smt` writes is what was solved.
+#include <algorithm>
+#include <iterator>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "term/bounded.h"
+#include "term/rewrite.h"
+#include "term/solver.h"
+
+namespace lanesmith::term {
+namespace {
+
+std::string_view operatorOf(Kind kind) {
+  static constexpr std::array<std::string_view, 17> kNames{
+      "bvnot",  "bvand",  "bvor",  "bvxor",  "bvadd",  "bvsub", "bvmul", "bvudiv", "bvurem",
+      "bvsdiv", "bvsrem", "bvshl", "bvlshr", "bvashr", "=",     "bvult", "bvslt"};
+  return kNames.at(static_cast<size_t>(kind) - static_cast<size_t>(Kind::Not));
+}
+
+std::string nameOf(const Node& node) {
+  return node.kind == Kind::Variable ? variableName(node.symbol) : fmt::format("t{}", node.id);
+}
+
+/// A function's name, quoted, with its operand widths, since SMT-LIB has no overloading.
+std::string nameOf(const Function& function, std::span<const Term> operands) {
+  std::string name = function.name;
+  std::ranges::replace_if(name, [](char c) { return c == '|' || c == '\\'; }, '_');
+  for (const Term operand : operands) name += fmt::format(":{}", operand.width());
+  return fmt::format("|f.{}|", name);
+}
+
+std::string spell(Term term) {
+  if (term.isConstant()) return fmt::format("(_ bv{} {})", term.value(), term.width());
+  if (term.width() == term.node().width) return nameOf(term.node());
+  return fmt::format("((_ extract {} {}) {})", term.low() + term.width() - 1, term.low(),
+                     nameOf(term.node()));
+}
+
+std::string definition(const Node& node) {
+  std::vector<std::string> operands;
+  for (const Term operand : node.operands) operands.push_back(spell(operand));
+  const std::string all = fmt::format("{}", fmt::join(operands, " "));
+  switch (node.kind) {
+    case Kind::Apply:
+      return operands.empty() ? nameOf(*node.function, {})
+                              : fmt::format("({} {})", nameOf(*node.function, node.operands), all);
+    case Kind::Concat: {
+      std::string text = operands[0];
+      for (size_t i = 1; i < operands.size(); ++i) text = fmt::format("(concat {} {})", text, operands[i]);
+      return text;
+    }
+    case Kind::SignExtend:
+      return fmt::format("((_ sign_extend {}) {})", node.width - node.operands[0].width(), all);
+    case Kind::Ite: return fmt::format("(ite (= {} #b1) {} {})", operands[0], operands[1], operands[2]);
+    case Kind::Eq:
+    case Kind::Ult:
+    case Kind::Slt: return fmt::format("(ite ({} {}) #b1 #b0)", operatorOf(node.kind), all);
+    default: return fmt::format("({} {})", operatorOf(node.kind), all);
+  }
+}
+
+std::string declaration(const Node& node) {
+  std::string sorts;
+  for (const Term operand : node.operands)
+    sorts += fmt::format("{}(_ BitVec {})", sorts.empty() ? "" : " ", operand.width());
+  const std::string name = node.kind == Kind::Apply ? nameOf(*node.function, node.operands) : nameOf(node);
+  return fmt::format("(declare-fun {} ({}) (_ BitVec {}))\n", name, sorts, node.width);
+}
+
+/// `conditions`, and that the bounded variables among them are in range.
+std::vector<Term> withRanges(std::span<const Term> conditions) {
+  std::vector<Term> all(conditions.begin(), conditions.end());
+  std::set<const Node*> seen;
+  for (size_t next = 0; next < all.size(); ++next) {
+    visitNodes(std::array{all[next]}, [&](const Node& node) {
+      if (node.kind == Kind::Variable && node.bounds != nullptr && seen.insert(&node).second)
+        all.push_back(inRange(node));
+      return true;
+    });
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string variableName(Symbol symbol) { return fmt::format("v{}_{}", symbol.space, symbol.index); }
+
+std::string smtLib(std::span<const Term> conditions) {
+  const std::vector<Term> all = withRanges(conditions);
+  std::vector<const Node*> nodes;
+  visitNodes(all, [&](const Node& node) {
+    nodes.push_back(&node);
+    return true;
+  });
+  std::ranges::sort(nodes, {}, &Node::id);
+  std::set<std::string> declarations;
+  std::string body;
+  size_t depth = 0;
+  bool hasFunctions = false;
+  for (const Node* node : nodes) {
+    if (node->kind == Kind::Variable || node->kind == Kind::Apply) declarations.insert(declaration(*node));
+    if (node->kind == Kind::Variable) continue;
+    hasFunctions |= node->kind == Kind::Apply;
+    fmt::format_to(std::back_inserter(body), " (let (({} {}))\n", nameOf(*node), definition(*node));
+    ++depth;
+  }
+  body += " (and true true";
+  for (const Term condition : all) body += fmt::format(" (= {} #b1)", spell(condition));
+  return fmt::format("(set-logic {})\n{}(assert\n{}){})\n(check-sat)\n", hasFunctions ? "QF_UFBV" : "QF_BV",
+                     fmt::join(declarations, ""), body, std::string(depth, ')'));
+}
+
+}  // namespace lanesmith::term

@@ -1,0 +1,60 @@
+#include "term/solver.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include <z3++.h>
+
+#include "term/rewrite.h"
+
+namespace lanesmith::term {
+namespace {
+
+/// Small queries are decided by simplification or by the SMT core at once. Circuits go faster as plain SAT,
+/// once their functions are replaced by variables.
+z3::solver solverFor(z3::context& context, size_t nodes) {
+  constexpr size_t kSmallQuery = 60;
+  if (nodes <= kSmallQuery) return {context, z3::solver::simple()};
+  const auto step = [&](const char* name) { return z3::tactic(context, name); };
+  const z3::tactic blast = step("bit-blast") & step("aig") & step("sat");
+  return (step("simplify") & step("ackermannize_bv") & step("simplify") &
+          z3::cond(z3::probe(context, "is-qfbv"), blast, step("smt")))
+      .mk_solver();
+}
+
+}  // namespace
+
+Solution solve(std::span<const Term> conditions, const Deadline& deadline, unsigned effort) {
+  if (std::ranges::any_of(conditions, [](Term term) { return term.is(0); }))
+    return {Solution::Answer::Unsatisfiable};
+  if (std::ranges::all_of(conditions, &Term::isConstant)) return {Solution::Answer::Satisfiable};
+  if (deadline.passed()) return {};
+
+  std::vector<const Node*> variables;
+  size_t nodes = 0;
+  visitNodes(conditions, [&](const Node& node) {
+    if (node.kind == Kind::Variable) variables.push_back(&node);
+    return ++nodes != 0;
+  });
+
+  thread_local z3::context context;
+  z3::solver solver = solverFor(context, nodes);
+  z3::params limits(context);
+  limits.set("timeout", static_cast<unsigned>(std::clamp(deadline.secondsLeft() * 1000, 1.0, 1e9)));
+  limits.set("rlimit", effort);
+  solver.set(limits);
+  solver.add(context.parse_string(smtLib(conditions).c_str()));
+  const z3::check_result answer = solver.check();
+  if (answer != z3::sat)
+    return {answer == z3::unsat ? Solution::Answer::Unsatisfiable : Solution::Answer::Unknown};
+
+  Solution solution{Solution::Answer::Satisfiable};
+  const z3::model model = solver.get_model();
+  for (const Node* variable : variables) {
+    const z3::expr name = context.bv_const(variableName(variable->symbol).c_str(), variable->width);
+    solution.model[variable->symbol] = model.eval(name, true).get_numeral_uint64();
+  }
+  return solution;
+}
+
+}  // namespace lanesmith::term
