@@ -12,6 +12,8 @@ inline constexpr int kNesting = 128;
 inline constexpr int64_t kJsonValues = int64_t{4} << 20;
 /// Vector instructions that one prediction of cycles schedules.
 inline constexpr int64_t kScheduledInstructions = int64_t{1} << 21;
+/// Blocks of one run.
+inline constexpr int64_t kBlocks = 65535;
 /// Iterations of one loop that is executed trip by trip.
 inline constexpr int64_t kLoopTrips = int64_t{1} << 22;
 /// Symbolic terms in one execution.

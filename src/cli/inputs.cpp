@@ -1,0 +1,98 @@
+#include "cli/inputs.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/arguments.h"
+
+namespace lanesmith::cli {
+namespace {
+
+std::vector<Option> joined(std::vector<Option> own, std::initializer_list<Option> shared) {
+  own.insert(own.end(), shared);
+  return own;
+}
+
+}  // namespace
+
+std::vector<Option> withKernelOptions(std::vector<Option> own) {
+  return joined(std::move(own), {{"--function", "NAME", "The function to take from a file that has several"},
+                                 {"--arg", "ARG=VALUE",
+                                  "Fix a scalar, bound it (LO..HI), or fill a buffer (@FILE, raw or .npy, or "
+                                  "[VALUE,...]). ARG is a name "
+                                  "or a position from 0",
+                                  true},
+                                 {"-I", "DIR", "For CCE: a folder to search for headers", true},
+                                 {"-D", "NAME[=VALUE]", "For CCE: a macro to define", true}});
+}
+
+std::vector<Option> withAssumptionOptions(std::vector<Option> own) {
+  return joined(
+      std::move(own),
+      {{"--assume-no-nan", "", "Assume that no input is a NaN"},
+       {"--nans-equal", "", "Count all NaNs as equal, whatever their sign and payload"},
+       {"--allow-reorder", "", "Let float reductions add in any order"},
+       {"--compare", "ARG", "Compare only this buffer's final contents (default: all memory)", true},
+       {"--over-read", "BYTES",
+        fmt::format("How far past the source's accesses a load through a pointer argument may read "
+                    "(default: {})",
+                    prove::Options{}.overRead)}});
+}
+
+isa::Isa loadIsa(const Invocation& invocation) {
+  return invocation.has("--specs") ? isa::Isa::load(invocation.text("--specs")) : isa::Isa::builtin();
+}
+
+front::ReadOptions readOptions(const Invocation& invocation) {
+  std::string function = invocation.text("--function");
+  if (function.starts_with('@')) function.erase(0, 1);
+  return {std::move(function), invocation.all("-I"), invocation.all("-D")};
+}
+
+Kernel loadKernel(const Invocation& invocation, const std::string& path) {
+  NamedText file{path == "-" ? "<stdin>" : path, readFile(path)};
+  ir::Function function = front::readFunction(file, readOptions(invocation));
+  return {std::move(file), std::move(function)};
+}
+
+int findArgument(const ir::Function& function, std::string_view name) {
+  if (const auto position = lookUpArgument(function, name)) return *position;
+  std::vector<std::string> names;
+  for (int i = 0; i < std::ssize(function.body.arguments); ++i) names.push_back(argumentName(function, i));
+  throw Error(function.location, fmt::format("{} has no argument '{}'; it takes ({})", function.name, name,
+                                             fmt::join(names, ", ")));
+}
+
+std::map<int, prove::Constraint> parseArguments(const Invocation& invocation, const ir::Function& function) {
+  std::map<int, prove::Constraint> constraints;
+  for (const std::string& text : invocation.all("--arg")) {
+    const Assignment given = splitAssignment("--arg", text);
+    const int position = findArgument(function, given.name);
+    if (!constraints.emplace(position, parseConstraint(argumentType(function, position), given)).second) {
+      throw Error(fmt::format("--arg gives {} more than once", argumentName(function, position)));
+    }
+  }
+  return constraints;
+}
+
+prove::Options proofOptions(const Invocation& invocation, const ir::Function& source) {
+  prove::Options options;
+  options.arguments = parseArguments(invocation, source);
+  options.noNanInputs = invocation.has("--assume-no-nan");
+  options.nansEqual = invocation.has("--nans-equal");
+  options.reorderReductions = invocation.has("--allow-reorder");
+  for (const std::string& name : invocation.all("--compare")) {
+    const int position = findArgument(source, name);
+    if (!argumentType(source, position).is(ir::Type::Kind::Pointer)) {
+      throw Error(fmt::format("--compare takes a pointer argument, and {} is not one", name));
+    }
+    if (std::ranges::count(options.compareOnly, position) == 0) options.compareOnly.push_back(position);
+  }
+  options.overRead = invocation.integer("--over-read", options.overRead, 0, ir::kUnifiedBufferBytes);
+  options.deadline = invocation.deadline;
+  return options;
+}
+
+}  // namespace lanesmith::cli
