@@ -1,0 +1,87 @@
+// The optimize job: lift a kernel, search, rank, print, read the text again and prove it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cost/cost.h"
+#include "front/read.h"
+#include "prove/verify.h"
+#include "search/search.h"
+
+namespace lanesmith::driver {
+
+/// The language of the kernel that is written.
+enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
+
+struct OptimizeOptions {
+  Target target = Target::Vpto;
+  front::ReadOptions read;
+  /// Its deadline is that of the whole job.
+  prove::Options proof;
+  cost::Options cost;
+  /// Receives one line on what the job is doing, from one thread at a time.
+  std::function<void(const std::string&)> progress;
+};
+
+/// One way to lower a chain, costed as a whole kernel.
+struct FrontPoint {
+  int chain = 0;         ///< Its position in `Optimized::chains`.
+  int elements = 0;      ///< In one tile.
+  int instructions = 0;  ///< For one tile, as are the loads and stores.
+  int loads = 0;
+  int stores = 0;
+  int64_t cycles = 0;  ///< Of the whole kernel, under the default scenario.
+  std::string summary;
+  bool chosen = false;
+};
+
+/// A graph of elementwise ops that was lifted.
+struct Chain {
+  Location where;
+  std::string description;  ///< Such as `8192 elements, f32 -> f8E4M3FN`.
+  std::string lowering;     ///< What was written for it; empty if it stays as it was.
+  std::string searched;     ///< The class of programs that was searched to the end; empty if none was.
+};
+
+/// Something that was left as it was.
+struct Remark {
+  Location where;
+  std::string message;
+};
+
+struct Optimized {
+  /// Proved against the input, or else the input itself. Empty if neither can be written.
+  std::string text;
+  /// `text`, read again.
+  ir::Function function;
+  bool changed = false;
+  prove::Verdict verdict;
+
+  std::optional<cost::Cost> before;  ///< None for a logical kernel.
+  std::optional<cost::Cost> after;   ///< None only if time ran out.
+  /// No kernel over the modelled instructions takes fewer cycles under the default scenario.
+  int64_t lowerBound = 0;
+
+  std::vector<Chain> chains;
+  std::vector<FrontPoint> front;
+  std::vector<Remark> left;
+  /// Why each faster candidate was not written.
+  std::vector<std::string> rejected;
+  search::Optimality optimality = search::Optimality::BestFound;
+  search::Stop stop = search::Stop::Exhausted;
+};
+
+/// `source` was read from `file`. Runs on the current TBB arena. Throws a located `Error` for a logical
+/// kernel that cannot be lowered, and for one that the target language cannot express.
+[[nodiscard]] Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
+                                 const ir::Function& source, const OptimizeOptions& options = {});
+
+/// For people. Ends with a newline.
+[[nodiscard]] std::string describe(const Optimized& result);
+/// One JSON object.
+[[nodiscard]] std::string toJson(const Optimized& result);
+
+}  // namespace lanesmith::driver
