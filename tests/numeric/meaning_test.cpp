@@ -1,0 +1,130 @@
+// What a proof may and may not conclude about the operations, and values as text.
+#include "harness/catch.h"
+#include "numeric/operations.h"
+#include "numeric/values.h"
+#include "support/error.h"
+#include "term/rewrite.h"
+#include "term/solver.h"
+
+namespace lanesmith::numeric {
+namespace {
+
+using enum ir::Element;
+using enum Overflow;
+using enum Rounding;
+using term::constant;
+using term::Pool;
+using term::Term;
+
+bool alwaysHolds(Term condition) {
+  const std::array query{~term::expand(condition)};
+  return term::solve(query).answer == term::Solution::Answer::Unsatisfiable;
+}
+
+uint64_t evaluate(const term::Function& function, int width, std::initializer_list<uint64_t> bits) {
+  std::vector<Term> operands;
+  for (const uint64_t value : bits) operands.push_back(constant(width, value));
+  return Pool().apply(function, operands).value();
+}
+
+TEST_CASE("a mode that cannot matter gives the same function") {
+  CHECK(&conversion(F16, F32, Zero, Saturate) == &conversion(F16, F32));
+  CHECK(&conversion(F32, I32, Zero) == &conversion(F32, S32, Zero));
+  CHECK(&conversion(S32, S8) == &conversion(U32, U8));
+  CHECK(&conversion(BF16x2, F4E2M1x2) == &conversion(BF16, F4E2M1x2, NearestEven, Saturate));
+  CHECK(&conversion(S32, U8, NearestEven, Saturate) != &conversion(U32, U8, NearestEven, Saturate));
+  CHECK(&conversion(F32, F16, Zero) != &conversion(F32, F16));
+}
+
+TEST_CASE("double rounding is harmless only after rounding to odd") {
+  Pool pool(Pool::Mode::Prove);
+  const Term x = pool.variable(32, {});
+  const Term direct = pool.apply(conversion(F32, E4M3, NearestEven, Saturate), {x});
+  const auto through = [&](Rounding first) {
+    const Term half = pool.apply(conversion(F32, F16, first, Saturate), {x});
+    return pool.apply(conversion(F16, E4M3, NearestEven, Saturate), {half});
+  };
+  CHECK(alwaysHolds(eq(direct, through(Odd))));
+  CHECK_FALSE(alwaysHolds(eq(direct, through(NearestEven))));
+}
+
+TEST_CASE("a NaN result is a NaN, and nothing more is known of it") {
+  const bool nansEqual = GENERATE(false, true);
+  Pool pool(Pool::Options{.mode = Pool::Mode::Prove, .nansEqual = nansEqual});
+  const Term x = pool.variable(16, {});
+  const Term wide = pool.apply(conversion(BF16, F32), {x});
+  CHECK(alwaysHolds(eq(isNan(BF16, x), isNan(F32, wide))));
+  CHECK(alwaysHolds(isNan(BF16, x) | eq(wide, concat(x, constant(16, 0)))));
+  CHECK_FALSE(alwaysHolds(eq(wide, concat(x, constant(16, 0)))));
+  const Term doubled = pool.apply(arithmetic(Operation::Maximum, F32), {wide, wide});
+  CHECK(alwaysHolds(eq(wide, doubled)) == nansEqual);
+}
+
+TEST_CASE("open corners stay open") {
+  Pool pool(Pool::Mode::Prove);
+  const auto isKnown = [&](const term::Function& function, std::initializer_list<Term> operands) {
+    return pool.apply(function, operands).isConstant();
+  };
+  const auto f32 = [](double value) { return constant(32, fromDouble(F32, value)); };
+  CHECK_FALSE(isKnown(conversion(F32, F16, Zero), {f32(1e6)}));
+  CHECK(isKnown(conversion(F32, F16, Ceiling), {f32(1e6)}));
+  CHECK_FALSE(isKnown(conversion(F32, HiF8, Hybrid), {f32(100.1)}));
+  CHECK(isKnown(conversion(F32, HiF8, Hybrid), {f32(1.1)}));
+  CHECK_FALSE(isKnown(conversion(F16, S32), {constant(16, 0x7c00)}));
+  const Term largest = constant(16, 0x7bff);
+  CHECK_FALSE(isKnown(arithmetic(Operation::Add, F16, Open), {largest, largest}));
+  CHECK(isKnown(arithmetic(Operation::Subtract, F16, Open), {largest, largest}));
+}
+
+TEST_CASE("saturating arithmetic clamps") {
+  CHECK(evaluate(arithmetic(Operation::Add, F16, Saturate), 16, {0xfbff, 0xfbff}) == 0xfbff);
+  CHECK(evaluate(arithmetic(Operation::Add, F16, Saturate), 16, {0x7e00, 0x3c00}) == 0);
+  CHECK(evaluate(arithmetic(Operation::Add, S8, Saturate), 8, {100, 100}) == 127);
+  CHECK(evaluate(arithmetic(Operation::Subtract, U8, Saturate), 8, {1, 2}) == 0);
+  CHECK(evaluate(arithmetic(Operation::Multiply, U16, Saturate), 16, {0xffff, 0xffff}) == 0xffff);
+  CHECK(evaluate(arithmetic(Operation::Multiply, S16, Saturate), 16, {0x8000, 2}) == 0x8000);
+  CHECK(evaluate(arithmetic(Operation::Absolute, S8, Saturate), 8, {0x80}) == 127);
+  CHECK(evaluate(arithmetic(Operation::Absolute, S8), 8, {0x80}) == 0x80);
+  CHECK_THROWS_AS(arithmetic(Operation::Add, E4M3), Error);
+}
+
+TEST_CASE("approximate operations flush subnormals") {
+  CHECK(evaluate(arithmetic(Operation::Divide, F16), 16, {0x4200, 0x4000}) == 0x3e00);
+  CHECK(evaluate(arithmetic(Operation::Divide, F16), 16, {0x8400, 0x4000}) == 0x8000);
+  CHECK(evaluate(arithmetic(Operation::Log, F16), 16, {0x0001}) == 0xfc00);
+}
+
+TEST_CASE("a sum knows whether it rounds") {
+  const auto& isExact = arithmetic(Operation::Add, F16).isExact;
+  CHECK(isExact(constant(16, 0x3c00), constant(16, 0x1400)));
+  CHECK(isExact(constant(16, 0x3c00), constant(16, 0xbc00)));
+  CHECK_FALSE(isExact(constant(16, 0x3c00), constant(16, 0x1000)));
+  CHECK_FALSE(isExact(constant(16, 0x7bff), constant(16, 0x7bff)));
+}
+
+TEST_CASE("a printed value reads back") {
+  for (int index = 0; index <= static_cast<int>(BF16x2); ++index) {
+    const auto element = static_cast<ir::Element>(index);
+    std::string wrong;
+    for (const uint64_t bits : interestingValues(element)) {
+      if (parseValue(element, formatValue(element, bits)) != bits) wrong += formatValue(element, bits) + " ";
+    }
+    INFO(spelling(element));
+    CHECK(wrong == "");
+  }
+  CHECK(formatValue(F32, 0x3dcccccd) == "0.1");
+  CHECK(formatValue(E4M3, 0xfe) == "-448.0");
+  CHECK(formatValue(F32, 0x7f800001) == "nan:0x7f800001");
+}
+
+TEST_CASE("a value out of range is refused") {
+  CHECK(parseValue(I8, "255") == 0xff);
+  CHECK(parseValue(I8, "-128") == 0x80);
+  for (const char* text : {"128", "-129", "0x100", "1.0", "", "--1", "1 "}) CHECK_FALSE(parseValue(S8, text));
+  for (const char* text : {"1e5", "nan:0x3c00", "1,2", "one"}) CHECK_FALSE(parseValue(F16, text));
+  CHECK_FALSE(parseValue(U32, "-1"));
+  CHECK_FALSE(parseValue(E4M3, "inf"));
+}
+
+}  // namespace
+}  // namespace lanesmith::numeric
