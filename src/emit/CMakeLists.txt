@@ -1,1 +1,1 @@
-lanesmith_library(emit DEPENDS ir)
+lanesmith_library(emit DEPENDS ir numeric)

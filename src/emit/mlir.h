@@ -15,11 +15,14 @@ enum class Form : uint8_t { Custom, Generic };
 
 /// `text`, from which `function` was first read, brought up to date with it. An op that is `markRewritten` is
 /// printed afresh in place of its span, at its old indentation and with names that clash with no other.
-/// Everything else in `text` stays byte for byte.
+/// Where such an op, or a new one, has no text of its own, the op around it is printed afresh, or at last the
+/// function's body. Everything else in `text` stays byte for byte.
 [[nodiscard]] std::string spliceMlir(std::string_view text, const ir::Function& function,
                                      Form form = Form::Custom);
 
+inline constexpr std::string_view kRewritten = "lanesmith.rewritten";
+
 /// Tells `spliceMlir` to print `op` in place of its span.
-inline void markRewritten(ir::Op& op) { op.set("lanesmith.rewritten", int64_t{1}); }
+inline void markRewritten(ir::Op& op) { op.set(kRewritten, int64_t{1}); }
 
 }  // namespace lanesmith::emit

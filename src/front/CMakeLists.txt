@@ -1,1 +1,1 @@
-lanesmith_library(front DEPENDS ir)
+lanesmith_library(front DEPENDS ir numeric)

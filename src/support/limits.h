@@ -8,6 +8,14 @@ namespace lanesmith::limits {
 inline constexpr int64_t kFileBytes = int64_t{64} << 20;
 /// Regions, types, attributes, expressions and calls.
 inline constexpr int kNesting = 128;
+/// Ops in one function, with its calls inlined; and definitions in one file.
+inline constexpr int64_t kOperations = 200'000;
+/// Tokens in one function of MLIR text.
+inline constexpr int64_t kTokens = 4'000'000;
+/// Attributes of one op.
+inline constexpr int64_t kAttributes = 256;
+/// Lanes of one logical vector.
+inline constexpr int64_t kLanes = 65536;
 /// Values in one JSON file.
 inline constexpr int64_t kJsonValues = int64_t{4} << 20;
 /// Vector instructions that one prediction of cycles schedules.

@@ -1,0 +1,98 @@
+#include "emit/attribute_text.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "numeric/values.h"
+
+namespace lanesmith::emit {
+namespace {
+
+using ir::Element;
+using Style = ir::Piece::Style;
+
+/// MLIR wants a point in every decimal float, and has only bits for the infinities and NaNs.
+std::string floatLiteral(Element type, uint64_t bits) {
+  std::string text = numeric::formatValue(type, bits);
+  if (text.find_first_of("n,") != std::string::npos)
+    return fmt::format("0x{:0{}X}", bits, ir::bits(type) / 4);
+  return text.find('.') == std::string::npos ? text.insert(text.find('e'), ".0") : text;
+}
+
+std::string literal(Element type, int64_t value) {
+  const int spare = 64 - ir::bits(type);
+  const uint64_t high = static_cast<uint64_t>(value) << spare;
+  if (type == Element::I1) return high != 0 ? "true" : "false";
+  if (!ir::isInteger(type)) return floatLiteral(type, high >> spare);
+  return ir::isUnsigned(type) ? std::to_string(high >> spare)
+                              : std::to_string(static_cast<int64_t>(high) >> spare);
+}
+
+Element elementOf(const ir::Type& type) {
+  return type.is(ir::Type::Kind::LogicalMask) || type.is(ir::Type::Kind::Mask) ? Element::I1 : type.element;
+}
+
+std::string constant(const ir::AttributeValue& value, const ir::Type& result) {
+  const Element element = elementOf(result);
+  if (const auto* scalar = std::get_if<int64_t>(&value)) return literal(element, *scalar);
+  const auto& lanes = std::get<std::vector<int64_t>>(value);
+  if (!lanes.empty() && std::ranges::adjacent_find(lanes, std::not_equal_to()) == lanes.end()) {
+    return fmt::format("dense<{}>", literal(element, lanes.front()));
+  }
+  std::vector<std::string> literals;
+  literals.reserve(lanes.size());
+  for (const int64_t lane : lanes) literals.push_back(literal(element, lane));
+  return fmt::format("dense<[{}]>", fmt::join(literals, ", "));
+}
+
+std::string typedValue(const ir::AttributeValue& value, const ir::AttributeSyntax& syntax) {
+  if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) {
+    return fmt::format("array<{}{}{}>", syntax.type.empty() ? "i64" : syntax.type, list->empty() ? "" : ": ",
+                       fmt::join(*list, ", "));
+  }
+  if (const auto* number = std::get_if<int64_t>(&value)) {
+    if (syntax.type == "bool") return literal(Element::I1, *number);
+    return fmt::format("{} : {}", *number, syntax.type == "i32" ? "i32" : "i64");
+  }
+  const auto& word = std::get<std::string>(value);
+  if (syntax.type == "cases")
+    return fmt::format("{} : i64", std::ranges::find(syntax.cases, word) - syntax.cases.begin());
+  return syntax.type.starts_with('#') ? fmt::format("{}<{}>", syntax.type, word)
+                                      : fmt::format("\"{}\"", word);
+}
+
+}  // namespace
+
+std::string placedAttribute(const ir::AttributeValue& value, const ir::AttributeSyntax& syntax, Style style,
+                            const ir::Type& result) {
+  if (syntax.type == "elements") return constant(value, result);
+  if (const auto* list = std::get_if<std::vector<int64_t>>(&value))
+    return fmt::format("[{}]", fmt::join(*list, ", "));
+  if (const auto* number = std::get_if<int64_t>(&value)) {
+    return literal(syntax.type == "bool" ? Element::I1 : Element::I64, *number);
+  }
+  const auto& word = std::get<std::string>(value);
+  switch (style) {
+    case Style::Quoted: return fmt::format("\"{}\"", word);
+    case Style::Angled: return fmt::format("<{}>", word);
+    case Style::Qualified: return typedValue(value, syntax);
+    case Style::Bare: break;
+  }
+  return word;
+}
+
+std::string dictionaryEntry(const ir::Attribute& attribute, const ir::AttributeSyntax& syntax,
+                            const ir::Type& result, std::string_view constantType) {
+  if (syntax.type == "unit") return attribute.value == ir::AttributeValue(int64_t{0}) ? "" : attribute.name;
+  if (syntax.type != "elements")
+    return fmt::format("{} = {}", attribute.name, typedValue(attribute.value, syntax));
+  std::string text = fmt::format("{} = {}", attribute.name, constant(attribute.value, result));
+  if (constantType.starts_with("!pto.vmi")) {
+    return fmt::format("{} : tensor<{}x{}>", text, result.lanes, ir::spelling(elementOf(result)));
+  }
+  return constantType == "i1" ? text : fmt::format("{} : {}", text, constantType);
+}
+
+}  // namespace lanesmith::emit

@@ -1,0 +1,34 @@
+#include "front/mlir/read.h"
+
+#include <fmt/format.h>
+
+#include "front/mlir/translate.h"
+
+namespace lanesmith::front::mlir {
+namespace {
+
+ir::Function readOne(const Source& source, const Symbols& symbols, const Definition& function) {
+  const std::string_view architecture = unquoted(source.resolve(function.architecture));
+  if (!architecture.empty() && architecture != "a5" && architecture != "A5") {
+    source.fail(function.architecture,
+                fmt::format("unsupported target {}: only a5 is modelled", quote(architecture)));
+  }
+  Dialect dialect(source);
+  return translate(source, symbols, function, dialect);
+}
+
+}  // namespace
+
+std::vector<ir::Function> read(const NamedText& file, std::string text, std::string_view name,
+                               Wanted wanted) {
+  Source source(file, std::move(text));
+  const Symbols symbols(source);
+  const bool all = wanted == Wanted::AllKernels && name.empty();
+  std::vector<ir::Function> functions;
+  for (const Definition* function : all ? symbols.kernels() : std::vector{&symbols.choose(name)}) {
+    functions.push_back(readOne(source, symbols, *function));
+  }
+  return functions;
+}
+
+}  // namespace lanesmith::front::mlir

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ir/program.h"
+#include "support/files.h"
+
+namespace lanesmith::front::mlir {
+
+enum class Wanted : uint8_t { One, AllKernels };
+
+/// The function of `file` that `name` gives. With no name, its one kernel or all of them. `text` is the
+/// file's `kernelText`.
+[[nodiscard]] std::vector<ir::Function> read(const NamedText& file, std::string text, std::string_view name,
+                                             Wanted wanted);
+
+}  // namespace lanesmith::front::mlir

@@ -1,0 +1,44 @@
+#include "front/read.h"
+
+#include <algorithm>
+#include <array>
+
+#include "front/mlir/read.h"
+#include "front/saved_text.h"
+
+namespace lanesmith::front {
+namespace {
+
+/// Outside its comments, MLIR text has none of these words and C++ has no `func.func`.
+bool isCce(std::string_view text) {
+  constexpr std::array<std::string_view, 6> kSigns{"__VEC_SCOPE__", "__ubuf__", "__gm__",
+                                                   "__aicore__",    "#include", "void "};
+  bool mlir = false;
+  bool cce = false;
+  forEachLine(text, [&](std::string_view line, size_t /*at*/) {
+    if (mlir || line.starts_with("/*") || line.starts_with('*')) return;
+    const std::string_view code = line.substr(0, line.find("//"));
+    const auto holds = [&](std::string_view sign) { return code.find(sign) != std::string_view::npos; };
+    mlir = holds("func.func");
+    cce = cce || std::ranges::any_of(kSigns, holds);
+  });
+  return cce && !mlir;
+}
+
+std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, mlir::Wanted wanted) {
+  std::string text = kernelText(file);
+  if (isCce(text)) throw Error(Location::inFile(file.name, 1, 1), "this build cannot read CCE");
+  return mlir::read(file, std::move(text), options.function, wanted);
+}
+
+}  // namespace
+
+ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
+  return std::move(read(file, options, mlir::Wanted::One).front());
+}
+
+std::vector<ir::Function> readFunctions(const NamedText& file, const ReadOptions& options) {
+  return read(file, options, mlir::Wanted::AllKernels);
+}
+
+}  // namespace lanesmith::front

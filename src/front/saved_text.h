@@ -1,0 +1,28 @@
+// Undoes what editors, terminals and web pages do to a kernel.
+#pragma once
+
+#include <string>
+
+#include "support/files.h"
+
+namespace lanesmith::front {
+
+/// The text of `file` with spaces for all that is not the kernel: a byte-order mark, no-break and zero-width
+/// spaces, terminal colours, and what lies outside its Markdown fences. Every line ends in a line feed, and
+/// every byte keeps its offset. Throws `Error` for a file that is not UTF-8 text.
+[[nodiscard]] std::string kernelText(const NamedText& file);
+
+/// Overwrites all but the line ends in [begin, end) with spaces.
+void blankOut(std::string& text, size_t begin, size_t end);
+
+/// Calls `visit` with each line of `text`, less its indentation and its end.
+template <typename Visit>
+void forEachLine(std::string_view text, const Visit& visit) {
+  for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos;) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    visit(line, at);
+    at += line.size();
+  }
+}
+
+}  // namespace lanesmith::front
