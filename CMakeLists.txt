@@ -9,6 +9,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# An installed binary must still find libraries that came from outside the system's folders.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Assertions stay on in a release build: a crash is better than a wrong verdict.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,12 +27,16 @@ find_package(TBB REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+include(GNUInstallDirs)
 include(Targets)
 
 # Each folder depends only on folders before it.
 foreach(folder support ir term numeric isa front emit exec prove cost rules search driver report cli)
   add_subdirectory(src/${folder})
 endforeach()
+
+include(Install)
 
 if(LANESMITH_TESTS)
   enable_testing()

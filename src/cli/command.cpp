@@ -1,12 +1,27 @@
 #include "cli/command.h"
 
+#include <algorithm>
 #include <charconv>
+#include <sstream>
 
 #include <fmt/format.h>
 
 #include "support/error.h"
 
 namespace lanesmith::cli {
+
+std::vector<std::string> Option::spellings() const {
+  std::vector<std::string> all;
+  std::istringstream list(names);
+  for (std::string name; std::getline(list, name, ',');) all.push_back(name);
+  return all;
+}
+
+std::vector<Option> Command::allOptions() const {
+  std::vector<Option> all = options;
+  if (takesCommonOptions) std::ranges::copy(commonOptions(), std::back_inserter(all));
+  return all;
+}
 
 std::vector<std::string> Invocation::all(std::string_view name) const {
   const auto found = given.find(name);

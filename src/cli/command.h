@@ -10,6 +10,9 @@
 
 namespace lanesmith::cli {
 
+inline constexpr std::string_view kDescription =
+    "A superoptimizer and equivalence checker for the vector unit of the Ascend A5.";
+
 enum class Exit : uint8_t { Done = 0, Failed = 1, BadInput = 2, Unknown = 3 };
 
 struct Option {
@@ -19,6 +22,10 @@ struct Option {
   bool repeats = false;
   bool required = false;
   std::vector<std::string> choices;
+
+  [[nodiscard]] bool isOperand() const { return !names.starts_with('-'); }
+  /// `names`, one by one.
+  [[nodiscard]] std::vector<std::string> spellings() const;
 };
 
 /// What the user typed, keyed by the last of each option's names.
@@ -34,7 +41,6 @@ struct Invocation {
   [[nodiscard]] bool json() const { return has("--json"); }
 };
 
-/// Every command also takes `--json`, `--jobs`, `--timeout`, `--specs` and `--timing`.
 struct Command {
   std::string name;  ///< Two words for a subcommand: `rules check`.
   std::string summary;
@@ -42,6 +48,11 @@ struct Command {
   std::vector<std::string> examples;
   /// May throw `Error` (exit 2) and `OutOfTime` (exit 3).
   std::function<Exit(const Invocation&)> run;
+  /// `--json`, `--jobs`, `--timeout`, `--specs` and `--timing`.
+  bool takesCommonOptions = true;
+
+  /// Its own, then the common ones.
+  [[nodiscard]] std::vector<Option> allOptions() const;
 };
 
 [[nodiscard]] std::vector<Option> commonOptions();

@@ -13,6 +13,9 @@ namespace lanesmith::cli {
 
 // cost
 
+Command completionCommand();
+Command manualCommand();
+
 // discover
 
 // rules
@@ -37,6 +40,8 @@ std::vector<Command> allCommands() {
 
       // explain
 
+      completionCommand(),
+      manualCommand(),
   };
 }
 

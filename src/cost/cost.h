@@ -15,7 +15,8 @@ namespace lanesmith::cost {
 struct Options {
   /// The bits of scalar arguments, by position.
   std::map<int, int64_t> arguments;
-  /// Stands in for every other integer argument. `Cost::notes` says so.
+  /// Stands in for an integer argument that is not given; where there are several, at most 128 does.
+  /// `Cost::notes` says so.
   int64_t defaultInteger = 8000;
   /// Schedules the default scenario alone, which is several times faster.
   bool defaultOnly = false;
@@ -25,7 +26,8 @@ struct Options {
 struct Prediction {
   std::string scenario;
   int64_t cycles = 0;
-  /// No order of these instructions is faster: the port bound plus each scope's overhead.
+  /// No order of these instructions is faster: the port bound with its lead-in and lead-out, or the critical
+  /// path.
   int64_t lowerBound = 0;
   Use use{};
 };
@@ -41,7 +43,8 @@ struct Cost {
   std::vector<std::string> notes;
 
   [[nodiscard]] int64_t cycles() const { return scenarios.front().cycles; }
-  [[nodiscard]] int64_t lowerBound() const { return scenarios.front().lowerBound; }
+  /// Holds under every scenario.
+  [[nodiscard]] int64_t lowerBound() const;
 };
 
 /// Throws a located `Error` for a logical kernel, which has no instructions yet, and `OutOfTime`.
@@ -55,7 +58,7 @@ struct Cost {
 /// then to the earlier one. `costs` is not empty, and all have the same scenarios.
 [[nodiscard]] size_t choose(std::span<const Cost> costs);
 
-/// One line: `700 predicted cycles (238 to 700 over the scenarios), lower bound 683, bottleneck store`.
+/// One line: `700 predicted cycles (238 to 700 over the scenarios), lower bound 178, bottleneck store`.
 [[nodiscard]] std::string summarize(const Cost& cost);
 /// The summary, then the load of each unit, the scenarios and the notes. Ends with a newline.
 [[nodiscard]] std::string describe(const Cost& cost);

@@ -20,10 +20,11 @@ enum class Unit : uint8_t {
   Compute,    ///< The ordinary queues of the two compute pipes.
   CrossLane,  ///< The first pipe alone, to which shuffles and reductions are confined.
   Special,    ///< The exp and div queues of the two pipes.
+  Predicate,  ///< The mask queues of the two pipes.
 };
-inline constexpr size_t kUnitCount = 6;
+inline constexpr size_t kUnitCount = 7;
 
-/// "load", "store", "memory", "compute", "cross-lane" or "special".
+/// "load", "store", "memory", "compute", "cross-lane", "special" or "predicate".
 [[nodiscard]] std::string_view name(Unit unit);
 
 /// Time on a unit is counted in half cycles, since most units come in pairs.
@@ -61,6 +62,11 @@ class Timing {
 /// What one execution of `op` takes of each unit. Only the op's name and attributes and the types of its
 /// operands and results count. All zeros for what is no vector instruction, such as a bitcast.
 [[nodiscard]] Use useOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op);
+
+/// The cycles for which `ticks` keep a unit busy.
+[[nodiscard]] constexpr int64_t cyclesOf(int64_t ticks) {
+  return (ticks + kTicksPerCycle - 1) / kTicksPerCycle;
+}
 
 /// Cycles from the start of `op` until it completes; 0 for what is no vector instruction.
 [[nodiscard]] int latencyOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op);

@@ -77,7 +77,6 @@ std::vector<NamedText> readFolder(const std::string& folder, std::string_view su
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
-  const std::scoped_lock lock(writeLock());
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
   // A device or a pipe, such as /dev/stdout, must not be replaced by a file.
@@ -85,6 +84,7 @@ void writeFile(const std::string& path, std::string_view bytes) {
     if (const int code = writeBytes(path, bytes)) fail(path, "write the file", code);
     return;
   }
+  const std::scoped_lock lock(writeLock());
   const fs::path target = fs::exists(old) ? fs::canonical(path, error) : fs::path(path);
   if (target.has_parent_path()) fs::create_directories(target.parent_path(), error);
   const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());

@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything, and runs the unit tests and then the end-to-end tests.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+scripts/build.sh
+ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)"
+
+# Debian's pytest belongs to Debian's Python, which need not be the first on the PATH.
+python=python3
+$python -c 'import pytest' 2>/dev/null || python=/usr/bin/python3
+$python -m pytest -q tests/e2e

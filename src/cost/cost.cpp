@@ -1,0 +1,110 @@
+#include "cost/cost.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cost/bound.h"
+#include "cost/scalars.h"
+#include "cost/schedule.h"
+
+namespace lanesmith::cost {
+namespace {
+
+Prediction predictUnder(const Model& model, const Trace& trace, const Deadline& deadline) {
+  Prediction prediction;
+  for (const Scope& scope : trace.scopes) {
+    const Bound bound = lowerBound(model, scope);
+    prediction.cycles += schedule(model, scope, deadline);
+    prediction.lowerBound += bound.cycles;
+    std::ranges::transform(prediction.use, bound.use, prediction.use.begin(), std::plus());
+  }
+  return prediction;
+}
+
+std::string findBottleneck(const Scenario& scenario, const Trace& trace, const Prediction& prediction) {
+  if (trace.scopes.empty()) return "none";
+  const auto busiest = std::ranges::max_element(prediction.use);
+  const int64_t working = prediction.cycles - std::ssize(trace.scopes) * overheadOf(scenario);
+  if (2 * cyclesOf(*busiest) < working) return "latency";
+  return std::string(name(static_cast<Unit>(busiest - prediction.use.begin())));
+}
+
+void noteDoubts(const Model& model, const Trace& trace, const std::set<size_t>& entries,
+                std::vector<std::string>& notes) {
+  constexpr int kVectorRegisters = 32;
+  constexpr int kMaskRegisters = 7;
+  std::vector<std::string_view> assumed;
+  for (const size_t entry : entries) {
+    if (model.patterns[entry].assumed) assumed.push_back(model.patterns[entry].name);
+  }
+  if (!assumed.empty()) notes.push_back(fmt::format("rests on assumed timing: {}", fmt::join(assumed, ", ")));
+  const auto noteSpills = [&](int live, int available, std::string_view what) {
+    if (live <= available) return;
+    notes.push_back(
+        fmt::format("{} {} are live at once and there are {} registers for them; spills are not counted",
+                    live, what, available));
+  };
+  noteSpills(trace.liveVectors, kVectorRegisters, "vectors");
+  noteSpills(trace.liveMasks, kMaskRegisters, "masks");
+}
+
+}  // namespace
+
+int64_t Cost::lowerBound() const {
+  return std::ranges::min(scenarios, {}, &Prediction::lowerBound).lowerBound;
+}
+
+bool isLogical(const ir::Function& function) {
+  bool found = false;
+  ir::walk(function.body, [&](const ir::Op& op) { found = found || isLogical(op); });
+  return found;
+}
+
+Cost predict(const Timing& timing, const exec::Program& program, const Options& options) {
+  Cost cost;
+  const Model& base = *timing.scenarios().front().model;
+  const Trace trace =
+      takeTrace(base, program, chooseScalars(program.function(), options, cost.notes), options.deadline);
+  std::set<size_t> entries;
+  for (const Scope& scope : trace.scopes) {
+    cost.instructions += std::ssize(scope.steps);
+    for (const Step& step : scope.steps) entries.insert(step.entry);
+  }
+  for (const Scenario& scenario : timing.scenarios()) {
+    const Model& model = *scenario.model;
+    const bool repeats =
+        !cost.scenarios.empty() && model.machine == base.machine &&
+        std::ranges::all_of(entries, [&](size_t entry) { return model.rates[entry] == base.rates[entry]; });
+    Prediction prediction = repeats ? cost.scenarios.front() : predictUnder(model, trace, options.deadline);
+    prediction.scenario = scenario.name;
+    cost.scenarios.push_back(std::move(prediction));
+    if (options.defaultOnly) break;
+  }
+  cost.bottleneck = findBottleneck(timing.scenarios().front(), trace, cost.scenarios.front());
+  noteDoubts(base, trace, entries, cost.notes);
+  return cost;
+}
+
+size_t choose(std::span<const Cost> costs) {
+  constexpr double kTolerance = 1.02;
+  const auto cycles = [](const Cost& cost, size_t scenario) {
+    return static_cast<double>(std::max<int64_t>(1, cost.scenarios[scenario].cycles));
+  };
+  std::vector<double> best(costs.front().scenarios.size(), std::numeric_limits<double>::infinity());
+  for (const Cost& cost : costs) {
+    for (size_t i = 0; i < best.size(); ++i) best[i] = std::min(best[i], cycles(cost, i));
+  }
+  const auto rank = [&](const Cost& cost) {
+    double regret = 1;
+    for (size_t i = 0; i < best.size(); ++i) regret = std::max(regret, cycles(cost, i) / best[i]);
+    return std::tuple(cycles(cost, 0) > kTolerance * best[0], regret, cost.cycles());
+  };
+  return static_cast<size_t>(std::ranges::min_element(costs, {}, rank) - costs.begin());
+}
+
+}  // namespace lanesmith::cost
