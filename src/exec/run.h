@@ -73,6 +73,9 @@ struct RunResult {
   std::vector<Fault> hazards;          ///< One for each pair of ops. They do not stop the run.
 };
 
+/// The most bytes that a buffer can hold.
+[[nodiscard]] int64_t capacityOf(const ir::Function& function, isa::BufferId buffer);
+
 /// Runs in program order. Open facts take their first alternative. Throws `Error` past a limit, and
 /// `OutOfTime`.
 [[nodiscard]] RunResult run(const Program& program, std::vector<Datum> arguments,

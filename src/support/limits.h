@@ -22,8 +22,12 @@ inline constexpr int64_t kJsonValues = int64_t{4} << 20;
 inline constexpr int64_t kScheduledInstructions = int64_t{1} << 21;
 /// Blocks of one run.
 inline constexpr int64_t kBlocks = 65535;
-/// Iterations of one loop that is executed trip by trip.
+/// Iterations of one loop nest that is executed trip by trip.
 inline constexpr int64_t kLoopTrips = int64_t{1} << 22;
+/// Bytes that the instructions of one execution produce: about four million whole registers.
+inline constexpr int64_t kWork = int64_t{1} << 30;
+/// Bytes of memory that one execution reads or writes.
+inline constexpr int64_t kTouchedBytes = int64_t{32} << 20;
 /// Symbolic terms in one execution.
 inline constexpr int64_t kTerms = int64_t{6} << 20;
 

@@ -1,0 +1,169 @@
+#include "exec/interpreter.h"
+
+#include "exec/values.h"
+
+namespace lanesmith::exec {
+
+using term::Term;
+
+namespace {
+/// What an instruction costs besides the bytes it produces.
+constexpr int64_t kInstructionWork = 16;
+}  // namespace
+
+Interpreter::Interpreter(const ir::Function& function, const Setting& setting, Outcome& outcome,
+                         Strides& strides)
+    : function_(function),
+      setting_(setting),
+      strides_(strides),
+      core_(function, setting, outcome),
+      slots_(function.values.size()) {}
+
+std::vector<isa::Value> Interpreter::call(const Program::Block& body,
+                                          const std::vector<isa::Value>& arguments) {
+  for (size_t i = 0; i < function_.body.arguments.size(); ++i)
+    slots_[function_.body.arguments[i]].value = arguments.at(i);
+  for (const Step& step : body.steps) run(step);
+  core_.finish();
+  std::vector<isa::Value> results;
+  for (const ir::ValueId value : body.yielded) results.push_back(slots_[value].value);
+  return results;
+}
+
+void Interpreter::run(const Step& step) {
+  origins_.clear();
+  for (const ir::ValueId operand : step.op->operands) origins_.push_back(slots_[operand].origin);
+  core_.begin(*step.op, origins_);
+  core_.charge(kInstructionWork);
+  switch (step.kind) {
+    case Step::Kind::Instruction: return runInstruction(step);
+    case Step::Kind::For: return runFor(step);
+    case Step::Kind::If: return runIf(step);
+    case Step::Kind::While: return runWhile(step);
+    case Step::Kind::Scope:
+      core_.ordering().enterScope();
+      runRegion(step, 0);
+      core_.ordering().leaveScope();
+      return forward(step.blocks[0].yielded, step.op->results);
+  }
+}
+
+void Interpreter::runRegion(const Step& step, size_t index) {
+  const Program::Block& block = step.blocks[index];
+  if (setting_.observer != nullptr) setting_.observer->entered(*step.op, *block.region);
+  for (const Step& inner : block.steps) run(inner);
+  if (setting_.observer != nullptr) setting_.observer->left(*step.op, *block.region);
+  core_.begin(*step.op, {});
+  core_.charge(kInstructionWork);
+}
+
+void Interpreter::forward(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to) {
+  if (from.empty()) return;
+  // Through a copy, since a loop may swap its carried values.
+  moving_.resize(std::max(moving_.size(), from.size()));
+  for (size_t i = 0; i < from.size(); ++i) moving_[i] = slots_[from[i]];
+  for (size_t i = 0; i < from.size(); ++i) std::swap(slots_[to[i]], moving_[i]);
+  if (setting_.observer != nullptr) setting_.observer->forwarded(from, to);
+}
+
+/// Registers of zeros, and masks with every lane on.
+void Interpreter::skip(const Step& step) {
+  for (size_t i = 0; i < results_.size(); ++i) {
+    const Shape shape = shapeOf(function_.typeOf(step.op->results[i]));
+    if (results_[i].terms.empty())
+      results_[i].terms.assign(shape.count, term::constant(shape.width, shape.width == 1));
+  }
+}
+
+void Interpreter::refineMasks(const ir::Op& op) {
+  for (size_t i = 0; i < results_.size(); ++i) {
+    const Shape shape = shapeOf(function_.typeOf(op.results[i]));
+    if (shape.width != 1 || shape.count == 1) continue;
+    for (const Term bit : results_[i].terms) {
+      if (!bit.isConstant() && isBounded(bit) && soleVariable(bit) == nullptr)
+        core_.undecided(Undecided::Need::Mask, bit);
+    }
+  }
+}
+
+void Interpreter::runInstruction(const Step& step) {
+  const ir::Op& op = *step.op;
+  operands_.clear();
+  for (const ir::ValueId operand : op.operands) operands_.push_back(&slots_[operand].value);
+  // The results take over the storage that they had the last time round.
+  results_.resize(op.results.size());
+  for (size_t i = 0; i < results_.size(); ++i) results_[i] = std::move(slots_[op.results[i]].value);
+  if (setting_.skipData && step.dataOnly) {
+    skip(step);
+  } else {
+    step.instruction->evaluate(core_, operands_, results_);
+    for (const isa::Value& result : results_) core_.charge(std::ssize(result.terms));
+  }
+  if (setting_.refineMasks) refineMasks(op);
+  if (setting_.observer != nullptr) setting_.observer->executed(op, operands_, results_, core_.accesses());
+  for (size_t i = 0; i < results_.size(); ++i)
+    slots_[op.results[i]] = {std::move(results_[i]), core_.ordering().origin()};
+}
+
+void Interpreter::runIf(const Step& step) {
+  const Term condition = scalar(step.op->operands[0]);
+  const auto branch = [&](size_t index) {
+    if (index >= step.blocks.size()) return;
+    runRegion(step, index);
+    forward(step.blocks[index].yielded, step.op->results);
+  };
+  if (isBounded(condition)) return branch(core_.concrete(condition) != 0 ? 0 : 1);
+
+  // It depends on the data, so both branches run, each under its own guard.
+  const Term guard = core_.guard();
+  core_.setGuard(guard & condition);
+  branch(0);
+  std::vector<Slot> taken;
+  for (const ir::ValueId result : step.op->results) taken.push_back(slots_[result]);
+  core_.setGuard(guard & ~condition);
+  branch(1);
+  core_.setGuard(guard);
+  for (size_t i = 0; i < taken.size(); ++i) {
+    Slot& slot = slots_[step.op->results[i]];
+    const isa::Value& other = taken[i].value;
+    if (other.buffer != slot.value.buffer || function_.typeOf(step.op->results[i]).is(ir::Type::Kind::Align))
+      core_.concrete(condition);
+    for (size_t at = 0; at < other.terms.size(); ++at)
+      slot.value.terms[at] = ite(condition, other.terms[at], slot.value.terms[at]);
+    // A dependence orders accesses only if it holds in both branches.
+    if (slot.origin != taken[i].origin) slot.origin = 0;
+  }
+}
+
+void Interpreter::runWhile(const Step& step) {
+  const Program::Block& test = step.blocks[0];
+  const Program::Block& body = step.blocks[1];
+  const auto passed = std::span(test.yielded).subspan(1);
+  forward(step.op->operands, test.region->arguments);
+  for (int64_t trips = 1;; ++trips) {
+    runRegion(step, 0);
+    if (core_.concrete(scalar(test.yielded[0])) == 0) return forward(passed, step.op->results);
+    limitTrips(step, trips);
+    forward(passed, body.region->arguments);
+    runRegion(step, 1);
+    forward(body.yielded, test.region->arguments);
+  }
+}
+
+Outcome execute(const Program& program, const std::vector<isa::Value>& arguments, const Setting& setting) {
+  Strides strides;
+  while (true) {
+    Outcome outcome{Memory(*setting.pool, setting.initial)};
+    try {
+      outcome.results =
+          Interpreter(program.function(), setting, outcome, strides).call(program.body(), arguments);
+      return outcome;
+    } catch (const Stopped&) {
+      return outcome;
+    } catch (const StridesChanged&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace lanesmith::exec

@@ -1,0 +1,164 @@
+// Counted loops: trip by trip where the count is known, and by periods where it is not.
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "exec/interpreter.h"
+#include "exec/symbols.h"
+#include "support/limits.h"
+#include "term/rewrite.h"
+
+namespace lanesmith::exec {
+namespace {
+
+using Need = Undecided::Need;
+using term::Term;
+using term::Wide;
+
+Term wide(Wide value) { return term::constant(64, static_cast<uint64_t>(value)); }
+
+Wide ceilDivide(Wide a, Wide positive) { return term::floorDivide(a + positive - 1, positive); }
+
+bool mentionsCount(Term term) {
+  bool found = false;
+  visitNodes(std::array{term}, [&](const term::Node& node) {
+    found |= node.kind == term::Kind::Variable && node.symbol.space == space::kCount;
+    return true;
+  });
+  return found;
+}
+
+struct Periodic {
+  Term count;
+  int64_t length = 0;  ///< Of one period.
+  Term rest;
+};
+
+/// `span` as a multiple of a count that can pass 1, plus something that depends on no count.
+std::optional<Periodic> asPeriodic(Term span) {
+  const term::Linear linear = toLinear(span);
+  if (!linear.range().within(term::signedRange(64))) return std::nullopt;
+  for (const auto& [node, length] : linear.parts) {
+    if (node->kind != term::Kind::Variable || node->symbol.space != space::kCount || length < 0) continue;
+    const Term count = Term::sliceOf(node, 0, 64);
+    const Term rest = span - count * wide(length);
+    if (rangeOf(count).high > 1 && !mentionsCount(rest)) return Periodic{count, length, rest};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Interpreter::limitTrips(const Step& step, Wide trips) const {
+  if (trips * enclosingTrips_ <= limits::kLoopTrips) return;
+  throw LimitExceeded(step.op->location, fmt::format("this loop's body runs more than the limit of {} times",
+                                                     limits::kLoopTrips));
+}
+
+void Interpreter::iterate(const Step& step, Term first, Term stride, Wide trips) {
+  if (trips <= 0) return;
+  limitTrips(step, trips);
+  const Program::Block& body = step.blocks[0];
+  const int64_t enclosing = enclosingTrips_;
+  enclosingTrips_ *= static_cast<int64_t>(trips);
+  for (int64_t trip = 0; trip < trips; ++trip) {
+    slots_[body.region->arguments[0]].value.terms = {first + stride * term::constant(first.width(), trip)};
+    runRegion(step, 0);
+    forward(body.yielded, std::span(body.region->arguments).subspan(1));
+  }
+  enclosingTrips_ = enclosing;
+}
+
+isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, Term period, Term count) {
+  const auto known = strides_.find(carried);
+  if (known == strides_.end()) return entry;
+  isa::Value value = entry;
+  if (known->second) {
+    value.terms[0] = value.terms[0] + extract(period * wide(*known->second), 0, value.terms[0].width());
+    return value;
+  }
+  // With no closed form, the value is arbitrary. That is sound, and harmless if nothing reads it.
+  const ir::Type& type = function_.typeOf(carried);
+  if (type.is(ir::Type::Kind::Pointer) || type.is(ir::Type::Kind::Align)) core_.undecided(Need::Fewer, count);
+  for (Term& item : value.terms) item = core_.arbitrary(item.width());
+  return value;
+}
+
+// By induction: if the carried values have their closed forms before any one period, they have them after it.
+void Interpreter::runPeriods(const Step& step, Term count, int64_t tripsEach, int64_t stride) {
+  const auto carried = std::span(step.blocks[0].region->arguments).subspan(1);
+  const Term period = below({space::kPeriod, count.node().symbol.index}, count);
+  std::vector<Slot> entry;
+  for (const ir::ValueId value : carried) entry.push_back(slots_[value]);
+  const auto moveTo = [&](Term place) {
+    for (size_t i = 0; i < carried.size(); ++i)
+      slots_[carried[i]] = {carriedAt(carried[i], entry[i].value, place, count)};
+  };
+
+  moveTo(period);
+  core_.enterPeriod(period, count);
+  const Term lower = scalar(step.op->operands[0]);
+  iterate(step, lower + extract(period * wide(Wide{tripsEach} * stride), 0, lower.width()),
+          scalar(step.op->operands[2]), tripsEach);
+
+  bool corrected = false;
+  for (size_t i = 0; i < carried.size(); ++i) {
+    const bool guessed = strides_.contains(carried[i]);
+    const isa::Value& after = slots_[carried[i]].value;
+    if (after.buffer != entry[i].value.buffer) core_.undecided(Need::Fewer, count);
+    if (guessed && !strides_[carried[i]]) continue;
+    const isa::Value expected = carriedAt(carried[i], entry[i].value, period + wide(1), count);
+    if (after.terms == expected.terms) continue;
+    const Term excess =
+        after.terms.size() == 1 && expected.terms.size() == 1 ? after.terms[0] - expected.terms[0] : Term{};
+    if (!excess.isNone() && excess.is(0)) continue;
+    const bool steady = !guessed && !excess.isNone() && excess.isConstant();
+    strides_[carried[i]] = steady ? std::optional(excess.signedValue()) : std::nullopt;
+    corrected = true;
+  }
+  if (corrected) throw StridesChanged{};
+  core_.leavePeriod();
+  moveTo(count);
+}
+
+void Interpreter::runFor(const Step& step) {
+  const ir::Op& op = *step.op;
+  const auto carried = std::span(step.blocks[0].region->arguments).subspan(1);
+  const Term lower = scalar(op.operands[0]);
+  const Term by = scalar(op.operands[2]);
+  const Term from = sext(lower, 64);
+  const Term to = sext(scalar(op.operands[1]), 64);
+  forward(std::span(op.operands).subspan(3), carried);
+  if (slt(from, to).is(0)) return forward(carried, op.results);
+
+  const int64_t stride = term::constant(by.width(), core_.concrete(by)).signedValue();
+  if (stride <= 0) {
+    core_.require(term::boolean(core_.concrete(slt(from, to)) == 0), "its step is not positive");
+    return forward(carried, op.results);
+  }
+  const Term span = to - from;
+  const term::Range apart{rangeOf(to).low - rangeOf(from).high, rangeOf(to).high - rangeOf(from).low};
+  if (apart.size() == 1) {
+    iterate(step, lower, by, ceilDivide(apart.low, stride));
+  } else if (!isBounded(from) || !isBounded(to) || !apart.within(term::signedRange(64))) {
+    core_.undecided(Need::Fewer, from ^ ~to);
+  } else if (const auto periodic = core_.inPeriod() ? std::nullopt : asPeriodic(span)) {
+    const auto [count, length, rest] = *periodic;
+    if (length % stride != 0) core_.undecided(Need::Multiple, count, stride / std::gcd(length, stride));
+    if (rangeOf(count).low < 1) core_.undecided(Need::Cut, count, 1);
+    const Wide left = ceilDivide(rangeOf(rest).low, stride);
+    if (left != ceilDivide(rangeOf(rest).high, stride)) {
+      core_.undecided(Need::Narrow, udiv(rest - wide((left - 1) * stride + 1), wide(stride)));
+    }
+    if (left < 0)
+      core_.undecided(Need::Borrow, count, static_cast<int64_t>(ceilDivide(-left, length / stride)));
+    runPeriods(step, count, length / stride, stride);
+    iterate(step, lower + extract(count * wide(length), 0, lower.width()), by, left);
+  } else {
+    const Term trips = ite(slt(wide(0), span), udiv(span - wide(1), wide(stride)) + wide(1), wide(0));
+    iterate(step, lower, by, core_.concrete(trips));
+  }
+  forward(carried, op.results);
+}
+
+}  // namespace lanesmith::exec

@@ -1,0 +1,92 @@
+// Finds hazards: two accesses to the same bytes, one of them a store, that nothing orders.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <deque>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "exec/memory.h"
+#include "ir/program.h"
+
+namespace lanesmith::exec {
+
+/// Stands for the loads that a value was computed from. 0 is none.
+using Origin = uint32_t;
+
+class Ordering {
+ public:
+  struct Hazard {
+    const ir::Op* earlier;
+    Position at;
+    term::Term when;
+    std::string explanation;  ///< What the earlier access does, and what would order the two.
+  };
+
+  /// Starts an instruction whose operands have these origins.
+  void begin(const ir::Op& op, std::span<const Origin> operands);
+  /// The origin of that instruction's results.
+  [[nodiscard]] Origin origin();
+  [[nodiscard]] Origin merge(Origin a, Origin b);
+
+  /// Records an access of the present instruction to the bytes from `at` that are `enabled`.
+  [[nodiscard]] std::vector<Hazard> access(isa::Pipe pipe, bool isStore, const Position& at,
+                                           std::span<const term::Term> enabled);
+  /// False if the event waits for a flag that is not set.
+  [[nodiscard]] bool sync(const isa::Sync& event);
+  void enterScope();
+  void leaveScope();
+
+ private:
+  static constexpr size_t kPipes = static_cast<size_t>(isa::Pipe::All);
+  /// For each pipe, the last of its epochs that is known to be complete.
+  using Clock = std::array<uint32_t, kPipes>;
+
+  struct Access {
+    const ir::Op* op;
+    uint64_t serial;  ///< Of its instruction.
+    uint32_t epoch;
+    uint32_t scope;
+    Origin origin;  ///< Of a load's results.
+    isa::Pipe pipe;
+    uint8_t group;  ///< Its index among the kinds of access that `mem_bar` tells apart.
+  };
+  struct Record {
+    Access access;
+    std::bitset<kPageBytes> bytes;
+    std::vector<term::Term> enabled;  ///< Empty if all of `bytes` are.
+  };
+  struct History {
+    std::vector<Record> loads;
+    std::vector<Record> stores;
+  };
+
+  [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
+  [[nodiscard]] bool ordered(const Access& earlier, const Access& later) const;
+  [[nodiscard]] bool dependsOn(Origin load) const;
+  void check(const std::vector<Record>& earlier, const Record& later, const Position& page,
+             std::vector<Hazard>& hazards) const;
+  void fence(std::string_view kind);
+  [[nodiscard]] Clock& clockOf(isa::Pipe pipe);
+  [[nodiscard]] Clock signal(isa::Pipe pipe);
+  void await(isa::Pipe pipe, const Clock& signalled);
+
+  const ir::Op* op_ = nullptr;
+  uint64_t serial_ = 0;
+  Origin operands_ = 0;
+  Origin loaded_ = 0;
+  std::vector<std::pair<Origin, Origin>> parents_{{0, 0}};
+
+  uint32_t scope_ = 0;
+  int scopeDepth_ = 0;
+  std::array<std::array<uint64_t, 4>, 4>
+      fenced_{};  ///< By earlier and later group: the last barrier's serial.
+  std::array<Clock, kPipes> clocks_{};
+  std::map<std::tuple<isa::Pipe, isa::Pipe, int64_t>, std::deque<Clock>> flags_;
+  std::map<int64_t, Clock> locks_;
+  std::map<Position, History> pages_;
+};
+
+}  // namespace lanesmith::exec

@@ -1,0 +1,149 @@
+// Binds each op to its spec, and checks the ops that have regions.
+#include "exec/program.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "exec/block.h"
+
+namespace lanesmith::exec {
+namespace {
+
+using Types = std::vector<ir::Type>;
+
+class Binder {
+ public:
+  Binder(const isa::Isa& isa, const ir::Function& function) : isa_(isa), function_(function) {}
+
+  /// `terminator` must hand over values of the `expected` types.
+  Program::Block bind(const ir::Region& region, std::string_view terminator, const Types& expected,
+                      const Location& where) const {
+    Program::Block block{&region};
+    const Location* end = &where;
+    for (const ir::Op& op : region.ops) {
+      if (op.name == terminator && &op == &region.ops.back()) {
+        block.yielded = op.operands;
+        end = &op.location;
+      } else {
+        block.steps.push_back(bind(op));
+      }
+    }
+    expect(*end, fmt::format("the operands of {}", terminator), typesOf(block.yielded), expected);
+    return block;
+  }
+
+ private:
+  Types typesOf(std::span<const ir::ValueId> values) const {
+    Types types;
+    for (const ir::ValueId value : values) types.push_back(function_.typeOf(value));
+    return types;
+  }
+
+  static void expect(const Location& where, std::string_view what, const Types& given,
+                     const Types& expected) {
+    if (given == expected) return;
+    const auto spell = [](const Types& types) {
+      std::vector<std::string> names;
+      for (const ir::Type& type : types) names.push_back(spelling(type));
+      return fmt::format("({})", fmt::join(names, ", "));
+    };
+    throw Error(where, fmt::format("{} must have the types {}, not {}", what, spell(expected), spell(given)));
+  }
+
+  static void expectRegions(const ir::Op& op, size_t least, size_t most) {
+    if (op.regions.size() >= least && op.regions.size() <= most) return;
+    throw Error(op.location, fmt::format("{} cannot have {} regions", op.name, op.regions.size()));
+  }
+
+  Program::Block bindRegion(const ir::Op& op, const ir::Region& region, const Types& arguments,
+                            const Types& yielded, std::string_view terminator = "scf.yield") const {
+    expect(op.location, fmt::format("the region arguments of {}", op.name), typesOf(region.arguments),
+           arguments);
+    return bind(region, terminator, yielded, op.location);
+  }
+
+  Step bindBranches(Step::Kind kind, const ir::Op& op, const Types& operands) const {
+    expect(op.location, fmt::format("the operands of {}", op.name), typesOf(op.operands), operands);
+    expectRegions(op, kind == Step::Kind::If && !op.results.empty() ? 2 : 1, kind == Step::Kind::If ? 2 : 1);
+    Step step{kind, &op};
+    for (const ir::Region& region : op.regions)
+      step.blocks.push_back(bindRegion(op, region, {}, typesOf(op.results)));
+    return step;
+  }
+
+  Step bindFor(const ir::Op& op) const {
+    expectRegions(op, 1, 1);
+    const Types operands = typesOf(op.operands);
+    if (operands.empty() || !operands[0].is(ir::Type::Kind::Scalar) || !isInteger(operands[0].element)) {
+      throw Error(op.location, "scf.for needs integer bounds");
+    }
+    const Types results = typesOf(op.results);
+    Types expected(3, operands[0]);
+    expected.insert(expected.end(), results.begin(), results.end());
+    expect(op.location, "the operands of scf.for", operands, expected);
+    return {.kind = Step::Kind::For,
+            .op = &op,
+            .blocks = {bindRegion(op, op.regions[0], {expected.begin() + 2, expected.end()}, results)}};
+  }
+
+  Step bindWhile(const ir::Op& op) const {
+    expectRegions(op, 2, 2);
+    Types tested = typesOf(op.results);
+    tested.insert(tested.begin(), ir::Type::scalar(ir::Element::I1));
+    return {.kind = Step::Kind::While,
+            .op = &op,
+            .blocks = {bindRegion(op, op.regions[0], typesOf(op.operands), tested, "scf.condition"),
+                       bindRegion(op, op.regions[1], typesOf(op.results), typesOf(op.operands))}};
+  }
+
+  bool isDataOnly(const ir::Op& op) const {
+    using Kind = ir::Type::Kind;
+    const auto isData = [&](ir::ValueId value) {
+      return function_.typeOf(value).is(Kind::Register) || function_.typeOf(value).is(Kind::LogicalVector);
+    };
+    const auto isMask = [&](ir::ValueId value) {
+      return function_.typeOf(value).is(Kind::Mask) || function_.typeOf(value).is(Kind::LogicalMask);
+    };
+    const bool fromData = std::ranges::any_of(op.operands, isData);
+    return std::ranges::all_of(
+        op.results, [&](ir::ValueId value) { return isData(value) || (fromData && isMask(value)); });
+  }
+
+  Step bind(const ir::Op& op) const {
+    if (op.name == "pto.vecscope") return bindBranches(Step::Kind::Scope, op, {});
+    if (op.name == "scf.if") return bindBranches(Step::Kind::If, op, {ir::Type::scalar(ir::Element::I1)});
+    if (op.name == "scf.for") return bindFor(op);
+    if (op.name == "scf.while") return bindWhile(op);
+    if (op.name == "scf.yield" || op.name == "scf.condition" || op.name == "func.return") {
+      throw Error(op.location, fmt::format("{} does not end its region here", op.name));
+    }
+    Step step{Step::Kind::Instruction, &op, isa_.bind(function_, op)};
+    expectRegions(op, 0, 0);
+    step.dataOnly = step.instruction->traits().pure() && isDataOnly(op);
+    return step;
+  }
+
+  const isa::Isa& isa_;
+  const ir::Function& function_;
+};
+
+}  // namespace
+
+struct Program::Bound {
+  ir::Function function;
+  Block body;
+};
+
+Program::Program(const isa::Isa& isa, ir::Function function) {
+  auto bound = std::make_shared<Bound>(Bound{std::move(function), {}});
+  const ir::Function& kept = bound->function;
+  bound->body = Binder(isa, kept).bind(kept.body, "func.return", kept.resultTypes, kept.location);
+  bound_ = std::move(bound);
+}
+
+const ir::Function& Program::function() const { return bound_->function; }
+const Program::Block& Program::body() const { return bound_->body; }
+
+}  // namespace lanesmith::exec
