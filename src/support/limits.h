@@ -30,5 +30,12 @@ inline constexpr int64_t kWork = int64_t{1} << 30;
 inline constexpr int64_t kTouchedBytes = int64_t{32} << 20;
 /// Symbolic terms in one execution.
 inline constexpr int64_t kTerms = int64_t{6} << 20;
+/// Lanes, instructions and instances of one rule.
+inline constexpr int kRuleLanes = 4096;
+inline constexpr size_t kRuleSteps = 1024;
+inline constexpr size_t kRuleInstances = 4096;
+/// Problems in one file, and shards of one campaign.
+inline constexpr size_t kProblems = 100'000;
+inline constexpr int kShards = 65536;
 
 }  // namespace lanesmith::limits

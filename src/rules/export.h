@@ -1,0 +1,20 @@
+// A table for a compiler build, or for people. Neither proves anything: that is `check`.
+#pragma once
+
+#include <string>
+
+#include "rules/table.h"
+
+namespace lanesmith::rules {
+
+/// A self-contained C++17 header. Throws a located `Error` for a malformed rule.
+[[nodiscard]] std::string exportCpp(const Table& table);
+
+[[nodiscard]] std::string exportMarkdown(const Table& table);
+
+}  // namespace lanesmith::rules
+
+namespace lanesmith::embedded {
+/// The files of `src/rules/templates/`.
+[[nodiscard]] std::vector<NamedText> ruleTemplates();
+}  // namespace lanesmith::embedded

@@ -1,0 +1,20 @@
+// What a recipe costs, and which of two rules is cheaper.
+#pragma once
+
+#include <span>
+
+#include "cost/timing.h"
+#include "rules/table.h"
+
+namespace lanesmith::rules {
+
+/// The port bound of `function`, a recipe, under each scenario. Ops that depend on no argument are free.
+[[nodiscard]] Prices priceOf(const cost::Timing& timing, const ir::Function& function);
+
+/// The position of the prices to prefer, by the rule of `cost::choose`.
+[[nodiscard]] size_t choosePrices(std::span<const Prices> candidates);
+
+/// The order in which a lookup prefers rules: by default cycles, then by length.
+[[nodiscard]] bool isCheaper(const Rule& rule, const Rule& other);
+
+}  // namespace lanesmith::rules
