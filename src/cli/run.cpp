@@ -9,6 +9,7 @@
 #include "cli/arguments.h"
 #include "cli/inputs.h"
 #include "cli/npy.h"
+#include "cli/output.h"
 #include "numeric/values.h"
 #include "support/limits.h"
 
@@ -172,7 +173,7 @@ std::vector<Output> changedOutputs(const ir::Function& function, const std::vect
   return outputs;
 }
 
-void printJson(const exec::RunResult& run, const std::vector<Listing>& listings) {
+void printReport(const exec::RunResult& run, const std::vector<Listing>& listings) {
   using Json = nlohmann::ordered_json;
   const auto describe = [](const exec::Fault& fault) {
     return Json{{"location", fault.where.str()}, {"message", fault.message}};
@@ -187,7 +188,7 @@ void printJson(const exec::RunResult& run, const std::vector<Listing>& listings)
   }
   for (const exec::Fault& hazard : run.hazards) report["hazards"].push_back(describe(hazard));
   if (run.fault) report["fault"] = describe(*run.fault);
-  fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+  printJson(report);
 }
 
 void printText(const std::vector<Listing>& listings) {
@@ -226,7 +227,7 @@ Exit runKernel(const Invocation& invocation) {
     }
   }
   if (invocation.json()) {
-    printJson(run, listings);
+    printReport(run, listings);
   } else {
     printText(listings);
   }

@@ -22,6 +22,8 @@ static_assert(std::numeric_limits<Real>::digits >= 64);
 constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
 constexpr Real kNan = std::numeric_limits<Real>::quiet_NaN();
 
+constexpr Real kWholeOnly = 1 / std::numeric_limits<Real>::epsilon();
+
 struct Shape {
   int width;
   int fraction;
@@ -46,7 +48,12 @@ Shape shapeOf(Element element) {
 }
 
 int widthOf(Element element) { return isInteger(element) ? ir::bits(element) : shapeOf(element).width; }
-Real scaled(Real x, int power) { return std::ldexp(x, power); }
+
+Real scaled(Real x, int power) {
+  // The library's function is slow, and needed only for f64.
+  if (std::abs(power) > 1000) return std::ldexp(x, power);
+  return x * std::bit_cast<double>(static_cast<uint64_t>(power + 1023) << 52);
+}
 
 int hif8Fraction(int exponent) {
   const int size = std::abs(exponent);
@@ -71,16 +78,23 @@ std::vector<Real> hif8Magnitudes() {
 }
 
 Real roundToWhole(Real x, Rounding rounding) {
-  const Real truncated = std::trunc(x);
-  switch (rounding) {
-    case Rounding::NearestEven: return std::nearbyint(x);
-    case Rounding::Floor: return std::floor(x);
-    case Rounding::Ceiling: return std::ceil(x);
-    case Rounding::Zero: return truncated;
-    case Rounding::Odd:
-      return truncated == x || std::fmod(truncated, 2) != 0 ? truncated : truncated + std::copysign(1, x);
-    default: return std::round(x);
-  }
+  const Real size = std::abs(x);
+  if (!(size < 0x1p63L)) return x;
+  // Beside `kWholeOnly` there is no room for a fraction, so the sum rounds to nearest even.
+  const Real nearest = (size + kWholeOnly) - kWholeOnly;
+  const Real below = nearest > size ? nearest - 1 : nearest;
+  const bool inexact = below != size;
+  const auto goesUp = [&] {
+    switch (rounding) {
+      case Rounding::NearestEven: return nearest > size;
+      case Rounding::Floor: return inexact && x < 0;
+      case Rounding::Ceiling: return inexact && x > 0;
+      case Rounding::Zero: return false;
+      case Rounding::Odd: return inexact && static_cast<uint64_t>(below) % 2 == 0;
+      default: return size - below >= 0.5L;
+    }
+  };
+  return std::copysign(goesUp() ? below + 1 : below, x);
 }
 
 /// Hybrid rounding of a `from` with these bits: up if the dropped fraction reaches the threshold.
@@ -220,8 +234,8 @@ std::string firstMismatch(Operation operation, Element element, const std::vecto
 std::vector<uint64_t> boundariesInF32(Element to) {
   std::vector<Real> points;
   if (isInteger(to)) {
-    for (int whole = 0; whole <= 1 << 15; ++whole) points.push_back(whole);
-    for (int power = 16; power <= 65; ++power) {
+    for (int whole = 0; whole <= (ir::bits(to) > 16 ? 1 << 10 : 1 << 15); ++whole) points.push_back(whole);
+    for (int power = 11; power <= 65; ++power) {
       for (int step = -2; step <= 2; ++step) points.push_back(scaled(1, power) + step);
     }
   } else {
