@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "cost/cost.h"
 #include "front/read.h"
 #include "prove/verify.h"
@@ -15,6 +17,9 @@ namespace lanesmith::driver {
 
 /// The language of the kernel that is written.
 enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
+
+/// The language that a kernel was written in.
+[[nodiscard]] Target defaultTarget(ir::Language language);
 
 struct OptimizeOptions {
   Target target = Target::Vpto;
@@ -81,7 +86,6 @@ struct Optimized {
 
 /// For people. Ends with a newline.
 [[nodiscard]] std::string describe(const Optimized& result);
-/// One JSON object.
-[[nodiscard]] std::string toJson(const Optimized& result);
+[[nodiscard]] nlohmann::ordered_json toJson(const Optimized& result);
 
 }  // namespace lanesmith::driver

@@ -1,0 +1,59 @@
+#include "driver/optimize/bound.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "cost/scalars.h"
+
+namespace lanesmith::driver {
+namespace {
+
+using Arguments = std::map<ir::ValueId, int64_t>;
+
+std::optional<int64_t> valueOf(lift::Affine form, const Arguments& arguments) {
+  for (const auto& [argument, value] : arguments) form = form.with(argument, {value});
+  return form.isConstant() ? std::optional(form.constant) : std::nullopt;
+}
+
+int64_t tripsOf(const lift::Loop& loop, const Arguments& arguments) {
+  return std::max<int64_t>(lift::ceilDiv(valueOf(loop.extent, arguments).value_or(0), loop.step), 0);
+}
+
+double unitsWritten(const lift::Analysis& analysis, const lift::Run& run, const Arguments& arguments) {
+  auto units = static_cast<double>(run.units);
+  if (run.unbounded) units *= static_cast<double>(tripsOf(*run.unbounded, arguments));
+  if (run.count)
+    units = std::clamp(static_cast<double>(valueOf(run.count->form, arguments).value_or(0)), 0.0, units);
+  for (const ir::Op* around = analysis.parent(*run.anchor); around != nullptr;
+       around = analysis.parent(*around)) {
+    if (around->name == "pto.vecscope") continue;
+    const lift::Loop* loop = analysis.loop(*around);
+    units *= loop != nullptr ? static_cast<double>(tripsOf(*loop, arguments)) : 0;
+  }
+  return units;
+}
+
+}  // namespace
+
+double portBound(const lift::Analysis& analysis, std::span<const Planner> planners,
+                 const cost::Options& options) {
+  const ir::Function& function = analysis.function();
+  std::vector<std::string> notes;
+  const auto scalars = cost::chooseScalars(function, options, notes);
+  Arguments arguments;
+  for (size_t i = 0; i < function.body.arguments.size(); ++i) {
+    const ir::ValueId argument = function.body.arguments[i];
+    if (lift::isIntegerScalar(function.typeOf(argument))) arguments[argument] = scalars[i];
+  }
+  std::optional<double> least;
+  for (const Planner& planner : planners) {
+    const double units = unitsWritten(analysis, planner.run(), arguments);
+    for (const Planner::Tiling& tiling : planner.tilings()) {
+      const double cycles = tiling.result->bound.cycles() * units / static_cast<double>(tiling.posed->units);
+      least = std::min(least.value_or(cycles), cycles);
+    }
+  }
+  return least.value_or(0);
+}
+
+}  // namespace lanesmith::driver

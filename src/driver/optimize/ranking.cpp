@@ -1,0 +1,158 @@
+#include "driver/optimize/ranking.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <ranges>
+
+#include <oneapi/tbb/parallel_for.h>
+
+namespace lanesmith::driver {
+namespace {
+
+/// The margin of the scenario rule, in percent.
+constexpr int64_t kNearPercent = 2;
+/// How many of the fastest plans are tried with other endings, and how many under every scenario.
+constexpr size_t kVaried = 3;
+constexpr size_t kFinalists = 8;
+
+bool isNear(const Candidate& candidate, int64_t best) {
+  return candidate.cost.cycles() * 100 <= best * (100 + kNearPercent);
+}
+
+/// Whether `wide` only repeats what `narrow` does, or does worse.
+bool isUnrolling(const lift::Piece& wide, const lift::Piece& narrow) {
+  const int64_t a = wide.posed->units;
+  const int64_t b = narrow.posed->units;
+  const auto noLess = [&](int64_t ofWide, int64_t ofNarrow) { return ofWide * b >= ofNarrow * a; };
+  return a > b && noLess(wide.lowering.instructions, narrow.lowering.instructions) &&
+         noLess(wide.lowering.stores, narrow.lowering.stores) &&
+         std::ranges::equal(wide.lowering.use, narrow.lowering.use, noLess);
+}
+
+class Ranker {
+ public:
+  Ranker(const Workbench& bench, const Selection& others, size_t site, const Deadline& deadline)
+      : bench_(bench), others_(others), site_(site), deadline_(deadline) {}
+
+  /// Keeps the candidates sorted by cycles, and otherwise in the order in which they came.
+  void add(std::vector<std::optional<lift::Plan>> plans) {
+    std::vector<std::optional<cost::Cost>> costs(plans.size());
+    tbb::parallel_for(size_t{0}, plans.size(), [&](size_t i) { costs[i] = predict(plans[i], true); });
+    for (size_t i = 0; i < plans.size(); ++i) {
+      if (!costs[i]) continue;
+      const auto place = std::ranges::upper_bound(candidates_, costs[i]->cycles(), {},
+                                                  [](const Candidate& other) { return other.cost.cycles(); });
+      candidates_.insert(place, {std::move(plans[i]), std::move(*costs[i])});
+    }
+  }
+
+  [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
+
+  Ranking finish() && {
+    const std::vector<size_t> finalists = pickFinalists();
+    std::vector<cost::Cost> costs(finalists.size());
+    if (finalists.size() > 1) {
+      tbb::parallel_for(size_t{0}, finalists.size(), [&](size_t i) {
+        costs[i] = predict(candidates_[finalists[i]].plan, false).value_or(cost::Cost{});
+      });
+    }
+    if (!finalists.empty()) {
+      const size_t winner = finalists[finalists.size() > 1 && !late_ ? cost::choose(costs) : 0];
+      const auto at = candidates_.begin() + static_cast<std::ptrdiff_t>(winner);
+      std::rotate(candidates_.begin(), at, at + 1);
+    }
+    return {std::move(candidates_), !late_};
+  }
+
+ private:
+  std::optional<cost::Cost> predict(const std::optional<lift::Plan>& plan, bool defaultOnly) {
+    try {
+      deadline_.check();
+      Selection selection = others_;
+      selection.plans[site_] = plan;
+      std::optional<ir::Function> function = bench_.assemble(selection);
+      if (function) return bench_.predict(std::move(*function), defaultOnly, deadline_);
+    } catch (const OutOfTime&) {
+      late_ = true;
+    }
+    return std::nullopt;
+  }
+
+  /// Those near the best. Longer code has to win by more than the model's margin.
+  [[nodiscard]] std::vector<size_t> pickFinalists() const {
+    std::vector<size_t> near;
+    while (near.size() < candidates_.size() &&
+           isNear(candidates_[near.size()], candidates_.front().cost.cycles()))
+      near.push_back(near.size());
+    const auto mainOf = [&](size_t i) {
+      const std::optional<lift::Plan>& plan = candidates_[i].plan;
+      return plan && !plan->pieces.empty() ? &plan->pieces.front() : nullptr;
+    };
+    std::vector<size_t> finalists;
+    for (const size_t i : near) {
+      const bool unrolls = mainOf(i) != nullptr && std::ranges::any_of(near, [&](size_t other) {
+                             return mainOf(other) != nullptr && isUnrolling(*mainOf(i), *mainOf(other));
+                           });
+      if (!candidates_[i].plan || (!unrolls && finalists.size() < kFinalists)) finalists.push_back(i);
+    }
+    return finalists;
+  }
+
+  const Workbench& bench_;
+  const Selection& others_;
+  size_t site_;
+  Deadline deadline_;
+  std::vector<Candidate> candidates_;
+  std::atomic<bool> late_ = false;
+};
+
+bool beats(const FrontPoint& a, const FrontPoint& b) {
+  return a.elements == b.elements && a.cycles <= b.cycles && a.instructions <= b.instructions &&
+         a.loads <= b.loads && a.stores <= b.stores;
+}
+
+}  // namespace
+
+Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others, size_t site,
+             bool mayStay, const Deadline& deadline) {
+  Ranker ranker(bench, others, site, deadline);
+  std::vector<std::optional<lift::Plan>> plans;
+  if (mayStay) plans.emplace_back();
+  for (const Planner& planner : planners) std::ranges::move(planner.plans(), std::back_inserter(plans));
+  ranker.add(std::move(plans));
+
+  std::vector<std::optional<lift::Plan>> variations;
+  for (const Candidate& candidate : ranker.candidates() | std::views::take(kVaried)) {
+    if (!candidate.plan) continue;
+    for (const Planner& planner : planners)
+      std::ranges::move(planner.variations(*candidate.plan), std::back_inserter(variations));
+  }
+  ranker.add(std::move(variations));
+  return std::move(ranker).finish();
+}
+
+std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain, const std::optional<lift::Plan>& chosen) {
+  const auto same = [](const lift::Piece& a, const lift::Piece& b) {
+    return a.posed == b.posed && a.lowering.steps == b.lowering.steps;
+  };
+  std::vector<FrontPoint> front;
+  for (const auto& [plan, cost] : ranking.candidates) {
+    if (!plan || plan->pieces.empty()) continue;
+    const auto& [posed, lowering] = plan->pieces.front();
+    const FrontPoint point{chain,
+                           static_cast<int>(posed->units),
+                           lowering.instructions,
+                           lowering.loads,
+                           lowering.stores,
+                           cost.cycles(),
+                           search::summarize(lowering),
+                           chosen && std::ranges::equal(chosen->pieces, plan->pieces, same)};
+    if (point.chosen ||
+        std::ranges::none_of(front, [&](const FrontPoint& other) { return beats(other, point); }))
+      front.push_back(point);
+  }
+  return front;
+}
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,31 @@
+// Orders the plans of one site by the cycles of the whole kernel.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "driver/optimize/planner.h"
+#include "driver/optimize/workbench.h"
+
+namespace lanesmith::driver {
+
+struct Candidate {
+  std::optional<lift::Plan> plan;  ///< None for the site as it is.
+  cost::Cost cost;                 ///< Under every scenario only if it was near the best.
+};
+
+struct Ranking {
+  /// The one that the scenario rule picks, then the rest by their cycles.
+  std::vector<Candidate> candidates;
+  bool complete = true;  ///< False if the deadline passed.
+};
+
+/// The other sites are as in `others`. With `mayStay`, the site as it is competes too, and wins a tie.
+[[nodiscard]] Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others,
+                           size_t site, bool mayStay, const Deadline& deadline);
+
+/// The candidates that no other of their tile size beats in cycles, instructions, loads and stores at once.
+[[nodiscard]] std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain,
+                                              const std::optional<lift::Plan>& chosen);
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,127 @@
+// The result of the optimize job, for people and as JSON.
+#include <ranges>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cost/json.h"
+#include "driver/optimize/optimize.h"
+
+namespace lanesmith::driver {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The JSON has them all.
+constexpr size_t kPointsShown = 6;
+
+std::string_view headline(std::string_view text) { return text.substr(0, text.find('\n')); }
+
+std::string_view whyStopped(search::Stop stop) {
+  switch (stop) {
+    case search::Stop::Exhausted: return "the search ran to its end";
+    case search::Stop::NodeLimit: return "the search stopped at its limit on nodes";
+    case search::Stop::Deadline: break;
+  }
+  return "the search stopped at the timeout";
+}
+
+std::string describeCycles(const Optimized& result) {
+  std::string text =
+      fmt::format("before: {}\n", result.before ? cost::summarize(*result.before)
+                                                : "a logical kernel, with no instructions yet");
+  if (!result.changed) return text + "after:  unchanged, since nothing faster was found and proved\n";
+  text += fmt::format("after:  {}\n", cost::summarize(*result.after));
+  if (!result.before || result.after->cycles() == 0) return text;
+  std::vector<double> gains;
+  for (size_t i = 0; i < result.after->scenarios.size(); ++i) {
+    gains.push_back(static_cast<double>(result.before->scenarios[i].cycles) /
+                    static_cast<double>(result.after->scenarios[i].cycles));
+  }
+  return text + fmt::format("speed-up: {:.2f}x predicted ({:.2f}x to {:.2f}x over the scenarios)\n",
+                            gains.front(), std::ranges::min(gains), std::ranges::max(gains));
+}
+
+std::string describeChain(const Optimized& result, int position) {
+  const Chain& chain = result.chains[static_cast<size_t>(position)];
+  std::string text = fmt::format("\nchain at {}: {}\n  {}\n", chain.where.str(), chain.description,
+                                 chain.lowering.empty() ? "kept as it was" : chain.lowering);
+  size_t shown = 0;
+  for (const FrontPoint& point : result.front) {
+    if (point.chain != position || (++shown > kPointsShown && !point.chosen)) continue;
+    if (shown == 1) text += "    cycles  elements  instructions\n";
+    text += fmt::format("  {} {:6}  {:8}  {:12}  {}\n", point.chosen ? '*' : ' ', point.cycles,
+                        point.elements, point.instructions, point.summary);
+  }
+  if (shown > kPointsShown)
+    text += fmt::format("    ({} points on the front; --json lists them all)\n", shown);
+  return text;
+}
+
+Json toJson(const Location& where) {
+  return {{"file", where.file ? *where.file : ""}, {"line", where.line}, {"column", where.column}};
+}
+
+}  // namespace
+
+std::string describe(const Optimized& result) {
+  std::string text = result.verdict.describe() + "\n";
+  if (!result.after) return text;
+  for (const std::string& assumption : result.verdict.assumptions)
+    text += fmt::format("  assumes: {}\n", assumption);
+  text += describeCycles(result);
+  for (const std::string& note : result.after->notes) text += fmt::format("note: {}\n", note);
+  text += fmt::format("optimality: {}; {}", search::name(result.optimality), whyStopped(result.stop));
+  text +=
+      result.lowerBound > 0 ? fmt::format("; no lowering takes under {} cycles\n", result.lowerBound) : "\n";
+  if (result.optimality == search::Optimality::BestInClass)
+    text += fmt::format("  searched: {}\n", result.chains.front().searched);
+  for (int chain = 0; chain < std::ssize(result.chains); ++chain) text += describeChain(result, chain);
+  if (result.chains.empty() || !result.left.empty() || !result.rejected.empty()) text += "\n";
+  if (result.chains.empty()) text += "no chain of elementwise ops ends in a store\n";
+  for (const Remark& remark : result.left)
+    text += diagnostic(remark.where, "note", "left as it was: " + remark.message) + "\n";
+  for (const std::string& why : result.rejected)
+    text += fmt::format("a faster candidate was dropped: {}\n", headline(why));
+  return text;
+}
+
+Json toJson(const Optimized& result) {
+  const auto costOf = [](const std::optional<cost::Cost>& cost) {
+    return cost ? cost::toJson(*cost) : Json();
+  };
+  Json json{{"verdict", result.verdict.name()},
+            {"changed", result.changed},
+            {"before", costOf(result.before)},
+            {"after", costOf(result.after)},
+            {"optimality", search::name(result.optimality)},
+            {"stopped", search::name(result.stop)},
+            {"lower_bound", result.lowerBound},
+            {"assumptions", result.verdict.assumptions},
+            {"message", result.verdict.describe()},
+            {"front", Json::array()},
+            {"chains", Json::array()},
+            {"left", Json::array()},
+            {"rejected", result.rejected}};
+  for (const FrontPoint& point : result.front) {
+    json["front"].push_back({{"instructions", point.instructions},
+                             {"cycles", point.cycles},
+                             {"elements", point.elements},
+                             {"loads", point.loads},
+                             {"stores", point.stores},
+                             {"summary", point.summary},
+                             {"chain", point.chain},
+                             {"chosen", point.chosen}});
+  }
+  for (const Chain& chain : result.chains) {
+    json["chains"].push_back({{"location", toJson(chain.where)},
+                              {"description", chain.description},
+                              {"lowering", chain.lowering.empty() ? Json() : Json(chain.lowering)},
+                              {"searched", chain.searched}});
+  }
+  for (const Remark& remark : result.left)
+    json["left"].push_back({{"location", toJson(remark.where)}, {"message", remark.message}});
+  return json;
+}
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,104 @@
+#include "driver/optimize/workbench.h"
+
+#include <algorithm>
+
+#include "emit/mlir.h"
+#include "search/lift/scopes.h"
+
+namespace lanesmith::driver {
+namespace {
+
+ir::Function tidied(const isa::Isa& isa, ir::Function function) {
+  for (ir::Op* scope : lift::scopesOf(function.body)) lift::tidy(isa, function, *scope, lift::Hoist::PureOps);
+  return function;
+}
+
+/// CCE starts with a CTRL under which every conversion saturates, whatever it asks for. VPTO has to ask.
+ir::Function withVptoCtrl(ir::Function function) {
+  bool changesCtrl = false;
+  ir::walk(function.body, [&](const ir::Op& op) { changesCtrl |= op.name == "pto.set_ctrl"; });
+  if (function.language != ir::Language::Cce || changesCtrl) return function;
+  ir::walk(function.body, [](ir::Op& op) {
+    if (op.find("sat") != nullptr) op.set("sat", std::string("SAT"));
+  });
+  return function;
+}
+
+}  // namespace
+
+bool Selection::changesAnything() const {
+  return tidyAll || std::ranges::any_of(plans, [](const auto& plan) { return plan.has_value(); });
+}
+
+Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
+                     const ir::Function& source, const OptimizeOptions& options)
+    : isa_(isa),
+      timing_(timing),
+      file_(file),
+      options_(options),
+      source_(isa, source),
+      scoped_(lift::encloseVectorCode(isa, source)),
+      prepared_(tidied(isa, scoped_)),
+      analysis_(isa, prepared_),
+      lifted_(lift::lift(analysis_)) {}
+
+bool Workbench::inputIsOutput() const { return options_.target == defaultTarget(scoped_.language); }
+
+std::optional<ir::Function> Workbench::assemble(const Selection& selection) const {
+  std::vector<lift::Plan> plans;
+  std::set<const ir::Op*> rewritten;
+  for (size_t site = 0; site < selection.plans.size(); ++site) {
+    if (!selection.plans[site]) continue;
+    plans.push_back(*selection.plans[site]);
+    rewritten.insert(lifted_.sites[site].scope);
+  }
+  ir::Function function = lift::generate(analysis_, plans);
+  const auto originals = lift::scopesOf(scoped_.body);
+  const auto lifted = lift::scopesOf(prepared_.body);
+  for (size_t i = 0; ir::Op * scope : lift::scopesOf(function.body)) {
+    const ir::Op& original = *originals[i];
+    if (!rewritten.contains(lifted[i++]) && !selection.tidyAll) {
+      *scope = original;
+      continue;
+    }
+    lift::tidy(isa_, function, *scope, lift::Hoist::LoadsToo);
+    emit::markRewritten(*scope);
+    const lift::Pressure had = lift::pressureOf(scoped_, original);
+    const lift::Pressure limit{std::max(had.vectors, lift::kRegisterFiles.vectors),
+                               std::max(had.masks, lift::kRegisterFiles.masks)};
+    if (!lift::pressureOf(function, *scope).fits(limit)) return std::nullopt;
+  }
+  return function;
+}
+
+cost::Cost Workbench::predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const {
+  for (ir::Op* scope : lift::scopesOf(function.body)) scope->attributes.clear();
+  cost::Options options = options_.cost;
+  options.defaultOnly = defaultOnly;
+  options.deadline = deadline;
+  return cost::predict(timing_, exec::Program(isa_, std::move(function)), options);
+}
+
+std::string Workbench::print(const ir::Function& function) const {
+  if (function.language == ir::Language::Pto && options_.target == Target::Vpto)
+    return emit::spliceMlir(file_.text, function);
+  ir::Function whole = options_.target == Target::Cce ? function : withVptoCtrl(function);
+  for (ir::Op* scope : lift::scopesOf(whole.body)) scope->attributes.clear();
+  // While some of its sites are still logical, a kernel can be written only as MLIR.
+  switch (cost::isLogical(whole) ? Target::Vpto : options_.target) {
+    case Target::Vpto: return emit::printMlir(whole);
+    case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
+    case Target::Cce: throw Error("cce");
+    case Target::Ave: throw Error("ave");
+  }
+  throw std::logic_error("unknown target");
+}
+
+Attempt Workbench::attempt(const ir::Function& function) const {
+  Attempt attempt{print(function)};
+  attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
+  attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options_.proof);
+  return attempt;
+}
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,65 @@
+// A kernel, lifted: builds it again with any choice of plans, and costs, prints and proves the result.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "driver/optimize/optimize.h"
+#include "search/lift/generate.h"
+#include "search/lift/tidy.h"
+
+namespace lanesmith::driver {
+
+struct Selection {
+  /// One for each site. A site with none stays as it is.
+  std::vector<std::optional<lift::Plan>> plans;
+  /// Hoists and merges in scopes with no plan too.
+  bool tidyAll = false;
+
+  [[nodiscard]] bool changesAnything() const;
+};
+
+/// The text of a kernel, what that text means, and whether it may replace the source.
+struct Attempt {
+  std::string text;
+  ir::Function function;
+  prove::Verdict verdict;
+};
+
+/// It refers to all that it is made from. Safe to share between threads.
+class Workbench {
+ public:
+  Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
+            const ir::Function& source, const OptimizeOptions& options);
+  Workbench(const Workbench&) = delete;
+  Workbench& operator=(const Workbench&) = delete;
+
+  [[nodiscard]] const lift::Analysis& analysis() const { return analysis_; }
+  [[nodiscard]] const lift::Lifted& lifted() const { return lifted_; }
+  [[nodiscard]] Selection nothing() const {
+    return {std::vector<std::optional<lift::Plan>>(lifted_.sites.size())};
+  }
+  /// Whether the input is already in the language to write.
+  [[nodiscard]] bool inputIsOutput() const;
+
+  /// None if a scope would need more registers than there are, and than it did.
+  [[nodiscard]] std::optional<ir::Function> assemble(const Selection& selection) const;
+  [[nodiscard]] cost::Cost predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const;
+  /// Prints `function`, reads the text again and proves what was read against the source.
+  [[nodiscard]] Attempt attempt(const ir::Function& function) const;
+
+ private:
+  [[nodiscard]] std::string print(const ir::Function& function) const;
+
+  const isa::Isa& isa_;
+  const cost::Timing& timing_;
+  const NamedText& file_;
+  const OptimizeOptions& options_;
+  exec::Program source_;
+  ir::Function scoped_;    ///< The source, with all its vector code in scopes.
+  ir::Function prepared_;  ///< The same, tidied. This is what is lifted.
+  lift::Analysis analysis_;
+  lift::Lifted lifted_;
+};
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,101 @@
+#include "search/lift/cells.h"
+
+#include <algorithm>
+
+#include "search/lift/evaluate.h"
+
+namespace lanesmith::lift {
+namespace {
+
+using term::Term;
+
+constexpr int32_t kComputedSpace = kJunkSpace - 1;
+/// The widest element that a conversion extends to or truncates from.
+constexpr size_t kWidestResize = 4;
+
+template <typename T>
+int intern(std::vector<T>& known, const T& value) {
+  const auto position = std::ranges::find(known, value) - known.begin();
+  if (position == std::ssize(known)) known.push_back(value);
+  return static_cast<int>(position);
+}
+
+bool isVariable(Term piece) { return !piece.isConstant() && piece.node().kind == term::Kind::Variable; }
+
+}  // namespace
+
+ir::Element unsignedOf(int bytes) {
+  return bytes == 1 ? ir::Element::U8 : bytes == 2 ? ir::Element::U16 : ir::Element::U32;
+}
+
+int Cells::add(const Origin& origin) { return intern(origins_, origin); }
+
+int Cells::add(const Operation& operation) { return intern(operations_, operation); }
+
+CellId Cells::add(Cell cell) {
+  const auto [entry, added] = ids_.try_emplace(std::move(cell), static_cast<CellId>(cells_.size()));
+  if (added) cells_.push_back(&entry->first);
+  return entry->second;
+}
+
+Term Cells::junk(int width) { return pool_.variable(width, {kJunkSpace, width}); }
+
+Term Cells::variable(CellId id) { return pool_.variable((*this)[id].bits, {kComputedSpace, id}); }
+
+void Cells::alias(std::span<const Term> pieces, CellId id) { aliases_.try_emplace(term::join(pieces), id); }
+
+bool Cells::isPlain(Term piece) {
+  return piece.isConstant() ||
+         (isVariable(piece) && piece.low() % 8 == 0 && (piece.width() == 8 || piece.node().width == 1));
+}
+
+bool Cells::isJunk(Term piece) { return isVariable(piece) && piece.node().symbol.space == kJunkSpace; }
+
+std::optional<int> Cells::computedBytes(Term byte) const {
+  if (!isVariable(byte) || byte.node().symbol.space != kComputedSpace || byte.low() != 0) return std::nullopt;
+  return byte.node().width / 8;
+}
+
+CellId Cells::resize(CellId id, int bytes) {
+  const int from = (*this)[id].bits / 8;
+  if (from == bytes) return id;
+  Operation convert{"pto.vcvt", {}, {unsignedOf(from)}, unsignedOf(bytes)};
+  if (bytes < from) convert.attributes.push_back({"sat", std::string("NOSAT")});
+  return add({Cell::Kind::Computed, bytes * 8, add(convert), 0, {id}});
+}
+
+std::optional<CellId> Cells::readWhole(std::span<const Term> pieces) {
+  const int count = static_cast<int>(pieces.size());
+  const int bits = pieces.front().width() * count;
+  if (std::ranges::all_of(pieces, &Term::isConstant)) {
+    return add({Cell::Kind::Constant, bits, 0, static_cast<int64_t>(term::join(pieces).value())});
+  }
+  if (!std::ranges::all_of(pieces, isVariable) || isJunk(pieces.front())) return std::nullopt;
+  const term::Symbol first = pieces.front().node().symbol;
+  const bool computed = first.space == kComputedSpace;
+  for (int i = 0; i < count; ++i) {
+    const Term piece = pieces[static_cast<size_t>(i)];
+    const term::Symbol expected{first.space, computed ? first.index : first.index + i};
+    if (piece.node().symbol != expected || piece.low() != (computed ? 8 * i : 0)) return std::nullopt;
+  }
+  if (!computed) return add({Cell::Kind::Input, bits, first.space, first.index});
+  const auto id = static_cast<CellId>(first.index);
+  if ((*this)[id].bits == bits) return id;
+  return (*this)[id].bits <= 8 * int{kWidestResize} ? std::optional(resize(id, count)) : std::nullopt;
+}
+
+std::optional<CellId> Cells::read(std::span<const Term> pieces) {
+  for (size_t size = pieces.size(); size > 0; size /= 2) {
+    if (const std::optional<CellId> low = readWhole(pieces.first(size))) {
+      return size == pieces.size() ? *low : resize(*low, static_cast<int>(pieces.size()));
+    }
+    const auto isZero = [](Term piece) { return piece.is(0); };
+    if (pieces.size() > kWidestResize ||
+        !std::ranges::all_of(pieces.subspan(size / 2, size - size / 2), isZero))
+      break;
+  }
+  const auto found = aliases_.find(term::join(pieces));
+  return found == aliases_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace lanesmith::lift

@@ -1,0 +1,49 @@
+// One instruction, run through its spec on a machine that only takes notes.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "isa/isa.h"
+
+namespace lanesmith::lift {
+
+/// A loaded byte is the variable `Symbol{buffer, offset}`, so buffers are numbered from 0. Variables of this
+/// space stand for bits that the lifter knows nothing of.
+inline constexpr int32_t kJunkSpace = -1;
+
+struct Evaluation {
+  std::vector<isa::Value> results;
+  std::vector<int64_t> accesses;         ///< The offset of each.
+  std::map<int64_t, term::Term> stored;  ///< By offset.
+  /// An address, or whether a byte is accessed, depends on data.
+  bool irregular = false;
+};
+
+/// Runs with the CTRL state in which a program of `language` starts.
+[[nodiscard]] Evaluation evaluate(const isa::Instruction& instruction, ir::Language language,
+                                  term::Pool& pool, std::span<const isa::Value> operands, size_t resultCount);
+
+/// How many terms an `isa::Value` of `type` holds, and the width of each.
+[[nodiscard]] int termCount(const ir::Type& type);
+[[nodiscard]] int termWidth(const ir::Type& type);
+/// Every term is `bits`. A pointer is into buffer 0.
+[[nodiscard]] isa::Value filled(const ir::Type& type, int64_t bits);
+
+[[nodiscard]] inline bool isVector(const ir::Type& type) {
+  return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector);
+}
+[[nodiscard]] inline bool isMask(const ir::Type& type) {
+  return type.is(ir::Type::Kind::Mask) || type.is(ir::Type::Kind::LogicalMask);
+}
+[[nodiscard]] inline bool isData(const ir::Type& type) { return isVector(type) || isMask(type); }
+[[nodiscard]] inline bool isLogical(const ir::Type& type) {
+  return type.is(ir::Type::Kind::LogicalVector) || type.is(ir::Type::Kind::LogicalMask);
+}
+[[nodiscard]] inline bool isPointer(const ir::Type& type) { return type.is(ir::Type::Kind::Pointer); }
+[[nodiscard]] inline bool isScalar(const ir::Type& type) { return type.is(ir::Type::Kind::Scalar); }
+[[nodiscard]] inline bool isIntegerScalar(const ir::Type& type) {
+  return isScalar(type) && ir::isInteger(type.element);
+}
+
+}  // namespace lanesmith::lift

@@ -1,0 +1,167 @@
+#include "search/lift/generate.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "search/lift/scalar_code.h"
+
+namespace lanesmith::lift {
+namespace {
+
+using ir::Element;
+
+/// `at` counts units from the start of the run, and is a multiple of the tile's size unless it is constant.
+search::PortBinding bindStream(ScalarCode& code, const PortSource& source, Element element, int64_t units,
+                               const Affine& at) {
+  const int64_t size = ir::bytes(element);
+  const int64_t common = std::gcd(source.stride / size, units);
+  Affine moved;
+  if (at.isConstant()) {
+    moved = {at.constant * source.stride / units};
+  } else if (source.stride != 0) {
+    moved = (common == units ? at : code.binary("divui", at, {units / common})) * (source.stride / common);
+  }
+  const auto [pointer, offset] =
+      code.address(source.origin.address + moved, source.origin.address.constant, element);
+  return {pointer, offset};
+}
+
+void emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece, const Affine& at,
+              const Affine& length) {
+  ScalarCode code(analysis, builder);
+  const Posed& posed = *piece.posed;
+  search::Bindings bindings;
+  for (size_t i = 0; i < posed.inputs.size(); ++i) {
+    const Element element = posed.problem.inputs[i].element;
+    const Origin& origin = posed.inputs[i].origin;
+    if (origin.kind == Origin::Kind::Memory) {
+      bindings.inputs.push_back(bindStream(code, posed.inputs[i], element, posed.units, at));
+      continue;
+    }
+    const bool typed = analysis.typeOf(origin.value).element == element;
+    bindings.inputs.emplace_back().registers = {
+        typed ? origin.value : builder.value("pto.vbitcast", {origin.value}, ir::Type::vreg(element))};
+  }
+  for (size_t i = 0; i < posed.outputs.size(); ++i) {
+    const search::Port& port = posed.problem.outputs[i].port;
+    bindings.outputs.push_back(bindStream(code, posed.outputs[i], port.element, posed.units, at));
+    if (posed.problem.prefix)
+      bindings.outputs.back().remaining = code.index((length - at) * (port.lanes / posed.units));
+  }
+  for (const ScalarOperand& scalar : posed.scalars) {
+    bindings.scalars.push_back(scalar.value ? *scalar.value : builder.constant(scalar.element, scalar.bits));
+  }
+  search::instantiate(piece.lowering, bindings, builder, builder);
+}
+
+/// Never negative.
+Affine lengthOf(ScalarCode& code, const Run& run) {
+  if (const auto length = run.length()) return {*length};
+  Affine length{run.units};
+  if (const auto& loop = run.unbounded) {
+    // The usual tail: the count is what is left of the loop's own range.
+    if (run.count && loop->step == run.units && run.count->form == loop->extent)
+      return code.binary("maxsi", loop->extent, {});
+    length = (loop->step == 1 ? loop->extent
+                              : code.binary("divsi", loop->extent + (loop->step - 1), {loop->step})) *
+             run.units;
+  }
+  if (const auto& count = run.count) {
+    length = code.binary("minsi", length,
+                         count->value ? code.widened(*count->value, count->isUnsigned)
+                                      : code.wrapped(count->form, count->element, count->isUnsigned));
+  }
+  return code.binary("maxsi", length, {});
+}
+
+void emitPlan(const Analysis& analysis, ir::Builder& builder, const Plan& plan) {
+  ScalarCode code(analysis, builder);
+  const Affine length = lengthOf(code, *plan.run);
+  Affine start;
+  for (const Piece& piece : plan.pieces) {
+    const int64_t units = piece.posed->units;
+    const bool masked = piece.posed->problem.prefix;
+    Affine end = length;
+    if (!masked && length.isConstant()) {
+      end.constant -= (length - start).constant % units;
+    } else if (!masked && (plan.run->count || plan.run->units % units != 0)) {
+      end = Affine::atom(code.index(length - code.binary("remui", length, {units})));
+    }
+    const Affine extent = end - start;
+    if (extent.isConstant() ? extent.constant <= units
+                            : masked && !plan.run->unbounded && plan.run->units <= units) {
+      if (extent != Affine{}) emitTile(analysis, builder, piece, start, length);
+    } else {
+      const ir::ValueId lower = code.index(start);
+      const ir::ValueId upper = code.index(end);
+      builder.loop(lower, upper, code.index({units}), {}, [&](ir::Builder& body, ir::ValueId at, auto) {
+        emitTile(analysis, body, piece, Affine::atom(at), length);
+        return std::vector<ir::ValueId>();
+      });
+    }
+    start = end;
+  }
+}
+
+class Generator {
+ public:
+  Generator(const Analysis& analysis, std::span<const Plan> plans)
+      : analysis_(analysis), function_(analysis.function()) {
+    for (const Plan& plan : plans) {
+      anchored_[plan.run->anchor] = &plan;
+      for (const ir::Op* store : plan.run->stores) {
+        dropped_.insert(store);
+        for (const ir::Op* op : cone(analysis, store->operands)) feeding_.insert(op);
+      }
+    }
+  }
+
+  ir::Function generate() && {
+    function_.body = copy(analysis_.function().body);
+    ir::walk(function_.body, [&](ir::Op& op) {
+      for (ir::ValueId& operand : op.operands) {
+        if (const auto found = replaced_.find(operand); found != replaced_.end()) operand = found->second;
+      }
+    });
+    return std::move(function_);
+  }
+
+ private:
+  ir::Region copy(const ir::Region& from) {
+    ir::Region region{from.arguments};
+    for (const ir::Op& op : from.ops) {
+      ir::Builder builder(function_, region, op.location);
+      const auto plan = anchored_.find(&op);
+      const bool gone = plan != anchored_.end() || dropped_.contains(&op);
+      if (plan != anchored_.end()) emitPlan(analysis_, builder, *plan->second);
+      if (!gone) {
+        ir::Op kept{op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};
+        for (const ir::Region& nested : op.regions) kept.regions.push_back(copy(nested));
+        region.ops.push_back(std::move(kept));
+      }
+      // A load that also moves its pointer could not die otherwise.
+      for (const ir::ValueId result : op.results) {
+        const bool moved = feeding_.contains(&op) && isPointer(analysis_.typeOf(result));
+        if ((gone || moved) && analysis_.isUsed(result) && analysis_.form(result) != Affine::atom(result)) {
+          replaced_[result] = ScalarCode(analysis_, builder).recompute(result);
+        }
+      }
+    }
+    return region;
+  }
+
+  const Analysis& analysis_;
+  std::map<const ir::Op*, const Plan*> anchored_;
+  std::set<const ir::Op*> dropped_;
+  std::set<const ir::Op*> feeding_;
+  std::map<ir::ValueId, ir::ValueId> replaced_;
+  ir::Function function_;
+};
+
+}  // namespace
+
+ir::Function generate(const Analysis& analysis, std::span<const Plan> plans) {
+  return Generator(analysis, plans).generate();
+}
+
+}  // namespace lanesmith::lift

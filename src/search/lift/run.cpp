@@ -1,0 +1,205 @@
+// Finds the sites of a function, and lets each run swallow the loops around it.
+#include "search/lift/run.h"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+namespace lanesmith::lift {
+namespace {
+
+/// A row of more bytes than this gains nothing from being grouped with the next.
+constexpr int64_t kLongestGroupedRow = 4 * ir::kRegisterBytes;
+
+bool isVectorStore(const Analysis& analysis, const ir::Op& op) {
+  const isa::Instruction* instruction = analysis.instruction(op);
+  return instruction != nullptr && instruction->traits().stores &&
+         std::ranges::any_of(op.operands,
+                             [&](ir::ValueId operand) { return isVector(analysis.typeOf(operand)); });
+}
+
+/// Whether `loop` does nothing but `run`. Barriers aside: those may have been there only for its stores.
+bool holdsOnly(const Analysis& analysis, const ir::Op& loop, const Run& run) {
+  const auto isPartOfRun = [&](const ir::Op& op) {
+    if (&op == run.anchor || std::ranges::find(run.stores, &op) != run.stores.end()) return true;
+    const isa::Instruction* instruction = analysis.instruction(op);
+    if (instruction == nullptr) return op.regions.empty();
+    return !instruction->traits().stores && !instruction->traits().writesSpecial;
+  };
+  const auto isKnown = [&](ir::ValueId result) {
+    const Affine& form = analysis.form(result);
+    return !analysis.isUsed(result) ||
+           (form != Affine::atom(result) &&
+            (isPointer(analysis.typeOf(result)) || (form.isConstant() && form.constant >= 0)));
+  };
+  return std::ranges::all_of(loop.regions.front().ops, isPartOfRun) &&
+         std::ranges::all_of(loop.results, isKnown);
+}
+
+/// Whether all that `run` takes from the function is there before `loop`, but for its counter.
+bool dependsOnCounterAlone(const Analysis& analysis, const ir::Op& loop, Run& run) {
+  std::vector<ir::ValueId> needed;
+  const auto note = [&](const Affine& form) {
+    for (const auto& [atom, coefficient] : form.terms) {
+      if (atom != analysis.loop(loop)->counter) needed.push_back(atom);
+    }
+  };
+  if (run.count) note(run.count->form);
+  for (const Places* places : run.grain.places()) {
+    note(places->origin.address);
+    if (places->origin.kind != Origin::Kind::Memory) needed.push_back(places->origin.value);
+  }
+  for (const Vector& vector : run.grain.vectors) {
+    const auto* compute = std::get_if<Compute>(&vector.source);
+    if (compute == nullptr) continue;
+    for (const auto& operand : compute->operation.operands) {
+      const auto* scalar = std::get_if<ScalarOperand>(&operand);
+      if (scalar != nullptr && scalar->value) needed.push_back(*scalar->value);
+    }
+  }
+  return std::ranges::none_of(needed, [&](ir::ValueId value) { return analysis.definedInside(value, loop); });
+}
+
+/// Makes the count that of the first trip. False unless each trip takes its length off the count.
+bool rewindCount(const ir::Op& op, const Loop& loop, Run& run) {
+  Count& count = *run.count;
+  if (count.form.coefficient(loop.counter) != -run.units) return false;
+  count.form = count.form.with(loop.counter, {});
+  const std::vector<ir::ValueId>& arguments = op.regions.front().arguments;
+  const auto carried = std::find(arguments.begin() + 1, arguments.end(), count.value);
+  count.value.reset();
+  if (carried != arguments.end())
+    count.value = op.operands[static_cast<size_t>(carried - arguments.begin()) + 2];
+  return true;
+}
+
+struct Swallowed {
+  Run run;
+  /// It can do all that the inner run can.
+  bool supersedes = true;
+};
+
+std::optional<Swallowed> swallow(const Analysis& analysis, const ir::Op& op, Run run) {
+  const Loop* loop = analysis.loop(op);
+  if (loop == nullptr || run.unbounded || !holdsOnly(analysis, op, run) ||
+      !dependsOnCounterAlone(analysis, op, run)) {
+    return std::nullopt;
+  }
+  if (const auto length = run.length()) {
+    run.units = *length;
+    run.count.reset();
+  }
+  if (run.units == 0 || run.units % run.grainUnits != 0 || (run.count && !rewindCount(op, *loop, run)))
+    return std::nullopt;
+
+  const int64_t grains = run.units / run.grainUnits;
+  const auto advance = [&](const Places* places) {
+    return places->origin.address.coefficient(loop->counter);
+  };
+  const bool seamless = std::ranges::all_of(
+      run.grain.places(), [&](const Places* places) { return advance(places) == places->stride * grains; });
+  if (!seamless) {
+    if (run.grain.byteRange().first * grains > kLongestGroupedRow) return std::nullopt;
+    run.grain = repeat(std::move(run.grain), grains);
+    run.grainUnits = run.units;
+  }
+  for (Places* places : run.grain.places()) {
+    if (!seamless) places->stride = advance(places);
+    if (places->stride < 0) return std::nullopt;
+    places->origin.address = places->origin.address.with(loop->counter, {});
+  }
+  for (const Sink& sink : run.grain.sinks) {
+    if (sink.places.stride == 0) return std::nullopt;
+  }
+  if (const auto trips = loop->trips()) {
+    if (*trips > ir::kUnifiedBufferBytes) return std::nullopt;
+    run.units *= *trips;
+  } else {
+    run.unbounded = *loop;
+  }
+  run.anchor = &op;
+  return Swallowed{std::move(run), seamless};
+}
+
+void addRuns(const Analysis& analysis, Run run, Site& site) {
+  while (std::optional<Swallowed> outer = swallow(analysis, *analysis.parent(*run.anchor), run)) {
+    (outer->supersedes ? site.fallbacks : site.runs).push_back(std::move(run));
+    run = std::move(outer->run);
+  }
+  site.runs.push_back(std::move(run));
+}
+
+class Finder {
+ public:
+  explicit Finder(const Analysis& analysis)
+      : analysis_(analysis), laneOps_(analysis.isa(), analysis.function().language) {}
+
+  void visit(const ir::Region& region, const ir::Op* scope) {
+    std::vector<const ir::Op*> stores;
+    for (const ir::Op& op : region.ops) {
+      const bool fenced =
+          !stores.empty() && analysis_.fencesBefore(op) != analysis_.fencesBefore(*stores.back());
+      if (fenced || !op.regions.empty()) flush(stores, scope);
+      if (scope != nullptr && isVectorStore(analysis_, op)) stores.push_back(&op);
+      for (const ir::Region& nested : op.regions) visit(nested, op.name == "pto.vecscope" ? &op : scope);
+    }
+    flush(stores, scope);
+  }
+
+  Lifted finish() && {
+    std::map<int, Obstacle> first;
+    for (Obstacle& obstacle : lifted_.obstacles)
+      first.try_emplace(analysis_.position(*obstacle.op), std::move(obstacle));
+    lifted_.obstacles.clear();
+    for (auto& [position, obstacle] : first) lifted_.obstacles.push_back(std::move(obstacle));
+    return std::move(lifted_);
+  }
+
+ private:
+  void flush(std::vector<const ir::Op*>& stores, const ir::Op* scope) {
+    for (std::vector<Run>& runs : liftStores(analysis_, laneOps_, stores, lifted_.obstacles)) {
+      Site& site = lifted_.sites.emplace_back(Site{scope});
+      for (Run& run : runs) addRuns(analysis_, std::move(run), site);
+    }
+    stores.clear();
+  }
+
+  const Analysis& analysis_;
+  LaneOps laneOps_;
+  Lifted lifted_;
+};
+
+}  // namespace
+
+std::optional<int64_t> Run::length() const {
+  if (unbounded || (count && !count->form.isConstant())) return std::nullopt;
+  if (!count) return units;
+  const int64_t limit = count->form.constant;
+  return limit < 0 && count->isUnsigned ? units : std::clamp<int64_t>(limit, 0, units);
+}
+
+Lifted lift(const Analysis& analysis) {
+  Finder finder(analysis);
+  finder.visit(analysis.function().body, nullptr);
+  return std::move(finder).finish();
+}
+
+std::string describe(const Analysis& analysis, const Run& run) {
+  std::vector<ir::ValueId> operands;
+  std::set<std::string_view> written;
+  for (const ir::Op* store : run.stores)
+    operands.insert(operands.end(), store->operands.begin(), store->operands.end());
+  for (const Sink& sink : run.grain.sinks) written.insert(ir::spelling(sink.element));
+  std::set<std::string_view> read;
+  for (const ir::Op* op : cone(analysis, std::move(operands))) {
+    const isa::Instruction* instruction = analysis.instruction(*op);
+    if (instruction != nullptr && instruction->traits().loads)
+      read.insert(ir::spelling(analysis.typeOf(op->results.front()).element));
+  }
+  if (read.empty()) read.insert("registers");
+  const std::optional<int64_t> length = run.length();
+  return fmt::format("{} element{}, {} -> {}", length ? std::to_string(*length) : "a run-time number of",
+                     length == 1 ? "" : "s", fmt::join(read, " and "), fmt::join(written, " and "));
+}
+
+}  // namespace lanesmith::lift

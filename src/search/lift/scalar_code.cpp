@@ -1,0 +1,110 @@
+#include "search/lift/scalar_code.h"
+
+#include <numeric>
+
+namespace lanesmith::lift {
+namespace {
+
+using ir::Element;
+using ir::Type;
+
+Element withoutSign(Element element) {
+  switch (element) {
+    case Element::S8:
+    case Element::U8: return Element::I8;
+    case Element::S16:
+    case Element::U16: return Element::I16;
+    case Element::S32:
+    case Element::U32: return Element::I32;
+    case Element::S64:
+    case Element::U64: return Element::I64;
+    default: return element;
+  }
+}
+
+}  // namespace
+
+ir::ValueId ScalarCode::combine(const std::string& name, ir::ValueId a, ir::ValueId b) {
+  return builder_.value("arith." + name, {a, b}, Type::scalar(Element::Index));
+}
+
+/// To or from `index`.
+ir::ValueId ScalarCode::convert(ir::ValueId value, Element element, bool isUnsigned) {
+  const Element from = builder_.function().typeOf(value).element;
+  if (from == element) return value;
+  if (withoutSign(from) != from)
+    value = builder_.value("builtin.unrealized_conversion_cast", {value}, Type::scalar(withoutSign(from)));
+  return builder_.value(isUnsigned ? "arith.index_castui" : "arith.index_cast", {value},
+                        Type::scalar(element));
+}
+
+ir::ValueId ScalarCode::multiple(ir::ValueId atom, int64_t coefficient) {
+  const bool isNew = atom >= analysis_.function().values.size();
+  const Loop* loop = isNew ? nullptr : analysis_.loopCountedBy(atom);
+  ir::ValueId value = convert(atom, Element::Index, loop == nullptr && analysis_.isUnsigned(atom));
+  if (loop != nullptr) {
+    if (loop->lower != Affine{}) value = combine("subi", value, index(loop->lower));
+    const int64_t common = std::gcd(coefficient, loop->step);
+    if (common != loop->step) value = combine("divui", value, index({loop->step / common}));
+    coefficient /= common;
+  }
+  return coefficient == 1 ? value : combine("muli", value, index({coefficient}));
+}
+
+ir::ValueId ScalarCode::index(const Affine& form) {
+  std::optional<ir::ValueId> sum;
+  for (const auto& [atom, coefficient] : form.terms) {
+    if (coefficient < 0) continue;
+    const ir::ValueId term = multiple(atom, coefficient);
+    sum = sum ? combine("addi", *sum, term) : term;
+  }
+  if (!sum || form.constant != 0) {
+    const ir::ValueId constant = builder_.constant(Element::Index, form.constant);
+    sum = sum ? combine("addi", *sum, constant) : constant;
+  }
+  for (const auto& [atom, coefficient] : form.terms) {
+    if (coefficient < 0) sum = combine("subi", *sum, multiple(atom, -coefficient));
+  }
+  return *sum;
+}
+
+ir::ValueId ScalarCode::retype(ir::ValueId pointer, Element element) {
+  const Type& type = builder_.function().typeOf(pointer);
+  return type == Type::pointer(element) ? pointer
+                                        : builder_.value("pto.castptr", {pointer}, Type::pointer(element));
+}
+
+std::pair<ir::ValueId, ir::ValueId> ScalarCode::address(const Affine& address, int64_t fixedPart,
+                                                        Element element) {
+  const std::optional<ir::ValueId> root = analysis_.root(address);
+  const ir::ValueId pointer = retype(root ? *root : builder_.constant(Element::I64, fixedPart), element);
+  Affine offset = root ? address.with(*root, {}) : address + -fixedPart;
+  offset.constant /= ir::bytes(element);
+  for (auto& [atom, coefficient] : offset.terms) coefficient /= ir::bytes(element);
+  return {pointer, index(offset)};
+}
+
+ir::ValueId ScalarCode::recompute(ir::ValueId value) {
+  const Type type = analysis_.typeOf(value);
+  const Affine& form = analysis_.form(value);
+  if (!type.is(Type::Kind::Pointer)) return convert(index(form), type.element, false);
+  const auto [pointer, offset] = address(form, form.constant, type.element);
+  return builder_.value("pto.addptr", {pointer, offset}, type);
+}
+
+Affine ScalarCode::widened(ir::ValueId value, bool isUnsigned) {
+  const ir::ValueId wide = convert(value, Element::Index, isUnsigned);
+  return wide == value ? analysis_.form(value) : Affine::atom(wide);
+}
+
+Affine ScalarCode::wrapped(const Affine& form, Element element, bool isUnsigned) {
+  if (element == Element::Index) return form;
+  return Affine::atom(convert(convert(index(form), element, false), Element::Index, isUnsigned));
+}
+
+Affine ScalarCode::binary(const std::string& name, const Affine& a, const Affine& b) {
+  const ir::ValueId left = index(a);
+  return Affine::atom(combine(name, left, index(b)));
+}
+
+}  // namespace lanesmith::lift
