@@ -36,6 +36,7 @@ foreach(folder support ir term numeric isa front emit exec prove cost rules sear
   add_subdirectory(src/${folder})
 endforeach()
 
+include(Package)
 include(Install)
 
 if(LANESMITH_TESTS)

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "rules/export.h"
+#include "support/table.h"
 
 namespace lanesmith::rules {
 namespace {
@@ -11,22 +12,6 @@ namespace {
 std::string oneLine(std::string text) {
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
   return text;
-}
-
-/// `text` with nothing left that Markdown or HTML would act on.
-std::string plain(const std::string& text) {
-  std::string escaped;
-  for (const char c : oneLine(text)) {
-    switch (c) {
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '&': escaped += "&amp;"; break;
-      default:
-        if (std::string_view("\\`*_[]|#~$").find(c) != std::string_view::npos) escaped += '\\';
-        escaped += c;
-    }
-  }
-  return escaped;
 }
 
 /// Indented, since no text can end such a block as it can a fenced one.
@@ -53,7 +38,7 @@ std::string describeCost(const Prices& prices) {
   std::string text = fmt::to_string(prices.front().cycles);
   for (const Price& price : prices) {
     if (price.cycles != prices.front().cycles)
-      text += fmt::format("; {} under {}", price.cycles, plain(price.scenario));
+      text += fmt::format("; {} under {}", price.cycles, escapeMarkdown(price.scenario));
   }
   return text;
 }
@@ -74,7 +59,7 @@ class Document {
         census.rules, census.instances, census.sequences);
     if (!assumptions_.empty()) text += "\n## Assumptions\n\n";
     for (const std::string& assumption : assumptions_)
-      text += fmt::format("{}. {}\n", numberOf(assumption), plain(assumption));
+      text += fmt::format("{}. {}\n", numberOf(assumption), escapeMarkdown(assumption));
     text += "\n## Rules\n";
     for (const Rule& rule : table_.rules) text += section(rule);
     return text + unsolved();
@@ -91,9 +76,9 @@ class Document {
     std::string text = fmt::format(
         "\n### {}\n\n- Key: {}\n- Types: {}\n- Conditions: {}\n- Cost: {} ({})\n- Assumptions: {}\n- Specs: "
         "{}\n\n",
-        plain(rule.name), describeShape(rule.key), describeTypes(rule.key),
+        escapeMarkdown(rule.name), describeShape(rule.key), describeTypes(rule.key),
         describe(rule.key, rule.conditions), describeCost(rule.cost), rule.optimality,
-        numbers.empty() ? "none" : fmt::format("{}", fmt::join(numbers, ", ")), plain(rule.specs));
+        numbers.empty() ? "none" : fmt::format("{}", fmt::join(numbers, ", ")), escapeMarkdown(rule.specs));
     if (rule.key.operation != Operation::Rewrite) return text + "Instructions:\n\n" + listing(rule.recipe);
     return text + fmt::format("Match, at a cost of {}:\n\n{}\nReplacement:\n\n{}",
                               describeCost(rule.matchCost), listing(rule.match), listing(rule.recipe));
@@ -104,9 +89,8 @@ class Document {
     std::string text =
         "\n## Keys without a rule\n\n| Name | Key | Types | Conditions | Reason |\n|---|---|---|---|---|\n";
     for (const Unsolved& entry : table_.unsolved) {
-      text +=
-          fmt::format("| {} | {} | {} | {} | {} |\n", plain(entry.name), describeShape(entry.key),
-                      describeTypes(entry.key), describe(entry.key, entry.conditions), plain(entry.reason));
+      text += fmt::format("| {} | {} | {} | {} | {} |\n", (entry.name), describeShape(entry.key),
+                          describeTypes(entry.key), describe(entry.key, entry.conditions), (entry.reason));
     }
     return text;
   }

@@ -1,0 +1,122 @@
+#include "driver/discover/discover.h"
+
+#include <charconv>
+#include <filesystem>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include "cli/inputs.h"
+#include "cli/output.h"
+#include "cli/rule_files.h"
+#include "cli/timing.h"
+#include "support/limits.h"
+
+namespace lanesmith::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Shard N is shard 0, so that an array of jobs may count from 0 or from 1.
+driver::Shard parseShard(const std::string& text) {
+  const auto number = [](std::string_view digits) {
+    int value = -1;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return error == std::errc{} && end == digits.data() + digits.size() ? value : -1;
+  };
+  const size_t slash = text.find('/');
+  const int index = number(text.substr(0, slash));
+  const int count = slash == std::string::npos ? -1 : number(text.substr(slash + 1));
+  if (count < 1 || count > limits::kShards || index < 0 || index > count) {
+    throw Error(fmt::format("--shard takes I/N, with N from 1 to {} and I from 0 to N, not '{}'",
+                            limits::kShards, text));
+  }
+  return {index % count, count};
+}
+
+/// The problems of each file, by the name that its outputs take. All are read before any is solved.
+std::map<std::string, std::vector<rules::Problem>> loadProblems(const Invocation& invocation) {
+  std::map<std::string, std::vector<rules::Problem>> byName;
+  for (const NamedText& file :
+       invocation.has("PROBLEM") ? readJsonFiles(invocation.all("PROBLEM")) : embedded::catalog()) {
+    const std::string name = file.name == "<stdin>" ? "stdin" : fs::path(file.name).stem().string();
+    if (!byName.emplace(name, rules::parseProblems(file)).second) {
+      throw Error(Location::inFile(file.name),
+                  fmt::format("another file of problems would also write rules/{}.json", name));
+    }
+  }
+  return byName;
+}
+
+driver::DiscoverOptions discoverOptions(const Invocation& invocation, const fs::path& out) {
+  driver::DiscoverOptions options{.shard = parseShard(invocation.text("--shard", "0/1"))};
+  if (invocation.has("--no-cache") && invocation.has("--cache"))
+    throw Error("--cache and --no-cache exclude each other");
+  if (!invocation.has("--no-cache"))
+    options.cacheFolder = invocation.text("--cache", (out / ".cache/discover").string());
+  if (isatty(STDERR_FILENO) != 0) {
+    options.progress = [](size_t done, size_t total) {
+      fmt::print(stderr, "{}\r", done < total ? fmt::format("{} of {} problems", done, total) : "\x1b[K");
+    };
+  }
+  return options;
+}
+
+std::string summarize(const std::string& path, const driver::Discovery& discovery) {
+  constexpr size_t kUnsolvedShown = 5;
+  const std::vector<rules::Unsolved>& unsolved = discovery.table.unsolved;
+  std::string text = fmt::format("{}: {} from {} problems, {} of them cached\n", path,
+                                 describeCensus(discovery.table), discovery.problems, discovery.cached);
+  for (size_t i = 0; i < std::min(unsolved.size(), kUnsolvedShown); ++i) {
+    text += fmt::format("  no rule for {} ({}): {}\n", unsolved[i].name,
+                        spelling(unsolved[i].key.instances.front()), unsolved[i].reason);
+  }
+  if (unsolved.size() > kUnsolvedShown) {
+    text += fmt::format("  and {} more, under \"unsolved\" in the table\n", unsolved.size() - kUnsolvedShown);
+  }
+  return text;
+}
+
+Exit runDiscover(const Invocation& invocation) {
+  const fs::path out = invocation.text("--out");
+  const driver::DiscoverOptions options = discoverOptions(invocation, out);
+  const auto files = loadProblems(invocation);
+  const isa::Isa isa = loadIsa(invocation);
+  const cost::Timing timing = loadTiming(invocation);
+
+  nlohmann::ordered_json tables = nlohmann::ordered_json::array();
+  for (const auto& [name, problems] : files) {
+    const driver::Discovery discovery =
+        driver::discover({isa, timing, invocation.deadline}, problems, options);
+    const std::string tablePath = (out / "rules" / (name + ".json")).string();
+    const std::string resultsPath = (out / "results" / (name + "-fronts.json")).string();
+    writeFile(resultsPath, discovery.results);
+    writeFile(tablePath, rules::printTable(discovery.table));
+    tables.push_back({{"table", tablePath},
+                      {"results", resultsPath},
+                      {"problems", discovery.problems},
+                      {"cached", discovery.cached}});
+    tables.back().update(censusJson(discovery.table));
+    if (!invocation.json()) fmt::print("{}", summarize(tablePath, discovery));
+  }
+  if (invocation.json()) printJson({{"tables", tables}});
+  return Exit::Done;
+}
+
+}  // namespace
+
+Command discoverCommand() {
+  return {
+      "discover",
+      "Solve search problems, and write their proved rules",
+      {{"PROBLEM", "", "A file of problems, or a folder of them (default: the built-in catalog)", true},
+       {"--out", "DIR", "Write DIR/rules/ and DIR/results/ (default: the current folder)"},
+       {"--shard", "I/N", "Solve only share I of N, counted from 0 or from 1"},
+       {"--cache", "DIR", "Keep finished problems there (default: .cache/discover under --out)"},
+       {"--no-cache", "", "Neither read nor write the cache"}},
+      {"lanesmith discover --out catalog", "lanesmith discover my-problems.json --shard 2/8 --out shard-2"},
+      runDiscover};
+}
+
+}  // namespace lanesmith::cli
