@@ -31,7 +31,7 @@ std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& 
     scalars[position] = std::min(length, largest);
     const std::string name = argument.name.empty() ? std::to_string(position) : argument.name;
     notes.push_back(
-        fmt::format("costed with {0} = {1}; give another value with --arg {0}=N", name, scalars[position]));
+        fmt::format("assumes {0} = {1}; give another value with --arg {0}=N", name, scalars[position]));
   }
   return scalars;
 }

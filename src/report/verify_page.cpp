@@ -1,0 +1,63 @@
+#include "exec/naming.h"
+#include "report/figures.h"
+#include "report/pages.h"
+
+namespace lanesmith::report {
+namespace {
+
+const prove::Counterexample* witnessOf(const prove::Verdict& verdict) {
+  if (const auto* different = std::get_if<prove::Different>(&verdict.outcome)) return &different->witness;
+  if (const auto* faulty = std::get_if<prove::Faulty>(&verdict.outcome)) return &faulty->witness;
+  return nullptr;
+}
+
+PictureOptions viewOf(const ir::Function& source, const prove::Counterexample* witness,
+                      const cost::Options& run) {
+  PictureOptions options{run};
+  if (witness == nullptr) return options;
+  for (size_t i = 0; i < witness->inputs.size(); ++i) {
+    options.run.arguments[static_cast<int>(i)] = static_cast<int64_t>(witness->inputs[i].scalar);
+  }
+  options.focus = {witness->argument,
+                   witness->element * ir::bytes(exec::elementOf(source, witness->argument))};
+  return options;
+}
+
+/// A logical kernel has no cycles, and one that cannot be costed does not spoil the verdict.
+void addCost(std::vector<NamedCost>& costs, std::string name, const cost::Timing& timing,
+             const exec::Program& program, const cost::Options& run) {
+  try {
+    costs.push_back({std::move(name), cost::predict(timing, program, run)});
+  } catch (const Error&) {
+    return;
+  } catch (const OutOfTime&) {
+    return;
+  }
+}
+
+}  // namespace
+
+std::string verifyPage(const isa::Isa& isa, const cost::Timing& timing, const Subject& source,
+                       const Subject& target, const prove::Verdict& verdict, const cost::Options& run) {
+  const exec::Program sourceProgram(isa, source.function);
+  const exec::Program targetProgram(isa, target.function);
+  const prove::Counterexample* witness = witnessOf(verdict);
+  const PictureOptions view = viewOf(source.function, witness, run);
+  const Html failing = witness == nullptr ? Html() : Html("<p class=note>The failing lane is red.</p>\n");
+  std::vector<NamedCost> costs;
+  addCost(costs, "source", timing, sourceProgram, run);
+  addCost(costs, "target", timing, targetProgram, run);
+
+  const std::string pair = fmt::format("{} → {}", source.file.name, target.file.name);
+  Html page = banner("verify", pair, verdict.name());
+  page += section("Verdict", verdictStory(verdict));
+  page +=
+      section("Lanes", Html("{}{}<h3>Source</h3>\n{}<h3>Target</h3>\n{}", laneLegend(), failing,
+                            laneDiagram(isa, sourceProgram, view), laneDiagram(isa, targetProgram, view)));
+  page += section("Predicted cycles", costCharts(costs));
+  page += section("Kernels", Html("{}{}", listing(source.file.name, source.file.text),
+                                  listing(target.file.name, target.file.text)));
+  return page.asPage("lanesmith verify: " + pair);
+}
+
+}  // namespace lanesmith::report
