@@ -23,6 +23,12 @@ struct Form {
 
 /// Such as `pto.vlds {dist = "NORM"} : (!pto.ptr<f32, ub>, index) -> (!pto.vreg<64xf32>)`.
 [[nodiscard]] std::string spelling(const Form& form);
+/// The part of that after the colon.
+[[nodiscard]] std::string typeSpelling(const Form& form);
+
+struct FormHash {
+  [[nodiscard]] size_t operator()(const Form& form) const;
+};
 
 struct LegalForm {
   Form form;
@@ -48,7 +54,7 @@ struct Traits {
 
   /// The position of the governing mask, which specs name `mask`, or -1.
   int maskOperand = -1;
-  /// The width of the lanes that it governs; 0 for a logical mask, and where every raw bit counts.
+  /// The width of the lanes that it governs: the stride of `maskBits`. 0 for a logical or an ignored mask.
   int maskLaneBytes = 0;
   /// The bits of a physical mask that can matter.
   std::bitset<ir::kRegisterBytes> maskBits;

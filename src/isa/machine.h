@@ -19,18 +19,23 @@ struct Address {
   term::Term offset;  ///< In bytes; 64 bits.
 };
 
+inline constexpr int kAlignStateBytes = 64;
+
 /// The contents of an SSA value. `terms` holds, for
 ///  - a scalar: one term of its width (`index` has 64 bits);
 ///  - a pointer: its byte offset into `buffer`, in 64 bits;
 ///  - a register, or a logical vector whatever its layout: one term for each byte, in order;
 ///  - a mask: 256 bits; a logical mask: one bit for each lane;
-///  - an align state: whatever its instructions keep there.
+///  - an align state: `kAlignStateBytes` bytes, which its instructions lay out.
 struct Value {
   std::vector<term::Term> terms;
   BufferId buffer = kUnifiedBuffer;
 };
 
 enum class Evidence : uint8_t { Tested, Documented, Assumed, Open };
+
+/// In lower case, as specs write it.
+[[nodiscard]] std::string_view spelling(Evidence evidence);
 
 /// Something a spec states about the hardware. It lives as long as its `Isa`.
 struct Fact {

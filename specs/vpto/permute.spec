@@ -1,0 +1,99 @@
+dialect pto
+
+fact lane_index_wraps documented "vselr takes an index modulo the number of lanes."
+  "the vendor's Gather"
+fact inactive_source_lane open "Which lane vdup copies when the one at its position is inactive."
+  "no source says"
+fact high_half documented "Part 1 of an unpack is the high half."
+  "PTOAS micro-ISA 12"
+
+# The sequence a0 b0 a1 b1 ...: `low` is its first half.
+op vintlv(a: vreg<T>, b: vreg<T>) -> (low: vreg<T>, high: vreg<T>)
+  unlisted if bytes(T) == 8
+  evidence tested "pto-isa TCvt; PTO-Gym vintlv-vdintlv"
+  let both = interleave(a, b)
+  low = both[0..lanes(T)]
+  high = both[lanes(T)..2 * lanes(T)]
+
+# Of a followed by b, `low` is the even elements and `high` the odd ones.
+op vdintlv(a: vreg<T>, b: vreg<T>) -> (low: vreg<T>, high: vreg<T>)
+  unlisted if bytes(T) == 8
+  evidence documented "PTOAS micro-ISA 12; PTO-Gym tests a round trip with vintlv"
+  low = every(2, 0, a + b)
+  high = every(2, 1, a + b)
+
+# One result of `vintlv` or `vdintlv`.
+op vintlvv2 | vdintlvv2(a: vreg<T>, b: vreg<T>) -> y: vreg<T>
+  attr part in ["LOWER", "HIGHER"]
+  unlisted
+  evidence assumed "PTOAS micro-ISA 12 gives no map"
+  let q = part == "HIGHER"
+  y = op == "vintlvv2" ? interleave(a, b)[q * lanes(T)..(q + 1) * lanes(T)] : every(2, q, a + b)
+
+# Each lane picks a lane of `x`.
+op vselr(x: vreg<T>, indices: vreg<ints_like(T)>) -> y: vreg<T>
+  unlisted if bytes(T) == 8
+  evidence tested "PTO-Gym vselr"
+  let width = log2(lanes(T))
+  y = [x[index[0..width]] for index in indices]
+  if any_of([index > lanes(T) - 1 for index in indices]): rely lane_index_wraps
+
+# The low half of each element, packed into one half of the register. The other half is zero.
+op vpack(x: vreg<S>) -> y: vreg<(bytes(S) == 4 ? u16 : u8)>
+  where S in Int16 + Int32
+  attr part in ["LOWER", "HIGHER"]
+  evidence tested "PTO-Gym vpack-lower, vpack-higher"
+  let halves = [lane[0..bits(S) / 2] for lane in x]
+  let zeros = filled(lanes(S), 0)
+  y = part == "LOWER" ? halves + zeros : zeros + halves
+
+# Sign-extends or zero-extends the low (part 0) or the high (part 1) half of a register.
+op vsunpack | vzunpack(x: vreg<S>, part: index) -> y: vreg<D>
+  where S in Int8 + Int16 + Int32
+  where D in ints_like(doubled(S))
+  unlisted if S in Int32
+  evidence tested "PTO-Gym vsunpack, vzunpack"
+  require(part <= 1, "the part is neither 0 nor 1")
+  let half = part == 0 ? x[0..lanes(D)] : given(high_half, x[lanes(D)..lanes(S)])
+  y = [op == "vsunpack" ? sext(lane, bits(D)) : zext(lane, bits(D)) for lane in half]
+
+# A scalar in every lane.
+op vbr(value: scalars(T)) -> y: vreg<T>
+  unlisted if !(T in Ints + Floats)
+  evidence tested "PTO-Gym vbr-f32, vbr-i32"
+  y = value
+
+# A scalar, or the lowest or highest element of a register, in the active lanes.
+op vdup(value: scalars(T), mask: mask<grain(T)>) -> y: vreg<T>
+  where !vpto || T in Ints + Floats else "it does not take {T}"
+  evidence tested "PTO-Gym vdup-scalar"
+  for i in 0..lanes(T): y[i] = active(mask, T, i) ? value : inactive_lane(T)
+op vdup(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
+  where !vpto || T in Ints + Floats else "it does not take {T}"
+  attr position in ["LOWEST", "HIGHEST"] default "LOWEST"
+  evidence tested "PTO-Gym vdup-lane"
+  let from = position == "LOWEST" ? 0 : lanes(T) - 1
+  let value = active(mask, T, from) ? x[from] : unknown(inactive_source_lane, x[from])
+  for i in 0..lanes(T): y[i] = active(mask, T, i) ? value : inactive_lane(T)
+
+# Counts up from `base`. DESC reverses that, so that `base` is in the last lane.
+op vci(base: scalars(T)) -> y: vreg<T>
+  where T in Ints + [f16, f32]
+  attr order in ["ASC", "DESC"] default "ASC"
+  evidence tested "PTO-Gym vci; pto-isa Tci"
+  for i in 0..lanes(T): y[i] = iota(T, base, order == "ASC" ? i : lanes(T) - 1 - i)
+
+def active_count(mask, T) = tree(wrapping_add, i64, [zext(active(mask, T, i), 16) for i in 0..lanes(T)])
+
+# The active lanes at the front, then zeros. It leaves their size in bytes for `vstur`.
+op vsqz(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
+  evidence tested "PTO-Gym vsqz-nontrivial-mask"
+  y = compress([when(active(mask, T, i), x[i]) for i in 0..lanes(T)])
+  set_special("sqzn", zext(active_count(mask, T), 64) * bytes(T))
+
+# How many lanes below each one are active. It ignores the register.
+op vusqz(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
+  where T in Signed
+  evidence tested "PTO-Gym vusqz-nontrivial-mask"
+  y[0] = 0
+  for i in 1..lanes(T): y[i] = y[i - 1] + zext(active(mask, T, i - 1), bits(T))

@@ -1,0 +1,60 @@
+#include "isa/form.h"
+
+#include <fmt/format.h>
+
+namespace lanesmith::isa {
+namespace {
+
+std::string listed(const std::vector<ir::Type>& types) {
+  std::vector<std::string> parts;
+  parts.reserve(types.size());
+  for (const ir::Type& type : types) parts.push_back(ir::spelling(type));
+  return fmt::format("({})", fmt::join(parts, ", "));
+}
+
+std::string written(const ir::AttributeValue& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return fmt::format("\"{}\"", *text);
+  if (const auto* integer = std::get_if<int64_t>(&value)) return std::to_string(*integer);
+  return fmt::format("[{}]", fmt::join(std::get<std::vector<int64_t>>(value), ", "));
+}
+
+}  // namespace
+
+Form Form::of(const ir::Function& function, const ir::Op& op) {
+  Form form{op.name, {}, {}, op.attributes};
+  for (const ir::ValueId operand : op.operands) form.operands.push_back(function.typeOf(operand));
+  for (const ir::ValueId result : op.results) form.results.push_back(function.typeOf(result));
+  return form;
+}
+
+std::string typeSpelling(const Form& form) {
+  return fmt::format("{} -> {}", listed(form.operands), listed(form.results));
+}
+
+std::string spelling(const Form& form) {
+  std::vector<std::string> attributes;
+  attributes.reserve(form.attributes.size());
+  for (const ir::Attribute& attribute : form.attributes) {
+    attributes.push_back(fmt::format("{} = {}", attribute.name, written(attribute.value)));
+  }
+  const std::string braces = attributes.empty() ? "" : fmt::format(" {{{}}}", fmt::join(attributes, ", "));
+  return fmt::format("{}{} : {}", form.name, braces, typeSpelling(form));
+}
+
+size_t FormHash::operator()(const Form& form) const {
+  size_t hash = std::hash<std::string>()(form.name);
+  const auto mix = [&](size_t value) { hash = (hash ^ value) * 0x100000001b3; };
+  for (const auto* types : {&form.operands, &form.results}) {
+    for (const ir::Type& type : *types) {
+      mix(static_cast<size_t>(type.kind) | static_cast<size_t>(type.element) << 8 |
+          static_cast<size_t>(type.lanes) << 16);
+    }
+  }
+  for (const ir::Attribute& attribute : form.attributes) {
+    if (const auto* text = std::get_if<std::string>(&attribute.value)) mix(std::hash<std::string>()(*text));
+    if (const auto* integer = std::get_if<int64_t>(&attribute.value)) mix(static_cast<size_t>(*integer));
+  }
+  return hash;
+}
+
+}  // namespace lanesmith::isa

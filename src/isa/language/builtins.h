@@ -1,0 +1,27 @@
+// The functions that specs can call without defining them. docs/specs.md lists them.
+#pragma once
+
+#include <span>
+
+#include "isa/language/item.h"
+
+namespace lanesmith::isa {
+
+using Arguments = std::span<const Item>;
+
+struct Builtin {
+  std::string_view name;
+  size_t least = 0;  ///< Arguments.
+  size_t most = 0;
+  /// A misuse is an `Error` with no location.
+  Item (*call)(Assembler&, Arguments) = nullptr;
+};
+
+[[nodiscard]] std::span<const Builtin> valueBuiltins();
+[[nodiscard]] std::span<const Builtin> machineBuiltins();
+[[nodiscard]] std::span<const Builtin> numericBuiltins();
+
+/// A `when`, or bits that always count.
+[[nodiscard]] Guarded toGuarded(Assembler& assembler, const Item& item);
+
+}  // namespace lanesmith::isa
