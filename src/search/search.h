@@ -77,7 +77,9 @@ class Library;
 /// it. Cheap to copy, and safe to share between threads.
 class Searcher {
  public:
-  Searcher(const isa::Isa& isa, const cost::Timing& timing);
+  /// `filter`, if given, says which forms the target language has.
+  Searcher(const isa::Isa& isa, const cost::Timing& timing,
+           std::function<bool(const isa::Form&)> filter = {});
 
   /// Runs on the current TBB arena. Throws `Error` for a malformed problem, and for an `Apply` that the specs
   /// do not allow or that does not work lane by lane.

@@ -43,4 +43,7 @@ inline constexpr size_t kRuleInstances = 4096;
 inline constexpr size_t kProblems = 100'000;
 inline constexpr int kShards = 65536;
 
+/// Lanes of one vector, and nodes, in a search problem.
+inline constexpr int kSearchLanes = 1 << 13;
+inline constexpr int kSearchNodes = 1 << 10;
 }  // namespace lanesmith::limits

@@ -1,0 +1,213 @@
+#include "search/bytes/gather.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace lanesmith::search::bytes {
+namespace {
+
+using ir::Element;
+using ir::Type;
+
+constexpr int kBlockBytes = 32;
+constexpr int kMaxOddDivisor = 7;
+/// Multiplying by a reciprocal of this many bits divides every lane number of a 16-bit or wider vector
+/// exactly.
+constexpr int kReciprocalBits = 10;
+
+/// Where an item's input element is: the one reached through the deepest operands.
+struct Anchor {
+  int port = 0;
+  int reg = 0;
+  int64_t element = 0;
+  int block = 0;  ///< Elements in 32 bytes.
+};
+
+std::optional<Anchor> anchorOf(const Tile& tile, ItemId id) {
+  while (!tile.sourceOf(id).input) {
+    const auto operands = std::span(tile.item(id).operands).first(tile.sourceOf(id).vectors);
+    if (operands.empty()) return std::nullopt;
+    id = std::ranges::max(operands, {}, [&](ItemId each) {
+      return std::pair(!tile.item(each).invariant, tile.item(each).depth);
+    });
+  }
+  const Site site = tile.inputSite(id);
+  const int width = ir::bytes(tile.sourceOf(id).element);
+  const bool isStream = tile.sourceOf(id).moves != nullptr;
+  return Anchor{site.port, site.reg, site.offset / width,
+                (isStream ? kBlockBytes : ir::kRegisterBytes) / width};
+}
+
+/// The input elements behind a goal's lanes, as far as one register can hold them in order.
+struct Window {
+  std::vector<int> elements;  ///< By lane, from an aligned start; -1 for a lane with no item.
+  int span = 0;
+};
+
+Window windowOf(const Tile& tile, const Lanes& goal) {
+  std::optional<Anchor> first;
+  std::vector<int64_t> elements;
+  int64_t low = 0;
+  int64_t high = 0;
+  for (int lane = 0; lane < goal.size(); ++lane) {
+    if (goal[lane] < 0) {
+      elements.push_back(-1);
+      continue;
+    }
+    const std::optional<Anchor> anchor = anchorOf(tile, goal[lane]);
+    if (!anchor || (first && (anchor->port != first->port || anchor->reg != first->reg))) break;
+    const int64_t start = anchor->element - anchor->element % std::min(anchor->block, goal.size());
+    const int64_t newLow = first ? std::min(low, start) : start;
+    const int64_t newHigh = std::max(high, anchor->element);
+    if (newHigh - newLow >= goal.size()) break;
+    std::tie(first, low, high) = std::tuple(anchor, newLow, newHigh);
+    elements.push_back(anchor->element);
+  }
+  Window window{.span = static_cast<int>(high - low + 1)};
+  for (const int64_t element : elements)
+    window.elements.push_back(element < 0 ? -1 : static_cast<int>(element - low));
+  return window;
+}
+
+bool matches(const Indices& indices, const std::vector<int>& wanted) {
+  for (int lane = indices.first; lane < std::ssize(wanted); ++lane)
+    if (wanted[lane] >= 0 && indices.at(lane) != wanted[lane]) return false;
+  return true;
+}
+
+/// Adds the term that corrects the prediction `offset` lanes after the first.
+void correct(Indices& indices, const std::vector<int>& wanted, int offset, Indices::Term term) {
+  const int lane = indices.first + offset;
+  if (lane >= std::ssize(wanted) || wanted[lane] < 0) return;
+  term.factor = (wanted[lane] - indices.at(lane)) & (lanesOf(indices.laneBytes) - 1);
+  if (term.factor != 0) indices.terms.push_back(term);
+}
+
+/// Powers of two as divisors give any linear function of the lane's bits. One other divisor gives repeats and
+/// records of that length.
+std::optional<Indices> fit(const std::vector<int>& wanted, int first) {
+  const int lanes = static_cast<int>(wanted.size());
+  const Indices constant{ir::kRegisterBytes / lanes, first, wanted[first]};
+  Indices binary = constant;
+  for (int divisor = 1; divisor < lanes; divisor *= 2) correct(binary, wanted, divisor, {divisor});
+  if (matches(binary, wanted)) return binary;
+
+  for (int divisor = 3; divisor <= kMaxOddDivisor && constant.laneBytes > 1; ++divisor) {
+    for (int phase = 0; phase < divisor && first + 2 < lanes; ++phase) {
+      const int steady = first + (phase == divisor - 1 ? 1 : 0);
+      Indices periodic = constant;
+      periodic.terms = {{1, 0, (wanted[steady + 1] - wanted[steady]) & (lanes - 1)}};
+      correct(periodic, wanted, divisor - phase, {divisor, phase});
+      if (matches(periodic, wanted)) return periodic;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The ops from which indices are computed, on unsigned lanes.
+struct IndexOps {
+  explicit IndexOps(int laneBytes)
+      : scalar(std::array{Element::I8, Element::I16, Element::I32}[log2Of(laneBytes)]),
+        vector(Type::vreg(unsignedOf(laneBytes))),
+        mask(Type::mask(laneBytes)) {}
+
+  [[nodiscard]] isa::Form shift(const char* op) const {
+    return {op, {vector, Type::scalar(Element::I16), mask}, {vector}};
+  }
+
+  Element scalar;
+  Type vector;
+  Type mask;
+  isa::Form ramp{"pto.vci", {Type::scalar(scalar)}, {Type::vreg(scalar)}, {{"order", "ASC"}}};
+  isa::Form splat{"pto.vbr", {Type::scalar(scalar)}, {Type::vreg(scalar)}};
+  isa::Form add{"pto.vadd", {vector, vector, mask}, {vector}};
+  isa::Form left = shift("pto.vshls");
+  isa::Form right = shift("pto.vshrs");
+};
+
+class IndexAssembler {
+ public:
+  IndexAssembler(int laneBytes, Assembler& assembler) : ops_(laneBytes), assembler_(assembler) {}
+
+  Operand run(const Indices& indices) {
+    std::optional<Operand> sum;
+    if (indices.base != 0 || indices.terms.empty()) sum = fromScalar(ops_.splat, indices.base);
+    for (const auto& [divisor, phase, factor] : indices.terms)
+      addMultiple(sum, divided(fromScalar(ops_.ramp, phase - indices.first), divisor), factor);
+    // The wrap of an index past the last lane is only documented, so do not rest on it.
+    const int spare = ir::bits(ops_.scalar) - log2Of(lanesOf(indices.laneBytes));
+    return shifted(ops_.right, shifted(ops_.left, *sum, spare), spare);
+  }
+
+ private:
+  Operand fromScalar(const isa::Form& form, int value) {
+    const int bits = ops_.scalar == Element::I8 ? static_cast<int8_t>(value) : value;
+    return assembler_.run(form, {operand::Constant{ops_.scalar, bits}}).front();
+  }
+
+  Operand shifted(const isa::Form& form, const Operand& value, int count) {
+    return count == 0 ? value : assembler_.run(form, {value, operand::Constant{Element::I16, count}}).front();
+  }
+
+  /// By shifts and adds, since 8-bit lanes have no multiply.
+  void addMultiple(std::optional<Operand>& sum, const Operand& value, int factor) {
+    for (auto rest = static_cast<unsigned>(factor); rest != 0; rest &= rest - 1) {
+      const Operand part = shifted(ops_.left, value, std::countr_zero(rest));
+      sum = sum ? assembler_.run(ops_.add, {*sum, part}).front() : part;
+    }
+  }
+
+  Operand divided(const Operand& value, int divisor) {
+    if (std::has_single_bit(static_cast<unsigned>(divisor)))
+      return shifted(ops_.right, value, log2Of(divisor));
+    std::optional<Operand> product;
+    addMultiple(product, value, (1 << kReciprocalBits) / divisor + 1);
+    return shifted(ops_.right, *product, kReciprocalBits);
+  }
+
+  IndexOps ops_;
+  Assembler& assembler_;
+};
+
+}  // namespace
+
+int Indices::at(int lane) const {
+  int index = base;
+  for (const Term& term : terms) index += term.factor * ((lane - first + term.phase) / term.divisor);
+  return index & (lanesOf(laneBytes) - 1);
+}
+
+std::vector<Gather> gathersFor(const Tile& tile, const Lanes& goal) {
+  std::vector<Gather> gathers;
+  if (goal.wantsZeros()) return gathers;
+  const Window window = windowOf(tile, goal);
+  if (std::ssize(window.elements) < goal.size()) return gathers;
+  // A narrowing op leaves its results at a stride of 2 or 4.
+  for (int stride = 1; stride <= 4 && window.span * stride <= goal.size(); stride *= 2) {
+    Lanes source(goal.size());
+    std::vector<int> wanted = window.elements;
+    for (int lane = 0; lane < goal.size(); ++lane)
+      if (wanted[lane] >= 0 && !source.require(wanted[lane] *= stride, goal[lane])) return gathers;
+    if (source.implies(goal) || obstacleTo(tile, source) == Obstacle::Here) continue;
+    if (std::optional<Indices> indices = fit(wanted, goal.firstItem()))
+      gathers.push_back({source, std::move(*indices)});
+  }
+  return gathers;
+}
+
+std::optional<int> firstLaneOutOfReach(const Tile& tile, const Lanes& goal) {
+  const auto reach = static_cast<int>(windowOf(tile, goal).elements.size());
+  return reach > goal.firstItem() && reach < goal.size() ? std::optional(reach) : std::nullopt;
+}
+
+bool canComputeIndices(const Library& library, int laneBytes) {
+  const IndexOps ops(laneBytes);
+  return std::ranges::all_of(std::array{ops.ramp, ops.splat, ops.add, ops.left, ops.right},
+                             [&](const isa::Form& form) { return library.canSynthesize(form); });
+}
+
+Operand assemble(const Indices& indices, Assembler& assembler) {
+  return IndexAssembler(indices.laneBytes, assembler).run(indices);
+}
+
+}  // namespace lanesmith::search::bytes

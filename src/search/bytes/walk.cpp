@@ -1,0 +1,254 @@
+#include "search/bytes/walk.h"
+
+#include <algorithm>
+
+namespace lanesmith::search::bytes {
+namespace {
+
+using Kind = Decision::Kind;
+
+constexpr int64_t kNodesPerWatch = 256;
+
+/// The two goals whose blend at `boundary` meets `goal`.
+std::array<Lanes, 2> splitAt(const Lanes& goal, int boundary) {
+  std::array parts = {goal, goal};
+  for (int lane = 0; lane < goal.size(); ++lane) parts[lane < boundary ? 1 : 0].set(lane, kAnyItem);
+  return parts;
+}
+
+}  // namespace
+
+Walk::Walk(const Pass& pass, const Front<Candidate>& known)
+    : pass_(pass), tile_(pass.tile), seen_(pass.tile.items().size()) {
+  for (const Candidate& candidate : known.items()) known_.insert({candidate.usage});
+}
+
+void Walk::search(const Path& path, Watch watch) {
+  wanted_ = path;
+  watch_ = std::move(watch);
+  visit(pass_.estimator.start());
+}
+
+std::vector<Path> Walk::split(const Path& path) {
+  std::vector<Path> subtrees;
+  subtrees_ = &subtrees;
+  search(path, [](int64_t) { return true; });
+  subtrees_ = nullptr;
+  return subtrees;
+}
+
+void Walk::visit(const State& state) {
+  const bool allStored = state.output == std::ssize(tile_.problem().outputs);
+  const bool isWhole = allStored && state.open.empty();
+  if (subtrees_ != nullptr && (isWhole || path_.size() > wanted_.size())) return subtrees_->push_back(path_);
+  if (isWhole) return finish(state);
+
+  Fork fork{state};
+  if (!allStored) return tile_.stores(state.output) != nullptr ? tryStores(fork) : tryOutputRegister(fork);
+  const GoalId id = std::ranges::max(state.open, {}, [&](GoalId each) { return goals_[each].depth; });
+  if (tryOwnMoves(fork, id)) return;
+  tryUniting(fork, id);
+  if (pass_.estimator.repertoire(goals_[id]).shuffles == nullptr) return;
+  if (!goals_[id].invariant &&
+      !isWorthTrying(state, pass_.estimator.ownWork(state) + pass_.estimator.leastExtra()))
+    return;
+  tryCombiners(fork, id);
+  tryShuffles(fork, id);
+}
+
+void Walk::finish(const State& state) {
+  std::optional<Candidate> candidate = assemble(tile_, plan_).finish(pass_.limits);
+  if (!candidate) return;
+  known_.insert({state.usage});
+  found_.push_back(std::move(*candidate));
+}
+
+void Walk::tryStores(Fork& fork) {
+  const int output = fork.state.output;
+  const int first = fork.state.next;
+  const std::span items = std::span(tile_.output(output)).subspan(first);
+  const int64_t offset = tile_.outputSite(output, first).offset;
+  for (const Move& store : tile_.stores(output)->moves()) {
+    int count = 0;
+    std::array registers = {Lanes(store.sourceLanes), Lanes(store.sourceLanes)};
+    while (count < std::min<int64_t>(store.resultLanes, std::ssize(items)) &&
+           tile_.outputSite(output, first + count).offset == offset + store.memory[count] &&
+           registers[store.from[count] / store.sourceLanes].require(store.from[count] % store.sourceLanes,
+                                                                    items[count]))
+      ++count;
+    if (tile_.canStore(store, output, offset, count))
+      take(fork, {.kind = Kind::Store, .move = &store, .port = output, .at = first, .count = count},
+           std::span(registers).first(store.sources));
+  }
+}
+
+void Walk::tryOutputRegister(Fork& fork) {
+  const int output = fork.state.output;
+  const Port& port = tile_.problem().outputs[output].port;
+  const auto& registers = std::get<Registers>(port.place);
+  const int laneBytes = ir::bytes(port.element);
+  Lanes goal(lanesOf(laneBytes));
+  for (int index = 0; index < port.lanes; ++index) {
+    const Site site = tile_.outputSite(output, index);
+    if (site.reg != fork.state.next) continue;
+    const auto lane = static_cast<int>(site.offset / laneBytes);
+    goal.set(lane, tile_.output(output)[index]);
+    for (int gap = 1; registers.zeroGaps && gap < registers.layout.laneStride && lane + gap < goal.size();
+         ++gap)
+      goal.set(lane + gap, kZeroItem);
+  }
+  take(fork, {.kind = Kind::Output, .port = output, .at = fork.state.next, .count = 1}, {&goal, 1});
+}
+
+bool Walk::tryOwnMoves(Fork& fork, GoalId id) {
+  const Goal& goal = goals_[id];
+  if (!goal.source || goal.obstacle == Obstacle::Here) return false;
+  const Source& source = tile_.sources()[*goal.source];
+  if (source.input && source.moves != nullptr) return tryLoads(fork, id);
+  if (source.input) {
+    const std::optional<int> reg = inputRegister(tile_, goal.lanes);
+    if (reg) take(fork, {.kind = Kind::Input, .made = {id, kNoGoal}, .port = *source.input, .at = *reg}, {});
+    return reg.has_value();
+  }
+  for (const Move& move : source.moves->moves())
+    if (const std::optional<std::vector<Lanes>> operands = operandsOf(tile_, move, goal.lanes))
+      take(fork, {.kind = Kind::Apply, .move = &move, .made = {id, kNoGoal}, .source = &source}, *operands);
+  return false;
+}
+
+bool Walk::tryLoads(Fork& fork, GoalId id) {
+  const Goal& goal = goals_[id];
+  const Source& source = tile_.sources()[*goal.source];
+  std::vector<Decision> loads;
+  for (const Move& move : source.moves->moves()) {
+    for (int result = 0; result < move.results; ++result) {
+      const std::optional<int64_t> offset = loadOffset(tile_, move, result, goal.lanes);
+      if (!offset) continue;
+      Decision load{
+          .kind = Kind::Load, .move = &move, .port = *source.input, .at = *offset, .source = &source};
+      load.made[result] = id;
+      if (goal.invariant || isLoaded(load)) {
+        take(fork, std::move(load), {});
+        return true;
+      }
+      loads.push_back(std::move(load));
+    }
+  }
+  for (Decision& load : loads) take(fork, std::move(load), {});
+  return false;
+}
+
+void Walk::tryUniting(Fork& fork, GoalId id) {
+  const Goal& goal = goals_[id];
+  for (const GoalId other : fork.state.open) {
+    if (other == id || goals_[other].source != goal.source || goals_[other].depth != goal.depth) continue;
+    if (const std::optional<Lanes> both = goal.lanes.unitedWith(goals_[other].lanes))
+      take(fork, {.kind = Kind::Unite, .made = {id, other}}, {&*both, 1});
+  }
+}
+
+void Walk::tryShuffles(Fork& fork, GoalId id) {
+  const Goal& goal = goals_[id];
+  const auto lanesOfGoal = [&](GoalId each) { return each == kNoGoal ? nullptr : &goals_[each].lanes; };
+  const auto attempt = [&](const Move& move, GoalId low, GoalId high) {
+    if (const auto sources = pullBack(move, {lanesOfGoal(low), lanesOfGoal(high)}))
+      take(fork, {.move = &move, .made = {low, high}}, std::span(*sources).first(move.sources));
+  };
+  for (const Move& move : pass_.estimator.repertoire(goal).shuffles->moves()) {
+    attempt(move, id, kNoGoal);
+    if (move.results == 1) continue;
+    attempt(move, kNoGoal, id);
+    for (const GoalId other : fork.state.open) {
+      const Goal& partner = goals_[other];
+      if (other == id || partner.source != goal.source || partner.lanes.size() != goal.lanes.size()) continue;
+      attempt(move, id, other);
+      attempt(move, other, id);
+    }
+  }
+}
+
+void Walk::tryCombiners(Fork& fork, GoalId id) {
+  const Goal& goal = goals_[id];
+  const Repertoire& moves = pass_.estimator.repertoire(goal);
+  const std::array made = {id, kNoGoal};
+  for (unsigned bits = moves.merge != nullptr ? moves.mergeBits : 0; bits != 0; bits &= bits - 1)
+    if (const auto parts = splitByBit(goal.lanes, std::countr_zero(bits)))
+      take(fork, {.move = moves.merge, .made = made}, *parts);
+  if (goal.obstacle == Obstacle::None && !goal.invariant) return;
+  if (const std::optional<int> boundary = firstLaneOutOfReach(tile_, goal.lanes)) {
+    if (moves.blend != nullptr)
+      take(fork, {.kind = Kind::Blend, .move = moves.blend, .made = made, .count = *boundary},
+           splitAt(goal.lanes, *boundary));
+  } else if (moves.gather != nullptr) {
+    for (const Gather& gather : gathersFor(tile_, goal.lanes))
+      take(fork, {.kind = Kind::Gather, .move = moves.gather, .made = made, .indices = &gather.indices},
+           {&gather.source, 1});
+  }
+}
+
+void Walk::take(Fork& fork, Decision decision, std::span<const Lanes> operands) {
+  const int alternative = fork.alternatives++;
+  const bool isOnTheWay = path_.size() < wanted_.size();
+  if (stopped_ || (isOnTheWay && wanted_[path_.size()] != alternative)) return;
+  if (!isOnTheWay && ++nodes_ % kNodesPerWatch == 0) stopped_ = !watch_(nodes_);
+
+  const size_t goals = goals_.size();
+  State state = fork.state;
+  charge(decision, state);
+  std::erase_if(state.open, [&](GoalId id) { return id == decision.made[0] || id == decision.made[1]; });
+  for (const Lanes& operand : operands) decision.operands.push_back(need(operand, state));
+  if (isWorthTrying(state, pass_.estimator.ownWork(state) + pass_.estimator.extraWork(state, goals_))) {
+    plan_.push_back(std::move(decision));
+    path_.push_back(alternative);
+    visit(state);
+    path_.pop_back();
+    plan_.pop_back();
+  }
+  goals_.resize(goals);
+}
+
+void Walk::charge(const Decision& decision, State& state) const {
+  if (decision.kind == Kind::Store || decision.kind == Kind::Output) {
+    const Port& port = tile_.problem().outputs[decision.port].port;
+    if (decision.move != nullptr) state.usage += tile_.storeUsage(*decision.move);
+    state.next += decision.count;
+    if (state.next == (decision.move != nullptr ? port.lanes : tile_.outputRegisters(decision.port))) {
+      ++state.output;
+      state.next = 0;
+    }
+    return;
+  }
+  if (decision.move == nullptr || (decision.kind == Kind::Load && isLoaded(decision))) return;
+  const Goal& goal = goals_[std::ranges::max(decision.made)];
+  if (goal.invariant) {
+    state.hoisted += decision.source == nullptr ? 1 : 0;
+    return;
+  }
+  state.usage += decision.move->usage;
+  if (decision.kind == Kind::Load) state.unmade[*goal.source] -= decision.move->sourceLanes;
+  if (decision.kind == Kind::Apply) state.unmade[*goal.source] -= goal.distinct;
+}
+
+GoalId Walk::need(const Lanes& lanes, State& state) {
+  if (lanes.firstItem() == lanes.size()) return lanes.wantsZeros() ? kZerosGoal : kNoGoal;
+  for (const GoalId id : state.open)
+    if (goals_[id].lanes.implies(lanes)) return id;
+  goals_.push_back(pass_.estimator.describe(lanes, seen_));
+  return state.open.emplace_back(static_cast<GoalId>(goals_.size()) - 1);
+}
+
+bool Walk::isLoaded(const Decision& load) const {
+  return std::ranges::any_of(plan_, [&](const Decision& earlier) {
+    return earlier.move == load.move && earlier.port == load.port && earlier.at == load.at;
+  });
+}
+
+bool Walk::isWorthTrying(const State& state, const Usage& rest) {
+  const Usage least = state.usage + rest;
+  if (known_.rulesOut(least)) return false;
+  const bool fits = least.instructions() + state.hoisted <= pass_.instructions;
+  cutOff_ |= !fits;
+  return fits;
+}
+
+}  // namespace lanesmith::search::bytes
