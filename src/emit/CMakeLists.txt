@@ -1,1 +1,1 @@
-lanesmith_library(emit DEPENDS ir numeric)
+lanesmith_library(emit DEPENDS ir numeric cce)

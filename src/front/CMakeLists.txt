@@ -1,1 +1,2 @@
-lanesmith_library(front DEPENDS ir numeric)
+add_subdirectory(cce)
+lanesmith_library(front DEPENDS ir numeric cce EXCLUDE "^cce/")

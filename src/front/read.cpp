@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "front/cce/read.h"
 #include "front/mlir/read.h"
 #include "front/saved_text.h"
 
@@ -27,7 +28,7 @@ bool isCce(std::string_view text) {
 
 std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, mlir::Wanted wanted) {
   std::string text = kernelText(file);
-  if (isCce(text)) throw Error(Location::inFile(file.name, 1, 1), "this build cannot read CCE");
+  if (isCce(text)) return {cce::readFunction({file.name, std::move(text)}, options)};
   return mlir::read(file, std::move(text), options.function, wanted);
 }
 

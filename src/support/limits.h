@@ -42,6 +42,12 @@ inline constexpr size_t kRuleInstances = 4096;
 /// Problems in one file, and shards of one campaign.
 inline constexpr size_t kProblems = 100'000;
 inline constexpr int kShards = 65536;
+/// CCE: statements and expressions inside one another, counted through inlined calls.
+inline constexpr int kCceNesting = 1024;
+/// CCE: elements of a local array, and trips of a loop that has to be unrolled.
+inline constexpr int64_t kCceArrayElements = 4096;
+/// CCE: expressions evaluated while a kernel is inlined and its loops are analysed.
+inline constexpr int64_t kCceSteps = int64_t{4} << 20;
 
 /// Lanes of one vector, and nodes, in a search problem.
 inline constexpr int kSearchLanes = 1 << 13;

@@ -1,0 +1,109 @@
+// Ops as calls of intrinsics.
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "emit/cce/printer.h"
+
+namespace lanesmith::emit::cce {
+namespace {
+
+using front::cce::Intrinsic;
+using front::cce::Parameter;
+using Role = Parameter::Role;
+constexpr int kNone = Parameter::kNone;
+
+bool fits(const Intrinsic& form, const ir::Function& function, const ir::Op& op) {
+  if (form.op != op.name || form.operandCount() != std::ssize(op.operands) ||
+      form.resultCount() != std::ssize(op.results)) {
+    return false;
+  }
+  const auto isImplied = [&](const ir::Attribute& each) {
+    return std::ranges::count(form.attributes, each) > 0;
+  };
+  const auto isPassed = [&](const ir::Attribute& each) {
+    return isImplied(each) || std::ranges::count(form.parameters, each.name, &Parameter::attribute) > 0;
+  };
+  const auto takesItsOperand = [&](const Parameter& each) {
+    return each.operand == kNone ||
+           each.is(Role::Register) == function.typeOf(op.operands[each.operand]).is(ir::Type::Kind::Register);
+  };
+  return std::ranges::all_of(op.attributes, isPassed) &&
+         std::ranges::all_of(form.parameters, takesItsOperand) &&
+         std::ranges::count_if(op.attributes, isImplied) == std::ssize(form.attributes);
+}
+
+/// What VPTO means where it leaves out an attribute that CCE needs.
+std::string defaultSpelling(const ir::Function& function, const ir::Op& op, const std::string& attribute) {
+  if (attribute == "position") return "LOWEST";
+  if (attribute != "dist") return "";
+  return op.name == "pto.vsts"
+             ? fmt::format("NORM_B{}", std::min(ir::bits(function.typeOf(op.operands[0]).element), 32))
+             : "NORM";
+}
+
+}  // namespace
+
+std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& parameter) {
+  if (parameter.result != kNone) {
+    const ir::ValueId result = op.results[parameter.result];
+    return parameter.operand == kNone ? declare(result) : takeOver(op.operands[parameter.operand], result);
+  }
+  if (parameter.is(Role::Mode)) return "MODE_ZEROING";
+  if (!parameter.only.empty()) return parameter.only;
+  if (parameter.is(Role::Option)) {
+    // Only a stream of `vstur`s needs the count that `vsqz` can store.
+    if (op.name == "pto.vsqz") return streamed_.contains(op.results[0]) ? "MODE_STORED" : "MODE_NO_STORED";
+    const std::string spelling(
+        op.text(parameter.attribute, defaultSpelling(function_, op, parameter.attribute)));
+    if (spelling.empty() && parameter.isOptional) return std::nullopt;
+    const front::cce::Option* option =
+        parameter.operand == kNone
+            ? parameter.family->spelled(spelling)
+            : parameter.family->numbered((*this)[op.operands[parameter.operand]].literal.value_or(-1));
+    if (option == nullptr)
+      throw Error(op.location, fmt::format("this {} of {} has no CCE form", parameter.name, op.name));
+    return option->name;
+  }
+
+  const Expression& value = (*this)[op.operands[parameter.operand]];
+  if (parameter.is(Role::Packed)) {
+    const auto field = [&](const Expression& part) {
+      return cast(withSign(part, false), ir::Type::scalar(parameter.passed), op.location);
+    };
+    const Expression high = infix(field((*this)[op.operands[parameter.highOperand]]), "<<",
+                                  integerLiteral(parameter.split, parameter.passed));
+    return infix(high, "|", field(value)).text;
+  }
+  // VPTO scales the offset of a load by the register's element, and C++ by the pointer's.
+  if (parameter.is(Role::Pointer) && op.name.starts_with("pto.vlds")) {
+    const ir::Element lanes = function_.typeOf(op.results[0]).element;
+    if (ir::bytes(lanes) != ir::bytes(value.type.element))
+      return cast(value, ir::Type::pointer(lanes), op.location).text;
+  }
+  // A negative constant reads better than its bits.
+  if (parameter.is(Role::Lane) && value.literal && !ir::isUnsigned(function_.typeOf(op.results[0]).element)) {
+    return withSign(value, true).text;
+  }
+  return value.text;
+}
+
+void Printer::call(const ir::Op& op) {
+  const std::vector<Intrinsic>& table = front::cce::intrinsics();
+  const auto form =
+      std::ranges::find_if(table, [&](const Intrinsic& each) { return fits(each, function_, op); });
+  if (form == table.end()) throw Error(op.location, fmt::format("this {} has no CCE form", op.name));
+  std::vector<std::string> arguments;
+  for (const Parameter& parameter : form->parameters) {
+    if (std::optional<std::string> text = argument(op, parameter)) arguments.push_back(std::move(*text));
+  }
+  const std::string text = fmt::format("{}({})", form->name, fmt::join(arguments, ", "));
+  if (form->returned) {
+    declare(op.results[0], text);
+  } else {
+    line(text + ";");
+  }
+}
+
+}  // namespace lanesmith::emit::cce

@@ -1,0 +1,245 @@
+#include "emit/cce/printer.h"
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "emit/cce.h"
+#include "front/cce/header.h"
+
+namespace lanesmith::emit {
+namespace cce {
+namespace {
+
+using Kind = ir::Type::Kind;
+
+/// An expression longer than this gets a name even if it is used once.
+constexpr size_t kInlineLength = 48;
+
+std::set<std::string> reservedNames() {
+  std::istringstream keywords(
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t "
+      "class "
+      "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue "
+      "decltype "
+      "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if "
+      "inline int linux long main mutable namespace new noexcept not not_eq nullptr operator or or_eq "
+      "private "
+      "protected pto public register reinterpret_cast requires return short signed size_t sizeof static "
+      "static_assert static_cast struct switch template this thread_local throw true try typedef typeid "
+      "typename "
+      "typeof union unix unsigned using vector_align vector_bool virtual void volatile wchar_t while xor "
+      "xor_eq");
+  std::set<std::string> names;
+  for (std::string word; keywords >> word;) names.insert(word);
+  for (const front::cce::Intrinsic& form : front::cce::intrinsics()) names.insert(form.name);
+  for (const front::cce::TypeNames& type : front::cce::typeNames()) {
+    names.emplace(type.scalar);
+    names.emplace(type.vector);
+  }
+  for (const front::cce::Family& family : front::cce::families()) {
+    for (const front::cce::Option& option : family.options) names.insert(option.name);
+  }
+  return names;
+}
+
+/// Bit 60 decides whether a conversion obeys its RS option, and how f16 arithmetic overflows.
+bool dependsOnCtrl(const ir::Function& function) {
+  static const std::set<std::string_view> kMoves{"pto.vlds",   "pto.vldsx2",  "pto.vldus", "pto.vbitcast",
+                                                 "pto.vcvt",   "pto.vor",     "pto.vsel",  "pto.vselr",
+                                                 "pto.vintlv", "pto.vdintlv", "pto.vbr",   "pto.vdup"};
+  bool depends = false;
+  ir::walk(function.body, [&](const ir::Op& op) {
+    const bool givesHalves =
+        !op.results.empty() && function.typeOf(op.results[0]) == ir::Type::vreg(ir::Element::F16);
+    depends |= op.find("sat") != nullptr || op.name == "pto.get_ctrl" || op.name == "pto.vmulscvt" ||
+               (givesHalves && op.regions.empty() && !kMoves.contains(op.name));
+  });
+  return depends;
+}
+
+}  // namespace
+
+Printer::Printer(const ir::Function& function)
+    : function_(function), slots_(function.values.size()), names_(reservedNames()) {
+  countUses(function.body);
+}
+
+void Printer::countUses(const ir::Region& region) {
+  for (const ir::ValueId argument : region.arguments) slots_[argument].home = &region;
+  for (const ir::Op& op : region.ops) {
+    for (const ir::ValueId operand : op.operands) {
+      ++slots_[operand].uses;
+      slots_[operand].isUsedInside |= slots_[operand].home != &region;
+    }
+    if (op.name == "pto.vstur") streamed_.insert(op.operands[1]);
+    for (const ir::Region& nested : op.regions) countUses(nested);
+    for (const ir::ValueId result : op.results) slots_[result].home = &region;
+  }
+}
+
+std::string Printer::freshName(std::string wanted) {
+  std::ranges::replace_if(wanted, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '_');
+  if (wanted.empty() || std::isalpha(static_cast<unsigned char>(wanted.front())) == 0) wanted.insert(0, "k");
+  std::string name = wanted;
+  const char* joint = std::isdigit(static_cast<unsigned char>(wanted.back())) != 0 ? "_" : "";
+  for (int suffix = 1; !names_.insert(name).second; ++suffix)
+    name = fmt::format("{}{}{}", wanted, joint, suffix);
+  return name;
+}
+
+std::string Printer::stemOf(ir::ValueId value) const {
+  const auto& [type, name] = function_.values[value];
+  if (!name.empty() && std::isalpha(static_cast<unsigned char>(name.front())) != 0) return name;
+  return type.is(Kind::Register)  ? "v"
+         : type.is(Kind::Mask)    ? "mask"
+         : type.is(Kind::Pointer) ? "p"
+         : type.is(Kind::Align)   ? "align"
+                                  : "n";
+}
+
+std::string Printer::declare(ir::ValueId value, const std::string& initializer) {
+  const ir::Type type = variableType(function_.typeOf(value));
+  const std::string name = freshName(stemOf(value));
+  const std::string spelled = typeName(type, function_.location);
+  if (!initializer.empty()) {
+    line(fmt::format("{} {} = {};", spelled, name, initializer));
+  } else if (type.is(Kind::Pointer) || type.is(Kind::Scalar)) {
+    line(fmt::format("{} {};", spelled, name));
+  } else {
+    blocks_.back().registers[spelled].push_back(name);
+  }
+  slots_[value].expression = {name, type};
+  slots_[value].isVariable = true;
+  return name;
+}
+
+std::string Printer::takeOver(ir::ValueId from, ir::ValueId to) {
+  const Slot& source = slots_[from];
+  if (!source.isVariable || source.uses > 1 || source.isUsedInside)
+    return declare(to, source.expression.text);
+  slots_[to].expression = source.expression;
+  slots_[to].isVariable = true;
+  return source.expression.text;
+}
+
+void Printer::define(ir::ValueId value, const Expression& expression, bool isSimple) {
+  Slot& slot = slots_[value];
+  if (isSimple || slot.uses == 0 ||
+      (slot.uses == 1 && !slot.isUsedInside && expression.text.size() <= kInlineLength)) {
+    slot.expression = expression;
+    return;
+  }
+  const std::string name = freshName(stemOf(value));
+  line(fmt::format("{}{} {} = {};", expression.type.is(Kind::Scalar) ? "const " : "",
+                   typeName(expression.type, function_.location), name, expression.text));
+  slot.expression = {name, expression.type};
+}
+
+void Printer::closeBlock(const std::string& head) {
+  constexpr size_t kLineLength = 90;
+  const Block block = std::move(blocks_.back());
+  blocks_.pop_back();
+  if (head == "else") {
+    blocks_.back().lines.back() += " else {";
+  } else {
+    line(head + " {");
+  }
+  for (const auto& [type, names] : block.registers) {
+    for (size_t i = 0; i < names.size();) {
+      std::string list = names[i++];
+      while (i < names.size() && list.size() < kLineLength - type.size()) list += ", " + names[i++];
+      line(fmt::format("  {} {};", type, list));
+    }
+  }
+  for (const std::string& each : block.lines) line("  " + each);
+  line("}");
+}
+
+void Printer::statements(const ir::Region& region) {
+  for (const ir::Op& op : region.ops) {
+    if (op.name != "scf.yield" && op.name != "scf.condition" && op.name != "func.return") statement(op);
+  }
+}
+
+void Printer::statement(const ir::Op& op) {
+  if (op.name == "scf.for") return countedLoop(op);
+  if (op.name == "scf.while") return whileLoop(op);
+  if (op.name == "scf.if") return branch(op);
+  if (op.name == "pto.vecscope") return vectorScope(op);
+  // It only marks the inputs on which the loop before it would never have ended.
+  if (op.name == "cf.assert") return;
+  if (op.name == "lanesmith.arbitrary" || op.name == "pto.init_align") {
+    declare(op.results[0]);
+    return;
+  }
+
+  std::vector<Expression> operands;
+  for (const ir::ValueId operand : op.operands) operands.push_back((*this)[operand]);
+  if (op.name == "pto.load" || op.name == "pto.load_scalar" || op.name == "pto.store" ||
+      op.name == "pto.store_scalar") {
+    const std::string element =
+        fmt::format("{}[{}]",
+                    operands[0].text.starts_with('(') || operands[0].binding != Expression::Binding::Tight
+                        ? "(" + operands[0].text + ")"
+                        : operands[0].text,
+                    operands[1].text);
+    if (op.results.empty()) return line(fmt::format("{} = {};", element, operands[2].text));
+    declare(op.results[0], element);
+    return;
+  }
+  const std::optional<Expression> value =
+      op.results.size() == 1 ? expressionOf(op, operands, function_.typeOf(op.results[0])) : std::nullopt;
+  if (!value) return call(op);
+  const bool isAlias =
+      op.name.ends_with("bitcast") || (operands.size() == 1 && value->text == operands[0].text &&
+                                       value->binding == Expression::Binding::Tight);
+  define(op.results[0], *value, operands.empty() || value->literal || isAlias);
+}
+
+std::string Printer::print() && {
+  const std::string name = freshName(function_.name);
+  std::vector<std::string> parameters;
+  bool isEntry = false;
+  for (const ir::ValueId argument : function_.body.arguments) {
+    ir::Type type = function_.typeOf(argument);
+    const std::string spelled = typeName(type, function_.location);
+    const bool isSigned =
+        type.is(Kind::Scalar) && ir::isInteger(type.element) && !ir::isUnsigned(type.element);
+    type = variableType(type);
+    if (isSigned) type = withSign({"", type}, true).type;
+    slots_[argument].expression = {freshName(stemOf(argument)), type};
+    parameters.push_back(spelled + " " + (*this)[argument].text);
+    isEntry |= type.is(Kind::Pointer) && type.space == ir::Space::Global;
+  }
+  if (function_.resultTypes.size() > 1)
+    throw Error(function_.location, "a function with several results has no CCE form");
+
+  openBlock();
+  openBlock();
+  std::string savedCtrl;
+  if (function_.language != ir::Language::Cce && dependsOnCtrl(function_)) {
+    savedCtrl = freshName("ctrl");
+    line("// Each instruction decides its own saturation only while CTRL bit 60 is clear.");
+    line(fmt::format("const uint64_t {} = get_ctrl();", savedCtrl));
+    line(fmt::format("set_ctrl(sbitset0({}, 60));", savedCtrl));
+  }
+  statements(function_.body);
+  if (!savedCtrl.empty()) line(fmt::format("set_ctrl({});", savedCtrl));
+  const bool returns = !function_.resultTypes.empty();
+  if (returns) line(fmt::format("return {};", (*this)[function_.body.ops.back().operands[0]].text));
+  closeBlock(fmt::format("{}__aicore__ {} {}({})", isEntry ? "__global__ " : "",
+                         returns ? typeName(function_.resultTypes[0], function_.location) : "void", name,
+                         fmt::join(parameters, ", ")));
+  return fmt::format("// Assumes the default CTRL value on entry.\n{}\n",
+                     fmt::join(blocks_.back().lines, "\n"));
+}
+
+}  // namespace cce
+
+std::string printCce(const ir::Function& function) { return cce::Printer(function).print(); }
+
+}  // namespace lanesmith::emit

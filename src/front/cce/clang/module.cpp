@@ -1,0 +1,250 @@
+// Runs Clang on a request, and finds the kernel in what it parsed.
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Sema/SemaConsumer.h>
+#include <clang/Tooling/Tooling.h>
+#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/thread.h>
+
+#include "front/cce/clang/translator.h"
+#include "front/cce/parser.h"
+#include "support/limits.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+/// Clang's parser recurses on the input, and a thread of ours may have little stack.
+constexpr unsigned kStackBytes = 512U << 20;
+
+/// Serves source files with the vendor's `[aicore]` blanked out: it is not C++, and no macro can remove it.
+class SourceFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    llvm::ErrorOr<llvm::vfs::Status> found = status(path);
+    if (!found) return found.getError();
+    if (found->isDirectory()) return std::errc::is_a_directory;
+    if (!found->isRegularFile()) return std::errc::invalid_argument;
+    if (found->getSize() > limits::kFileBytes) return std::errc::file_too_large;
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file) return file;
+    return std::make_unique<Blanked>(std::move(*file));
+  }
+
+ private:
+  class Blanked : public llvm::vfs::File {
+   public:
+    explicit Blanked(std::unique_ptr<File> file) : file_(std::move(file)) {}
+    llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
+    std::error_code close() override { return file_->close(); }
+    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t size,
+                                                                 bool terminated, bool isVolatile) override {
+      auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
+      if (!buffer || !(*buffer)->getBuffer().contains("aicore]")) return buffer;
+      std::string text = (*buffer)->getBuffer().str();
+      for (const std::string_view marker : {"[aicore]", "[host, aicore]", "[host,aicore]"}) {
+        for (size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
+          if (at == 0 || text[at - 1] != '[') text.replace(at, marker.size(), marker.size(), ' ');
+        }
+      }
+      return llvm::MemoryBuffer::getMemBufferCopy(text, name);
+    }
+
+   private:
+    std::unique_ptr<File> file_;
+  };
+};
+
+/// Keeps the errors, each with the instantiations that led to it.
+class Errors : public clang::DiagnosticConsumer {
+ public:
+  Errors(Locator& locator, std::vector<ParseError>& errors) : locator_(locator), errors_(errors) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& found) override {
+    DiagnosticConsumer::HandleDiagnostic(level, found);
+    llvm::SmallString<128> message;
+    found.FormatDiagnostic(message);
+    const Location where = found.hasSourceManager()
+                               ? locator_.locate(found.getSourceManager(), found.getLocation())
+                               : Location{};
+    if (level >= clang::DiagnosticsEngine::Error) {
+      errors_.push_back({where, message.str().str()});
+    } else if (!errors_.empty() && where.file && message.starts_with("in instantiation of")) {
+      errors_.back().where = withCaller(errors_.back().where, where);
+    }
+  }
+
+ private:
+  static Location withCaller(Location inner, const Location& caller) {
+    if (!inner.file) return caller;
+    inner.calledFrom =
+        std::make_shared<const Location>(inner.calledFrom ? withCaller(*inner.calledFrom, caller) : caller);
+    return inner;
+  }
+
+  Locator& locator_;
+  std::vector<ParseError>& errors_;
+};
+
+/// The functions and function templates that a source defines.
+struct Definitions {
+  std::vector<const clang::FunctionDecl*> functions;
+  std::vector<const clang::FunctionDecl*> templates;
+
+  void collect(const clang::DeclContext& scope, const clang::SourceManager& sources) {
+    for (const clang::Decl* declaration : scope.decls()) {
+      if (sources.isInSystemHeader(declaration->getLocation())) continue;
+      if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+        collect(*llvm::cast<clang::DeclContext>(declaration), sources);
+      }
+      const clang::FunctionDecl* function = declaration->getAsFunction();
+      if (function == nullptr || !function->doesThisDeclarationHaveABody() ||
+          llvm::isa<clang::CXXMethodDecl>(function) ||
+          sources.getFilename(sources.getFileLoc(function->getLocation())) == kHeaderPath) {
+        continue;
+      }
+      const clang::FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate();
+      (generic == nullptr ? functions : templates).push_back(function);
+      if (generic == nullptr) continue;
+      for (const clang::FunctionDecl* instance : generic->specializations()) {
+        if (instance->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition) {
+          functions.push_back(instance);
+        }
+      }
+    }
+  }
+};
+
+class KernelFinder : public clang::SemaConsumer {
+ public:
+  KernelFinder(const ParseRequest& request, ParseReply& reply, Locator& locator)
+      : request_(request), reply_(reply), locator_(locator) {}
+
+  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (!reply_.errors.empty()) return;
+    if (const clang::FunctionDecl* kernel = find(context)) {
+      reply_.unit = Translator(*sema_, locator_).translate(*kernel);
+    }
+  }
+
+ private:
+  using Functions = std::vector<const clang::FunctionDecl*>;
+
+  template <typename Predicate>
+  static Functions those(const Functions& functions, const Predicate& keep) {
+    Functions kept;
+    llvm::copy_if(functions, std::back_inserter(kept), keep);
+    return kept;
+  }
+
+  static std::string names(const Functions& functions) {
+    std::string list;
+    for (const auto* function : functions)
+      list += (list.empty() ? "" : ", ") + function->getQualifiedNameAsString();
+    return list;
+  }
+
+  const clang::FunctionDecl* fail(const std::string& message) {
+    reply_.errors.push_back({Location::inFile(request_.file.name), message});
+    return nullptr;
+  }
+
+  const clang::FunctionDecl* find(clang::ASTContext& context) {
+    const clang::TranslationUnitDecl& top = *context.getTranslationUnitDecl();
+    if (const auto* entry = top.lookup(&context.Idents.get(kEntryVariable)).find_first<clang::VarDecl>()) {
+      return llvm::cast<clang::FunctionDecl>(
+          entry->evaluateValue()->getLValueBase().get<const clang::ValueDecl*>());
+    }
+    const clang::SourceManager& sources = context.getSourceManager();
+    Definitions defined;
+    defined.collect(top, sources);
+
+    const auto isNamed = [&](const clang::FunctionDecl* function) {
+      const std::string qualified = "::" + function->getQualifiedNameAsString();
+      return qualified == request_.function || qualified.ends_with("::" + request_.function);
+    };
+    const Functions named = request_.isTemplate ? Functions{} : those(defined.functions, isNamed);
+    if (named.size() == 1) return named.front();
+    if (!named.empty())
+      return fail("'" + request_.function + "' is overloaded: call it from a small wrapper");
+    if (const Functions generic = those(defined.templates, isNamed); !generic.empty()) {
+      reply_.templateName = generic.front()->getQualifiedNameAsString();
+      return nullptr;
+    }
+
+    const auto isOwn = [&](const auto* function) { return sources.isInMainFile(function->getLocation()); };
+    Functions kernels = those(defined.functions, [&](const clang::FunctionDecl* function) {
+      return isOwn(function) && (!function->isReferenced() || function->isTemplateInstantiation());
+    });
+    // A helper that nothing happens to call is no kernel.
+    const Functions exported = those(kernels, [](const clang::FunctionDecl* function) {
+      return !function->isInlined() && function->isExternallyVisible();
+    });
+    if (exported.size() == 1 && request_.function.empty()) kernels = exported;
+    if (kernels.size() == 1) return kernels.front();
+    if (!request_.function.empty()) {
+      return fail("there is no function '" + request_.function + "'" +
+                  (kernels.empty() ? "" : "; the file has " + names(kernels)));
+    }
+    if (!kernels.empty()) return fail("choose a function with --function: " + names(kernels));
+    const Functions generic = those(defined.templates, isOwn);
+    return fail(generic.empty() ? "the file defines no function"
+                                : "the file has only templates: instantiate one with --function '" +
+                                      generic.back()->getQualifiedNameAsString() + "<...>'");
+  }
+
+  const ParseRequest& request_;
+  ParseReply& reply_;
+  Locator& locator_;
+  clang::Sema* sema_ = nullptr;
+};
+
+class Action : public clang::ASTFrontendAction {
+ public:
+  explicit Action(std::unique_ptr<clang::ASTConsumer> consumer) : consumer_(std::move(consumer)) {}
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&, llvm::StringRef) override {
+    return std::move(consumer_);
+  }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> consumer_;
+};
+
+void runClang(const ParseRequest& request, ParseReply& reply) {
+  const std::string& name = request.file.name;
+  const std::string path =
+      name.empty() || name.starts_with('-') || name.starts_with('@') ? "./_" + name : name;
+  const auto given = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  const auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  layers->pushOverlay(given);
+  given->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(request.file.text));
+  given->addFile(kHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(request.header));
+  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
+      clang::FileSystemOptions(), llvm::makeIntrusiveRefCnt<SourceFiles>(layers));
+
+  std::vector<std::string> command{"clang++",       "-fsyntax-only",           "-fno-caret-diagnostics",
+                                   "-resource-dir", LANESMITH_CLANG_RESOURCES, "-include",
+                                   kHeaderPath};
+  command.insert(command.end(), request.arguments.begin(), request.arguments.end());
+  command.insert(command.end(), {"-x", "c++", path});
+
+  Locator locator(path, name);
+  Errors errors(locator, reply.errors);
+  clang::tooling::ToolInvocation invocation(
+      command, std::make_unique<Action>(std::make_unique<KernelFinder>(request, reply, locator)),
+      files.get());
+  invocation.setDiagnosticConsumer(&errors);
+  if (!invocation.run() && reply.errors.empty())
+    reply.errors.push_back({{}, "Clang could not read the file"});
+}
+
+}  // namespace
+
+void lanesmithParseCce(const ParseRequest& request, ParseReply& reply) {
+  llvm::thread(std::optional(kStackBytes), [&] { runClang(request, reply); }).join();
+}
+
+}  // namespace lanesmith::front::cce

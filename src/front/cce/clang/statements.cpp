@@ -1,0 +1,265 @@
+// Functions and statements.
+#include <clang/AST/Attr.h>
+
+#include "front/cce/clang/translator.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+bool endsInJump(const Node& node) {
+  using Kind = Node::Kind;
+  if (node.kind == Kind::Block) return !node.children.empty() && endsInJump(node.children.back());
+  return node.kind == Kind::Return || node.kind == Kind::Break || node.kind == Kind::Continue;
+}
+
+/// `__VEC_SCOPE__` expands to `if (__cce_outside_vector_scope()) {} else`.
+bool isVectorScope(const clang::IfStmt& branch) {
+  const auto* call = llvm::dyn_cast_or_null<clang::CallExpr>(branch.getCond());
+  const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
+  return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
+}
+
+bool isVectorFunction(const clang::FunctionDecl& function) {
+  return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
+                      [](const auto* note) { return note->getAnnotation() == "vector function"; });
+}
+
+}  // namespace
+
+Unit Translator::translate(const clang::FunctionDecl& kernel) && {
+  functionNumber({&kernel, false});
+  while (unit_.functions.size() < callees_.size()) {
+    unit_.functions.push_back(function(callees_[unit_.functions.size()]));
+  }
+  return std::move(unit_);
+}
+
+int64_t Translator::functionNumber(Callee callee) {
+  callee.first = callee.first->getCanonicalDecl();
+  const int64_t number = llvm::find(callees_, callee) - callees_.begin();
+  if (number == std::ssize(callees_)) callees_.push_back(callee);
+  return number;
+}
+
+int64_t Translator::variableNumber(const clang::Decl* variable) {
+  return variables_.emplace(variable, variables_.size()).first->second;
+}
+
+Function Translator::function(Callee callee) {
+  const clang::FunctionDecl* definition = callee.first;
+  const clang::Stmt* body = callee.first->getBody(definition);
+  current_ = {definition, callee.second};
+  location_ = locate(definition->getLocation());
+  const clang::QualType returned = definition->getReturnType();
+  Function result{definition->getNameAsString(),
+                  location_,
+                  {},
+                  type(callee.second ? returned.getNonReferenceType() : returned)};
+
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(definition);
+  if (method != nullptr && method->isImplicitObjectMemberFunction()) {
+    result.parameters.push_back(numbered(make(Kind::Declare, addressType()), variableNumber(nullptr)));
+  }
+  for (const clang::ParmVarDecl* parameter : definition->parameters()) {
+    Node node = numbered(make(Kind::Declare, type(parameter->getType())), variableNumber(parameter));
+    node.text = parameter->getName();
+    node.location = locate(parameter->getLocation());
+    node.isAddress = parameter->getType()->isReferenceType();
+    result.parameters.push_back(std::move(node));
+  }
+  if (body == nullptr) {
+    result.body = unsupported("'" + result.name + "' has no definition");
+    return result;
+  }
+
+  result.body = make(Kind::Block, type(context_.VoidTy));
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition)) {
+    for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
+      result.body.children.push_back(memberInitializer(*initializer));
+    }
+  }
+  result.body.children.push_back(statement(body));
+  if (isVectorFunction(*definition)) {
+    result.body = make(Kind::VectorScope, type(context_.VoidTy), std::move(result.body));
+  }
+  return result;
+}
+
+Node Translator::memberInitializer(const clang::CXXCtorInitializer& initializer) {
+  Node address = self();
+  if (initializer.isBaseInitializer()) {
+    if (initializer.isBaseVirtual()) return unsupported("virtual bases are not supported");
+    const clang::CXXRecordDecl& record = *llvm::cast<clang::CXXMethodDecl>(current_.first)->getParent();
+    address = offset(std::move(address), offsetOf(record, clang::QualType(initializer.getBaseClass(), 0)));
+  } else if (initializer.isAnyMemberInitializer()) {
+    if (initializer.isIndirectMemberInitializer() || initializer.getMember()->isBitField()) {
+      return unsupported("a constructor cannot initialise a bit-field or a member of an anonymous union");
+    }
+    address = offset(std::move(address), offsetOf(*initializer.getMember()));
+  }
+  Node value = expression(initializer.getInit());
+  const Type* of = value.isAddress ? addressType() : value.type;
+  return make(Kind::Initialize, of, std::move(address), std::move(value));
+}
+
+Node Translator::declare(const clang::VarDecl& variable) {
+  // Each use of a constant makes its value afresh, and a use of any other static variable is an error.
+  if (!variable.hasLocalStorage() || variable.isConstexpr()) return nothing();
+  Node node = make(Kind::Declare, type(variable.getType()),
+                   variable.hasInit() ? expression(variable.getInit()) : nothing());
+  node.text = variable.getName();
+  node.location = locate(variable.getLocation());
+  return numbered(std::move(node), variableNumber(&variable));
+}
+
+Node Translator::destroy(const clang::VarDecl& variable) {
+  const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
+  const auto isDestroyed = [](const auto& part) { return part.getType().isDestructedType(); };
+  if (record == nullptr || llvm::any_of(record->bases(), isDestroyed) ||
+      llvm::any_of(llvm::make_pointee_range(record->fields()), isDestroyed)) {
+    return unsupported("the elements, members and bases of a variable must not have destructors");
+  }
+  return numbered(make(Kind::Call, type(context_.VoidTy), this->variable(variable)),
+                  functionNumber({record->getDestructor(), false}));
+}
+
+Node Translator::block(llvm::ArrayRef<const clang::Stmt*> statements) {
+  Node result = make(Kind::Block, type(context_.VoidTy));
+  // Where the next statement goes: a destructor or an early exit nests the rest of the block.
+  Node* open = &result;
+  const int outerDepth = depth_;
+  const auto nest = [&](Node& inner) {
+    open = &(inner = make(Kind::Block, result.type));
+    ++depth_;
+  };
+  for (const clang::Stmt* given : statements) {
+    if (given == nullptr) continue;
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(given)) {
+      for (const clang::Decl* declaration : declarations->decls()) {
+        const auto* variable = dyn_cast<clang::VarDecl>(declaration);
+        if (variable == nullptr) continue;
+        open->children.push_back(declare(*variable));
+        if (const auto* whole = dyn_cast<clang::DecompositionDecl>(variable)) {
+          for (const clang::BindingDecl* part : whole->bindings()) {
+            if (part->getHoldingVar() != nullptr) open->children.push_back(declare(*part->getHoldingVar()));
+          }
+        }
+        if (!variable->hasLocalStorage() || !variable->getType().isDestructedType()) continue;
+        open->children.push_back(make(Kind::Cleanup, result.type, nothing(), destroy(*variable)));
+        nest(open->children.back().children.front());
+      }
+      continue;
+    }
+    Node& added = open->children.emplace_back(statement(given));
+    // `if (c) return x; rest` becomes `if (c) return x; else rest`, so that both branches define the result.
+    if (isa<clang::IfStmt>(given) && added.kind == Kind::Conditional && endsInJump(added.children[1]) &&
+        added.children[2].kind == Kind::Nothing) {
+      nest(added.children[2]);
+    }
+  }
+  depth_ = outerDepth;
+  return result;
+}
+
+Node Translator::ifStatement(const clang::IfStmt& branch) {
+  if (branch.isConsteval()) return unsupported("'if consteval' is not supported");
+  if (isVectorScope(branch)) return make(Kind::VectorScope, type(context_.VoidTy), block({branch.getElse()}));
+  const auto arm = [&](const clang::Stmt* given) { return given == nullptr ? nothing() : block({given}); };
+  const std::optional<const clang::Stmt*> taken = branch.getNondiscardedCase(context_);
+  return taken ? arm(*taken)
+               : make(Kind::Conditional, type(context_.VoidTy), expression(branch.getCond()),
+                      arm(branch.getThen()), arm(branch.getElse()));
+}
+
+Node Translator::loop(Kind kind, const clang::Expr* condition, Node body, const clang::Expr* step) {
+  return make(kind, type(context_.VoidTy),
+              condition == nullptr ? constant(type(context_.BoolTy), 1) : expression(condition),
+              std::move(body), step == nullptr ? nothing() : expression(step));
+}
+
+Node Translator::switchStatement(const clang::SwitchStmt& choice) {
+  const auto* body = dyn_cast<clang::CompoundStmt>(choice.getBody());
+  if (body == nullptr) return unsupported("the body of a switch must be in braces");
+  Node result = make(Kind::Switch, type(context_.VoidTy), expression(choice.getCond()));
+  int unplaced = 0;
+  for (const auto* label = choice.getSwitchCaseList(); label; label = label->getNextSwitchCase()) ++unplaced;
+  for (const clang::Stmt* given : body->body()) {
+    for (; isa<clang::SwitchCase>(given); given = llvm::cast<clang::SwitchCase>(given)->getSubStmt()) {
+      const auto* label = dyn_cast<clang::CaseStmt>(given);
+      if (label != nullptr && label->caseStmtIsGNURange())
+        return unsupported("case ranges are not supported");
+      result.children.push_back(
+          label == nullptr
+              ? make(Kind::Default, result.type)
+              : numbered(
+                    make(Kind::Case, result.type),
+                    static_cast<int64_t>(
+                        label->getLHS()->EvaluateKnownConstInt(context_).extOrTrunc(64).getZExtValue())));
+      --unplaced;
+    }
+    result.children.push_back(statement(given));
+  }
+  return unplaced == 0 ? std::move(result) : unsupported("a case label must not be inside another statement");
+}
+
+Node Translator::statement(const clang::Stmt* given) {
+  if (const auto* value = dyn_cast<clang::Expr>(given)) return expression(value);
+  const llvm::SaveAndRestore at(location_, locate(given->getBeginLoc()));
+  const Level level(depth_);
+  if (level.tooDeep()) return unsupported("statements are nested too deeply");
+  const Type* none = type(context_.VoidTy);
+  // The variables that a statement declares in its head are those of a block around it.
+  const auto scoped = [&](llvm::ArrayRef<const clang::Stmt*> head, Node inner) {
+    if (llvm::count(head, nullptr) == std::ssize(head)) return inner;
+    Node outer = block(head);
+    if (!outer.children.empty() && outer.children.back().kind == Kind::Cleanup) {
+      return unsupported("a variable with a destructor must be declared in a block");
+    }
+    outer.children.push_back(std::move(inner));
+    return outer;
+  };
+
+  if (isa<clang::NullStmt>(given)) return nothing();
+  if (isa<clang::BreakStmt>(given)) return make(Kind::Break, none);
+  if (isa<clang::ContinueStmt>(given)) return make(Kind::Continue, none);
+  if (const auto* s = dyn_cast<clang::AttributedStmt>(given)) return statement(s->getSubStmt());
+  if (const auto* s = dyn_cast<clang::CompoundStmt>(given)) return block({s->body_begin(), s->body_end()});
+  if (isa<clang::DeclStmt>(given)) {
+    // Only directly in a switch, where the variable lasts to the end of its body.
+    Node declarations = scoped({given}, nothing());
+    if (declarations.kind == Kind::Block) declarations.kind = Kind::Comma;
+    return declarations;
+  }
+  if (const auto* s = dyn_cast<clang::ReturnStmt>(given)) {
+    if (s->getRetValue() == nullptr) return make(Kind::Return, none);
+    return make(Kind::Return, none,
+                current_.second ? valueOf(s->getRetValue()) : expression(s->getRetValue()));
+  }
+  if (const auto* s = dyn_cast<clang::IfStmt>(given)) {
+    return scoped({s->getInit(), s->getConditionVariableDeclStmt()}, ifStatement(*s));
+  }
+  if (const auto* s = dyn_cast<clang::SwitchStmt>(given)) {
+    return scoped({s->getInit(), s->getConditionVariableDeclStmt()}, switchStatement(*s));
+  }
+  if (const auto* s = dyn_cast<clang::ForStmt>(given); s != nullptr && s->getConditionVariable() == nullptr) {
+    return scoped({s->getInit()}, loop(Kind::Loop, s->getCond(), block({s->getBody()}), s->getInc()));
+  }
+  if (const auto* s = dyn_cast<clang::WhileStmt>(given); s != nullptr && !s->hasVarStorage()) {
+    return loop(Kind::Loop, s->getCond(), block({s->getBody()}), nullptr);
+  }
+  if (const auto* s = dyn_cast<clang::DoStmt>(given)) {
+    return loop(Kind::DoLoop, s->getCond(), block({s->getBody()}), nullptr);
+  }
+  if (const auto* s = dyn_cast<clang::CXXForRangeStmt>(given)) {
+    return scoped({s->getInit(), s->getRangeStmt(), s->getBeginStmt(), s->getEndStmt()},
+                  loop(Kind::Loop, s->getCond(), block({s->getLoopVarStmt(), s->getBody()}), s->getInc()));
+  }
+  if (isa<clang::GotoStmt, clang::LabelStmt>(given)) return unsupported("goto and labels are not supported");
+  if (isa<clang::AsmStmt>(given)) return unsupported("inline assembly is not supported");
+  return unsupported(std::string("this statement is not supported (") + given->getStmtClassName() + ")");
+}
+
+}  // namespace lanesmith::front::cce

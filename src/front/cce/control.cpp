@@ -1,0 +1,195 @@
+// Jumps, branches and vector scopes, and how variables cross the regions that they make.
+#include <algorithm>
+
+#include "front/cce/lowering.h"
+
+namespace lanesmith::front::cce {
+
+Affine Lowering::running() {
+  // At most one jump is under way.
+  Affine any;
+  for (const Jump jump : kJumps) any = any + jumping(jump);
+  return integers_.compare(Operator::Equal, any, {}, ir::Element::U8);
+}
+
+void Lowering::unlessJumping(const Action& action) {
+  const Action resumed = [&] {
+    for (const Jump jump : kJumps) setJumping(jump, {});
+    action();
+  };
+  branch(running(), resumed, [] {});
+}
+
+void Lowering::sequence(std::span<const Node> statements) {
+  for (size_t i = 0; i < statements.size(); ++i) {
+    if (running() != Affine{1}) {
+      const Override nested(depth_, depth_ + 1);
+      return unlessJumping([&] { sequence(statements.subspan(i)); });
+    }
+    evaluate(statements[i]);
+  }
+}
+
+void Lowering::choose(const Node& choice) {
+  const ir::Element type = choice.children.front().type->element;
+  const Affine value = integer(choice.children.front());
+  const std::span<const Node> body = std::span(choice.children).subspan(1);
+  const auto enter = [&](auto label) { scoped([&] { sequence({label, body.end()}); }); };
+  const std::function<void(std::span<const Node>::iterator)> test = [&](auto from) {
+    const Override nested(depth_, depth_ + 1);
+    const auto label = std::ranges::find(from, body.end(), Kind::Case, &Node::kind);
+    if (label == body.end()) return enter(std::ranges::find(body, Kind::Default, &Node::kind));
+    branch(
+        integers_.compare(Operator::Equal, value, {label->number}, type), [&] { enter(label); },
+        [&] { test(label + 1); });
+  };
+  test(body.begin());
+  setJumping(Jump::Break, {});
+}
+
+void Lowering::cleanUp(const Node& guarded) {
+  evaluate(guarded.children[0]);
+  std::vector<Affine> suspended;
+  for (const Jump jump : kJumps) {
+    suspended.push_back(jumping(jump));
+    setJumping(jump, {});
+  }
+  evaluate(guarded.children[1]);
+  for (const Jump jump : kJumps) setJumping(jump, suspended[static_cast<size_t>(jump)]);
+}
+
+bool Lowering::visible(const Value& value, int depth) const {
+  if (const auto* number = std::get_if<Affine>(&value)) return integers_.visible(*number, depth);
+  const auto* held = std::get_if<ValueId>(&value);
+  return held == nullptr || code_.visible(*held, depth);
+}
+
+/// Nothing, if one SSA value cannot stand for both cells. Either may be null.
+std::optional<Lowering::Carrier> Lowering::carrier(Local at, const Cell* one, const Cell* other,
+                                                   int depth) const {
+  if (one == nullptr) std::swap(one, other);
+  if (other == nullptr) other = one;
+  if (one->value.index() != other->value.index() || one->type->bytes != other->type->bytes)
+    return std::nullopt;
+  if (const auto* held = std::get_if<ValueId>(&one->value))
+    return Carrier{at, one->type, {}, code_.typeOf(*held)};
+  if (!std::holds_alternative<Affine>(one->value)) return std::nullopt;
+
+  const std::optional<Atom> base = integers_.split(std::get<Affine>(one->value)).base;
+  const std::optional<Atom> otherBase = integers_.split(std::get<Affine>(other->value)).base;
+  if (base == otherBase && (!base || code_.visible(base->value, depth))) {
+    const ir::Element width =
+        one->type->is(Type::Kind::Pointer) ? ir::Element::Index : arithmeticType(one->type->element);
+    return Carrier{at, one->type, base, ir::Type::scalar(width)};
+  }
+  if (!one->type->is(Type::Kind::Pointer)) return std::nullopt;
+  return Carrier{at, one->type, {}, code_.typeOf((base ? base : otherBase)->value)};
+}
+
+std::vector<ir::Type> Lowering::typesOf(std::span<const Carrier> carriers) {
+  std::vector<ir::Type> types;
+  for (const Carrier& each : carriers) types.push_back(each.carried);
+  return types;
+}
+
+std::vector<ValueId> Lowering::pack(std::span<const Carrier> carriers) {
+  std::vector<ValueId> values;
+  for (const Carrier& each : carriers) {
+    const Cell* cell = locals_.find(each.at);
+    const Value value = cell == nullptr ? Value{} : reinterpret(*cell, *each.type);
+    if (cell == nullptr) {
+      values.push_back(code_.uninitialised(each.carried));
+    } else if (const auto* held = std::get_if<ValueId>(&value)) {
+      values.push_back(code_.reinterpret(*held, each.carried));
+    } else if (each.carried.is(ir::Type::Kind::Pointer)) {
+      values.push_back(integers_.pointer(integer(value), each.carried));
+    } else {
+      const Address address = integers_.split(integer(value));
+      if (address.base != each.base)
+        throw NotConstant(code_.location(), "a pointer moves to another buffer here");
+      values.push_back(integers_.emit(address.offset, each.carried.element));
+    }
+  }
+  return values;
+}
+
+void Lowering::unpack(std::span<const Carrier> carriers, std::span<const ValueId> values) {
+  for (size_t i = 0; i < carriers.size(); ++i) {
+    const Carrier& each = carriers[i];
+    const bool isOffset = each.type->is(Type::Kind::Pointer) && each.carried.is(ir::Type::Kind::Scalar);
+    Value value = isOffset ? integers_.read(values[i], ir::Element::S64) : fromSsa(values[i], *each.type);
+    if (each.base) value = Affine::of(*each.base) + integer(value);
+    store(each.at, *each.type, value);
+  }
+}
+
+void Lowering::vectorScope(const Action& body) {
+  if (inVectorScope_) return body();
+  const Override inside(inVectorScope_, true);
+  const Locals before = locals_;
+  const int depth = code_.depth();
+  code_.open();
+  scoped(body);
+  std::vector<Carrier> carriers;
+  for (const Local at : before.changedIn(locals_)) {
+    const Cell* cell = locals_.find(at);
+    if (cell == nullptr || visible(cell->value, depth)) continue;
+    const std::optional<Carrier> found = carrier(at, cell, cell, depth);
+    if (!found) fail("a pointer that this vector scope leaves in an integer has no model");
+    carriers.push_back(*found);
+  }
+  ir::Region region = code_.close(pack(carriers));
+  unpack(carriers, code_.emit("pto.vecscope", {}, typesOf(carriers), {}, {std::move(region)}));
+}
+
+void Lowering::branch(const Affine& condition, const Action& ifTrue, const Action& ifFalse) {
+  if (condition.terms.empty()) return wrap(condition.constant, ir::Element::I1) != 0 ? ifTrue() : ifFalse();
+  const int depth = code_.depth();
+  const Locals before = locals_;
+  struct Arm {
+    Code::Draft draft;
+    Locals locals;
+  };
+  const auto take = [&](const Action& action) {
+    locals_ = before;
+    code_.open();
+    scoped(action);
+    return Arm{code_.suspend(), locals_};
+  };
+  std::array arms{take(ifTrue), take(ifFalse)};
+
+  Locals merged = arms[0].locals;
+  std::vector<Carrier> carriers;
+  for (const Local at : arms[0].locals.changedIn(arms[1].locals)) {
+    const Cell* one = arms[0].locals.find(at);
+    const Cell* other = arms[1].locals.find(at);
+    const std::optional<Carrier> found = carrier(at, one, other, depth);
+    if (!found) {
+      const Type* type = (one != nullptr ? one : other)->type;
+      if (!type->is(Type::Kind::Pointer))
+        fail("the branches leave values of different types in one variable");
+      merged.set(at, {Ambiguous{}, type});
+    } else if (one != nullptr && other != nullptr && one->type == other->type &&
+               one->type->is(Type::Kind::Integer) && !found->base && visible(one->value, depth) &&
+               visible(other->value, depth)) {
+      merged.set(at,
+                 {integers_.select(condition, integer(one->value), integer(other->value), one->type->element),
+                  one->type});
+    } else {
+      carriers.push_back(*found);
+    }
+  }
+
+  std::vector<ir::Region> regions;
+  for (Arm& arm : arms) {
+    locals_ = std::move(arm.locals);
+    code_.resume(std::move(arm.draft));
+    regions.push_back(code_.close(pack(carriers)));
+  }
+  locals_ = std::move(merged);
+  if (regions[0].ops.empty() && regions[1].ops.empty()) return;
+  unpack(carriers, code_.emit("scf.if", {integers_.emit(condition, ir::Element::I1)}, typesOf(carriers), {},
+                              std::move(regions)));
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,116 @@
+// What the vendor's compiler declares before any source: the types and qualifiers of CCE. The registers, the
+// options and the intrinsics follow, generated from their tables.
+
+#define __CCE__ 1
+#define __CCE_AICORE__ 310
+#define __CCE_IS_AICORE__ 1
+#define __DAV_C310__ 1
+#define __DAV_VEC__ 1
+#define __NPU_ARCH__ 3101
+
+#define __gm__ __attribute__((address_space(1)))
+#define __cbuf__ __attribute__((address_space(2)))
+#define __ca__ __attribute__((address_space(3)))
+#define __cb__ __attribute__((address_space(4)))
+#define __cc__ __attribute__((address_space(5)))
+#define __ubuf__ __attribute__((address_space(6)))
+#define __fbuf__ __attribute__((address_space(7)))
+#define __ssbuf__ __attribute__((address_space(8)))
+#define __biasbuf__ __attribute__((address_space(9)))
+#define __local_mem__ __ubuf__
+
+#define __aicore__
+#define __global__
+#define __host__
+#define __forceinline__ inline
+#define __simd_callee__
+#define __simd_vf__ __attribute__((annotate("vector function")))
+#define __tf__
+#define __in__
+#define __out__
+#define __cce_get_tile_ptr(tile) (tile)
+
+bool __cce_outside_vector_scope();
+#define __VEC_SCOPE__                 \
+  if (__cce_outside_vector_scope()) { \
+  } else
+
+typedef __INT8_TYPE__ int8_t;
+typedef __INT16_TYPE__ int16_t;
+typedef __INT32_TYPE__ int32_t;
+typedef __INT64_TYPE__ int64_t;
+typedef __UINT8_TYPE__ uint8_t;
+typedef __UINT16_TYPE__ uint16_t;
+typedef __UINT32_TYPE__ uint32_t;
+typedef __UINT64_TYPE__ uint64_t;
+typedef __INTPTR_TYPE__ intptr_t;
+typedef __UINTPTR_TYPE__ uintptr_t;
+typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef __SIZE_TYPE__ size_t;
+typedef _Float16 half;
+typedef __bf16 bfloat16_t;
+
+// The annotation tells the front end what a type stands for. Its bytes only give it a size.
+#define __CCE_OPAQUE(name, meaning, size)         \
+  class __attribute__((annotate(meaning))) name { \
+    unsigned char __bytes[size];                  \
+  };
+
+__CCE_OPAQUE(float8_e4m3_t, "float f8E4M3FN", 1)
+__CCE_OPAQUE(float8_e5m2_t, "float f8E5M2", 1)
+__CCE_OPAQUE(float8_e8m0_t, "float !pto.f8E8M0", 1)
+__CCE_OPAQUE(hifloat8_t, "float !pto.hif8", 1)
+__CCE_OPAQUE(float4_e1m2x2_t, "float !pto.f4E1M2x2", 1)
+__CCE_OPAQUE(float4_e2m1x2_t, "float !pto.f4E2M1x2", 1)
+
+__CCE_OPAQUE(vector_bool, "mask", 32)
+__CCE_OPAQUE(vector_align, "align", 32)
+__CCE_OPAQUE(vector_address, "unsupported", 4)
+
+namespace __cce_simd {
+
+template <typename T, T v>
+struct Constant {
+  using value_type = T;
+  static constexpr T value = v;
+  constexpr operator T() const { return v; }
+};
+
+template <typename T>
+struct RegisterOf {
+  using type = T;
+};
+
+}  // namespace __cce_simd
+
+#define __CCE_REGISTER(name, lane, element)    \
+  __CCE_OPAQUE(name, "register " element, 256) \
+  template <>                                  \
+  struct __cce_simd::RegisterOf<lane> {        \
+    using type = name;                         \
+  };
+
+namespace pto {}
+
+// Code for the cube unit names these, and a header that holds some must still parse.
+enum class QuantMode_t {
+  NoQuant,
+  F322F16,
+  F322BF16,
+  DEQF16,
+  VDEQF16,
+  REQ8,
+  VREQ8,
+  QF322B8_PRE,
+  VQF322B8_PRE,
+  QF322HIF8_PRE,
+  VQF322HIF8_PRE,
+  QF322FP8_PRE,
+  VQF322FP8_PRE,
+  QF322F16_PRE,
+  VQF322F16_PRE,
+  QF322BF16_PRE,
+  VQF322BF16_PRE,
+  QS322BF16_PRE,
+  VQS322BF16_PRE,
+};

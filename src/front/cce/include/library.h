@@ -1,0 +1,70 @@
+// Names that kernels take from their libraries. Each is declared only for a source that uses it without
+// declaring it, so a source that has its own is never in conflict.
+
+#ifdef __LANESMITH_NEEDS_std
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#endif
+
+#ifdef __LANESMITH_NEEDS_AICORE
+#define AICORE
+#endif
+
+#ifdef __LANESMITH_NEEDS_PTO_INTERNAL
+#define PTO_INTERNAL inline
+#endif
+
+#ifdef __LANESMITH_NEEDS_GM_ADDR
+#define GM_ADDR __gm__ uint8_t*
+#endif
+
+#ifdef __LANESMITH_NEEDS_RegTensor
+namespace pto {
+template <typename T>
+struct RegTensor {
+  using RegType = typename __cce_simd::RegisterOf<T>::type;
+  RegType reg;
+  operator RegType&() { return reg; }
+  operator const RegType&() const { return reg; }
+};
+}  // namespace pto
+using pto::RegTensor;
+#endif
+
+#ifdef __LANESMITH_NEEDS_MaskReg
+namespace pto {
+using MaskReg = vector_bool;
+}
+using pto::MaskReg;
+#endif
+
+#ifdef __LANESMITH_NEEDS_UnalignReg
+namespace pto {
+using UnalignReg = vector_align;
+}
+using pto::UnalignReg;
+#endif
+
+#ifdef __LANESMITH_NEEDS_CreatePredicate
+namespace pto {
+template <typename T>
+vector_bool CreatePredicate(uint32_t& count) {
+  static_assert(sizeof(T) <= 4, "a mask governs lanes of 1, 2 or 4 bytes");
+  if (sizeof(T) == 1) return plt_b8(count, POST_UPDATE);
+  return sizeof(T) == 2 ? plt_b16(count, POST_UPDATE) : plt_b32(count, POST_UPDATE);
+}
+}  // namespace pto
+using pto::CreatePredicate;
+#endif
+
+#ifdef __LANESMITH_NEEDS_CeilDivision
+namespace pto {
+constexpr int32_t CeilDivision(int32_t total, int32_t unit) {
+  return unit == 0 ? 0 : (total + unit - 1) / unit;
+}
+}  // namespace pto
+using pto::CeilDivision;
+#endif

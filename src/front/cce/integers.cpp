@@ -1,0 +1,307 @@
+#include "front/cce/integers.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lanesmith::front::cce {
+namespace {
+
+using ir::Element;
+
+/// Wider than any type, and small enough to add and multiply without overflow.
+constexpr Range kUnbounded{-(__int128{1} << 100), __int128{1} << 100};
+
+bool isSmall(Range range) { return range.within({-(__int128{1} << 40), __int128{1} << 40}); }
+
+/// The ops of `arith` for signed and for unsigned operands; for a comparison, its predicates.
+std::pair<const char*, const char*> spellings(Operator op) {
+  switch (op) {
+    case Operator::Add: return {"addi", "addi"};
+    case Operator::Subtract: return {"subi", "subi"};
+    case Operator::Multiply: return {"muli", "muli"};
+    case Operator::Divide: return {"divsi", "divui"};
+    case Operator::Remainder: return {"remsi", "remui"};
+    case Operator::ShiftLeft: return {"shli", "shli"};
+    case Operator::ShiftRight: return {"shrsi", "shrui"};
+    case Operator::And: return {"andi", "andi"};
+    case Operator::Or: return {"ori", "ori"};
+    case Operator::Xor: return {"xori", "xori"};
+    case Operator::Less: return {"slt", "ult"};
+    case Operator::LessEqual: return {"sle", "ule"};
+    case Operator::Greater: return {"sgt", "ugt"};
+    case Operator::GreaterEqual: return {"sge", "uge"};
+    case Operator::Equal: return {"eq", "eq"};
+    case Operator::NotEqual: break;
+  }
+  return {"ne", "ne"};
+}
+
+/// The outcome of a comparison, if it is the same over the whole ranges.
+std::optional<bool> decide(Operator op, Range left, Range right) {
+  switch (op) {
+    case Operator::Less:
+      if (left.high < right.low || left.low >= right.high) return left.high < right.low;
+      return std::nullopt;
+    case Operator::Greater: return decide(Operator::Less, right, left);
+    case Operator::LessEqual: return decide(Operator::Less, left, {right.low + 1, right.high + 1});
+    case Operator::GreaterEqual: return decide(Operator::LessEqual, right, left);
+    default:
+      if (left.high < right.low || right.high < left.low) return op == Operator::NotEqual;
+      if (left.low == left.high && right.low == right.high) return op == Operator::Equal;
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Affine Integers::read(ValueId value, Element type, std::optional<Range> range) {
+  const Atom atom{value, isSigned(type)};
+  if (range && range->within(Range::of(type))) ranges_.emplace(atom, *range);
+  return Affine::of(atom);
+}
+
+ValueId Integers::resize(Atom atom, Element width) {
+  const ir::Type from = code_.typeOf(atom.value);
+  if (from.is(ir::Type::Kind::Pointer)) {
+    throw Error(code_.location(), "the address that a pointer argument holds is not known as a number");
+  }
+  if (from.element == width) return atom.value;
+  const bool extendsZero = !atom.isSigned && ir::bits(from.element) < ir::bits(width);
+  const char* name = from.element == Element::Index || width == Element::Index
+                         ? (extendsZero ? "arith.index_castui" : "arith.index_cast")
+                     : ir::bits(from.element) > ir::bits(width)
+                         ? "arith.trunci"
+                         : (extendsZero ? "arith.extui" : "arith.extsi");
+  return code_.pure(name, {atom.value}, ir::Type::scalar(width));
+}
+
+ValueId Integers::emit(const Affine& value, Element width) {
+  const ir::Type type = ir::Type::scalar(width);
+  std::optional<ValueId> sum;
+  const auto add = [&](ValueId part) { sum = sum ? code_.pure("arith.addi", {*sum, part}, type) : part; };
+  const auto scaled = [&](Atom atom, int64_t factor) {
+    const ValueId part = resize(atom, width);
+    return factor == 1 ? part : code_.pure("arith.muli", {part, code_.constant(width, factor)}, type);
+  };
+  const auto isSubtracted = [](int64_t coefficient) { return coefficient < 0 && coefficient != INT64_MIN; };
+  for (const auto& [atom, coefficient] : value.terms) {
+    if (!isSubtracted(coefficient)) add(scaled(atom, coefficient));
+  }
+  if (!sum || wrap(value.constant, width) != 0) add(code_.constant(width, value.constant));
+  for (const auto& [atom, coefficient] : value.terms) {
+    if (isSubtracted(coefficient)) sum = code_.pure("arith.subi", {*sum, scaled(atom, -coefficient)}, type);
+  }
+  return *sum;
+}
+
+Range Integers::range(const Affine& value) const {
+  Range sum{value.constant, value.constant};
+  for (const auto& [atom, coefficient] : value.terms) {
+    const ir::Type& type = code_.typeOf(atom.value);
+    if (type.is(ir::Type::Kind::Pointer) || !isSmall({coefficient, coefficient})) return kUnbounded;
+    const __int128 count = __int128{1} << ir::bits(type.element);
+    Range own = atom.isSigned ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
+    if (const auto known = ranges_.find(atom); known != ranges_.end()) own = known->second;
+    sum.low += coefficient * (coefficient > 0 ? own.low : own.high);
+    sum.high += coefficient * (coefficient > 0 ? own.high : own.low);
+  }
+  return sum;
+}
+
+Range Integers::range(const Affine& value, Element type) const {
+  if (const std::optional<int64_t> known = value.asConstant()) {
+    const int64_t bits = wrap(*known, type);
+    const __int128 number = isSigned(type) ? __int128{bits} : __int128{static_cast<uint64_t>(bits)};
+    return {number, number};
+  }
+  const Range sum = range(value);
+  return sum.within(Range::of(type)) ? sum : Range::of(type);
+}
+
+bool Integers::visible(const Affine& value, int depth) const {
+  return std::ranges::all_of(value.terms,
+                             [&](const auto& term) { return code_.visible(term.first.value, depth); });
+}
+
+Affine Integers::exact(const Affine& value, Element type) {
+  if (const std::optional<int64_t> known = value.asConstant()) return {wrap(*known, type)};
+  if (range(value).within(Range::of(type))) return value;
+  return read(emit(value, arithmeticType(type)), type);
+}
+
+Affine Integers::convert(const Affine& value, Element from, Element to) {
+  if (to == Element::I1) return from == to ? value : compare(Operator::NotEqual, value, {}, from);
+  const Affine converted = ir::bits(to) > ir::bits(from) ? exact(value, from) : value;
+  return converted.terms.empty() ? exact(converted, to) : converted;
+}
+
+Affine Integers::fold(Operator op, int64_t left, int64_t right, Element type) const {
+  const __int128 a = range({left}, type).low;
+  const __int128 b = range({right}, type).low;
+  const __int128 result = op == Operator::Divide       ? a / b
+                          : op == Operator::Remainder  ? a % b
+                          : op == Operator::ShiftRight ? a >> b
+                          : op == Operator::And        ? a & b
+                          : op == Operator::Or         ? a | b
+                                                       : a ^ b;
+  return {wrap(static_cast<int64_t>(result), type)};
+}
+
+std::optional<Range> Integers::resultRange(Operator op, Range left, Range right) {
+  const bool byConstant = right.low == right.high;
+  if (op == Operator::Divide && byConstant && right.low > 0)
+    return Range{left.low / right.low, left.high / right.low};
+  if (op == Operator::ShiftRight && byConstant) return Range{left.low >> right.low, left.high >> right.low};
+  if (op == Operator::And && right.low >= 0) return Range{0, right.high};
+  if (left.low < 0 || right.low < 0) return std::nullopt;
+  if (op == Operator::Remainder && right.low > 0) return Range{0, right.high - 1};
+  if (op == Operator::Multiply && isSmall(left) && isSmall(right)) {
+    return Range{left.low * right.low, left.high * right.high};
+  }
+  return std::nullopt;
+}
+
+Affine Integers::binary(Operator op, const Affine& left, const Affine& right, Element type) {
+  if (isComparison(op)) return compare(op, left, right, type);
+  if (op == Operator::Add) return left + right;
+  if (op == Operator::Subtract) return left - right;
+  if (op == Operator::Multiply && left.terms.empty()) return right * left.constant;
+  if (op == Operator::Multiply && right.terms.empty()) return left * right.constant;
+
+  const Range a = range(left, type);
+  const Range b = range(right, type);
+  const bool divides = op == Operator::Divide || op == Operator::Remainder;
+  const bool shifts = op == Operator::ShiftLeft || op == Operator::ShiftRight;
+  const bool isDefined = divides ? b.low > 0 : !shifts || b.within({0, ir::bits(type) - 1});
+  if (b.low == b.high && !isDefined && (shifts || b.low == 0)) {
+    throw Error(code_.location(), shifts ? "this shift count is out of range" : "this divides by zero");
+  }
+  if (right.terms.empty()) {
+    if (op == Operator::ShiftLeft) return left * static_cast<int64_t>(uint64_t{1} << static_cast<int>(b.low));
+    if (left.terms.empty()) return fold(op, left.constant, right.constant, type);
+    const __int128 divisor = op == Operator::ShiftRight ? __int128{1} << b.low : divides ? b.low : 0;
+    if (divisor > 0 && divisor <= INT64_MAX && (divisor == 1 || range(left).within(Range::of(type)))) {
+      if (std::optional<Affine> quotient = left.over(static_cast<int64_t>(divisor))) {
+        return op == Operator::Remainder ? Affine{} : *quotient;
+      }
+    }
+  }
+
+  const Element width = arithmeticType(type);
+  const auto [ifSigned, ifUnsigned] = spellings(op);
+  const std::string name = std::string("arith.") + (a.low < 0 || b.low < 0 ? ifSigned : ifUnsigned);
+  const std::vector<ValueId> operands{emit(left, width), emit(right, width)};
+  // An op that may be undefined must stay under the conditions that guard it.
+  const ValueId result = isDefined ? code_.pure(name, operands, ir::Type::scalar(width))
+                                   : code_.emit(name, operands, {ir::Type::scalar(width)}).front();
+  return read(result, type, resultRange(op, a, b));
+}
+
+Affine Integers::compare(Operator op, const Affine& left, const Affine& right, Element type) {
+  const Address a = split(left);
+  const Address b = split(right);
+  if (a.base && a.base == b.base) return compare(op, a.offset, b.offset, Element::S64);
+  if (const std::optional<bool> known =
+          left == right ? decide(op, {}, {}) : decide(op, range(left, type), range(right, type))) {
+    return {*known ? 1 : 0};
+  }
+  if (right == Affine{} && range(left).within({0, 1})) {
+    if (op == Operator::NotEqual) return left;
+    if (op == Operator::Equal) return Affine{1} - left;
+  }
+  const Element width = arithmeticType(type);
+  const auto [ifSigned, ifUnsigned] = spellings(op);
+  const ValueId result =
+      code_.pure("arith.cmpi", {emit(left, width), emit(right, width)}, ir::Type::scalar(Element::I1),
+                 {{"predicate", isSigned(type) ? ifSigned : ifUnsigned}});
+  comparisons_.insert_or_assign({result, false}, Comparison{op, left, right, type});
+  return read(result, Element::I1);
+}
+
+Affine Integers::select(const Affine& condition, const Affine& ifTrue, const Affine& ifFalse, Element type) {
+  const Range a = range(ifTrue, type);
+  const Range b = range(ifFalse, type);
+  if (ifTrue == Affine{1} && ifFalse == Affine{0}) return condition;
+  if (ifTrue == Affine{0} && ifFalse == Affine{1}) return Affine{1} - condition;
+  const Element width = arithmeticType(type);
+  const ValueId result =
+      code_.pure("arith.select", {emit(condition, Element::I1), emit(ifTrue, width), emit(ifFalse, width)},
+                 ir::Type::scalar(width));
+  return read(result, type, Range{std::min(a.low, b.low), std::max(a.high, b.high)});
+}
+
+Affine Integers::maximum(const Affine& left, const Affine& right, Element type) {
+  const Range a = range(left, type);
+  const Range b = range(right, type);
+  if (a.low >= b.high) return left;
+  if (b.low >= a.high) return right;
+  return read(emitBinary(isSigned(type) ? "arith.maxsi" : "arith.maxui", left, right, type), type,
+              Range{std::max(a.low, b.low), std::max(a.high, b.high)});
+}
+
+Affine Integers::minimum(const Affine& left, const Affine& right, Element type) {
+  const Range a = range(left, type);
+  const Range b = range(right, type);
+  if (a.high <= b.low) return left;
+  if (b.high <= a.low) return right;
+  return read(emitBinary(isSigned(type) ? "arith.minsi" : "arith.minui", left, right, type), type,
+              Range{std::min(a.low, b.low), std::min(a.high, b.high)});
+}
+
+ValueId Integers::emitBinary(std::string name, const Affine& left, const Affine& right, Element type) {
+  const Element width = arithmeticType(type);
+  return code_.pure(std::move(name), {emit(left, width), emit(right, width)}, ir::Type::scalar(width));
+}
+
+std::optional<Comparison> Integers::comparisonOf(const Affine& condition) const {
+  const std::optional<Atom> atom = condition.asAtom();
+  return atom && comparisons_.contains(*atom) ? std::optional(comparisons_.at(*atom)) : std::nullopt;
+}
+
+Affine Integers::countDown(const Affine& count, int64_t amount, ValueId rest) {
+  const __int128 most = std::max<__int128>(range(count, Element::U32).high - amount, 0);
+  if (count.terms.empty() || most == 0) return {static_cast<int64_t>(most)};
+  Countdown whole = countdownOf(count).value_or(Countdown{count, 0});
+  whole.amount += amount;
+  countdowns_.emplace(Atom{rest, false}, std::move(whole));
+  return read(rest, Element::U32, Range{0, most});
+}
+
+std::optional<Countdown> Integers::countdownOf(const Affine& count) const {
+  const std::optional<Atom> atom = count.asAtom();
+  return atom && countdowns_.contains(*atom) ? std::optional(countdowns_.at(*atom)) : std::nullopt;
+}
+
+Address Integers::split(const Affine& pointer) const {
+  for (const auto& [atom, coefficient] : pointer.terms) {
+    if (coefficient == 1 && code_.typeOf(atom.value).is(ir::Type::Kind::Pointer)) {
+      return {atom, pointer - Affine::of(atom)};
+    }
+  }
+  return {std::nullopt, pointer};
+}
+
+std::pair<ValueId, Affine> Integers::inElements(const Affine& address, const ir::Type& type) {
+  const auto [atom, offset] = split(address);
+  if ((atom ? code_.typeOf(atom->value).space : ir::Space::Unified) != type.space) {
+    throw Error(code_.location(), type.space == ir::Space::Global
+                                      ? "this pointer must come from a __gm__ argument"
+                                      : "this pointer must be into the Unified Buffer");
+  }
+  const ValueId base =
+      atom ? atom->value : code_.pure("pto.castptr", {code_.constant(Element::I64, 0)}, type);
+  if (std::optional<Affine> elements = offset.over(ir::bytes(type.element))) {
+    return {code_.reinterpret(base, type), std::move(*elements)};
+  }
+  const ir::Type bytes = ir::Type::pointer(Element::U8, type.space);
+  const ValueId moved =
+      code_.pure("pto.addptr", {code_.reinterpret(base, bytes), emit(offset, Element::Index)}, bytes);
+  return {code_.reinterpret(moved, type), {}};
+}
+
+ValueId Integers::pointer(const Affine& address, const ir::Type& type) {
+  const auto [base, elements] = inElements(address, type);
+  return elements == Affine{} ? base : code_.pure("pto.addptr", {base, emit(elements, Element::Index)}, type);
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,268 @@
+// A call of an intrinsic: choosing its form, and making its op.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "front/cce/intrinsics.h"
+#include "front/cce/lowering.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+using Role = Parameter::Role;
+constexpr int kNone = Parameter::kNone;
+
+/// An argument, as it was when it was evaluated.
+struct Argument {
+  const Type* type = nullptr;
+  Value value;    ///< Nothing for a register that is not yet initialised.
+  Value address;  ///< Nothing if it is no variable.
+  const Family* family = nullptr;
+  const Option* option = nullptr;
+};
+
+/// The argument of each parameter; null where an optional one is left out.
+using Match = std::vector<const Argument*>;
+
+bool accepts(const Parameter& parameter, const Argument& argument) {
+  const Type& type = *argument.type;
+  if (parameter.family != argument.family) return false;
+  switch (parameter.role) {
+    case Role::Register: return type.is(Type::Kind::Register);
+    case Role::Mask: return type.is(Type::Kind::Mask);
+    case Role::Align: return type.is(Type::Kind::Align);
+    case Role::Pointer: return type.is(Type::Kind::Pointer);
+    case Role::Lane: return type.is(Type::Kind::Integer) || type.is(Type::Kind::Float);
+    case Role::Option: return parameter.only.empty() || parameter.only == argument.option->name;
+    default: return type.is(Type::Kind::Integer);
+  }
+}
+
+/// Options are told apart by their types, so they may come in any order.
+std::optional<Match> match(const Intrinsic& form, const std::vector<Argument>& arguments) {
+  std::vector<const Argument*> left;
+  for (const Argument& each : arguments) {
+    if (each.option == nullptr || each.option->name != "NO_POST_UPDATE") left.push_back(&each);
+  }
+  Match matched;
+  for (const Parameter& parameter : form.parameters) {
+    const auto next = std::ranges::find(left, parameter.family, &Argument::family);
+    const bool isGiven = next != left.end();
+    if (isGiven ? !accepts(parameter, **next) : !parameter.isOptional) return std::nullopt;
+    if (parameter.is(Role::Register) && parameter.operand == 0 && form.lanes != Intrinsic::Lanes::Any &&
+        ir::isUnsigned((*next)->type->element) != (form.lanes == Intrinsic::Lanes::Unsigned)) {
+      return std::nullopt;
+    }
+    matched.push_back(isGiven ? *next : nullptr);
+    if (isGiven) left.erase(next);
+  }
+  return left.empty() ? std::optional(matched) : std::nullopt;
+}
+
+}  // namespace
+
+class Lowering::IntrinsicCall {
+ public:
+  IntrinsicCall(Lowering& lowering, const Intrinsic& form, Match arguments)
+      : l_(lowering),
+        form_(form),
+        arguments_(std::move(arguments)),
+        operands_(form.operandCount()),
+        results_(form.resultCount()),
+        attributes_(form.attributes) {}
+
+  Value lower(const Type& returnType) {
+    each([&](const Parameter& parameter, const Argument& argument) {
+      if (parameter.result != kNone && std::holds_alternative<std::monostate>(argument.address)) {
+        l_.fail(fmt::format("{} writes to its argument '{}', so that must be a variable", form_.name,
+                            parameter.name));
+      }
+      pass(parameter, argument);
+    });
+    if (form_.returned) results_[0] = form_.returned->is(Role::Mask) ? maskType() : irType(returnType);
+    // The pointer moves in the variable alone, which keeps its closed form.
+    if (moved_) results_.pop_back();
+    const std::vector<ValueId> results = l_.code_.emit(form_.op, operands_, results_, attributes_);
+    each([&](const Parameter& parameter, const Argument& argument) {
+      if (parameter.result != kNone)
+        l_.store(argument.address, *argument.type, output(parameter, argument, results));
+    });
+    return form_.returned ? l_.fromSsa(results[0], returnType) : Value{};
+  }
+
+ private:
+  template <typename Visit>
+  void each(const Visit& visit) const {
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      if (arguments_[i] != nullptr) visit(form_.parameters[i], *arguments_[i]);
+    }
+  }
+
+  /// The first argument in `role` that the op reads, or failing that, the first that it writes.
+  [[nodiscard]] const Argument* first(Role role) const {
+    const Argument* read = nullptr;
+    const Argument* written = nullptr;
+    each([&](const Parameter& parameter, const Argument& argument) {
+      const Argument*& slot = parameter.operand != kNone ? read : written;
+      if (parameter.is(role) && slot == nullptr) slot = &argument;
+    });
+    return read != nullptr ? read : written;
+  }
+
+  [[nodiscard]] ir::Type maskType() const {
+    if (form_.laneBytes != 0) return ir::Type::mask(form_.laneBytes);
+    if (const Argument* lanes = first(Role::Register)) return ir::Type::mask(ir::bytes(lanes->type->element));
+    const auto* held = std::get_if<ValueId>(&first(Role::Mask)->value);
+    return held != nullptr ? l_.code_.typeOf(*held) : ir::Type::mask(1);
+  }
+
+  Value current(const Argument& argument) {
+    return std::holds_alternative<std::monostate>(argument.value) ? l_.load(argument.address, *argument.type)
+                                                                  : argument.value;
+  }
+
+  Affine number(const Argument& argument, ir::Element passed) {
+    return l_.integers_.exact(
+        l_.integers_.convert(l_.integer(argument.value), argument.type->element, passed), passed);
+  }
+
+  void pass(const Parameter& parameter, const Argument& argument) {
+    if (parameter.result != kNone) {
+      results_[parameter.result] = parameter.is(Role::Mask)      ? maskType()
+                                   : parameter.is(Role::Integer) ? ir::Type::scalar(parameter.held)
+                                                                 : irType(*argument.type);
+    }
+    if (!parameter.attribute.empty()) attributes_.push_back({parameter.attribute, argument.option->spelling});
+    if (parameter.operand == kNone) return;
+    ValueId& operand = operands_[parameter.operand];
+    switch (parameter.role) {
+      case Role::Mask: operand = l_.code_.reinterpret(l_.ssa(current(argument)), maskType()); break;
+      case Role::Option: operand = l_.code_.constant(parameter.held, argument.option->number); break;
+      case Role::Integer:
+        operand = l_.integers_.emit(number(argument, parameter.passed), parameter.held);
+        break;
+      case Role::Lane: operand = laneScalar(argument); break;
+      case Role::Packed: unpack(parameter, number(argument, parameter.passed)); break;
+      case Role::Offset: passAddress(parameter, number(argument, parameter.passed)); break;
+      case Role::Pointer:
+        if (first(Role::Offset) == nullptr)
+          operand = l_.integers_.pointer(l_.integer(argument.value), pointerType(argument));
+        break;
+      default: operand = l_.emit(current(argument), *argument.type);
+    }
+  }
+
+  ValueId laneScalar(const Argument& argument) {
+    const ir::Element lanes = first(Role::Register)->type->element;
+    const Type type{.kind = ir::isInteger(lanes) ? Type::Kind::Integer : Type::Kind::Float, .element = lanes};
+    return l_.emit(l_.convert(argument.value, *argument.type, type), type);
+  }
+
+  void unpack(const Parameter& parameter, const Affine& config) {
+    const auto field = [&](Operator op, int64_t operand) {
+      return l_.integers_.emit(l_.integers_.binary(op, config, {operand}, parameter.passed), parameter.held);
+    };
+    operands_[parameter.operand] = field(Operator::And, (int64_t{1} << parameter.split) - 1);
+    operands_[parameter.highOperand] = field(Operator::ShiftRight, parameter.split);
+  }
+
+  /// A pointer that has no qualifier is into whatever its base is.
+  [[nodiscard]] ir::Type pointerType(const Argument& argument) const {
+    ir::Type type = irType(*argument.type);
+    const std::optional<Atom> base = l_.integers_.split(l_.integer(argument.value)).base;
+    if (!argument.type->space && base) type.space = l_.code_.typeOf(base->value).space;
+    return type;
+  }
+
+  /// C++ scales an offset by the pointer's element, and VPTO scales that of a load by the register's.
+  void passAddress(const Parameter& offset, const Affine& count) {
+    const Parameter& parameter = *std::ranges::find(form_.parameters, Role::Pointer, &Parameter::role);
+    const Argument& pointer = *first(Role::Pointer);
+    const Affine start = l_.integer(pointer.value);
+    Affine address = start + count * (offset.inBytes ? 1 : ir::bytes(pointer.type->element));
+    if (parameter.result != kNone) moved_ = std::exchange(address, start);
+
+    ir::Type type = pointerType(pointer);
+    if (const Parameter& head = form_.parameters.front(); head.is(Role::Register) && head.result != kNone) {
+      type.element = arguments_.front()->type->element;
+    }
+    const auto [base, elements] = l_.integers_.inElements(address, type);
+    operands_[parameter.operand] = base;
+    operands_[offset.operand] =
+        l_.integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);
+  }
+
+  Value output(const Parameter& parameter, const Argument& argument, const std::vector<ValueId>& results) {
+    if (parameter.is(Role::Pointer) && moved_) return *moved_;
+    const ValueId result = results[parameter.result];
+    if (parameter.is(Role::Integer)) {
+      if (argument.type->bytes != ir::bytes(parameter.passed)) {
+        l_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
+                            argument.type->name));
+      }
+      return l_.integers_.countDown(number(argument, parameter.passed), ir::kRegisterBytes / form_.laneBytes,
+                                    result);
+    }
+    const Argument* mode = first(Role::Mode);
+    if (mode == nullptr || mode->option->name != "MODE_MERGING") return l_.fromSsa(result, *argument.type);
+
+    if (!form_.isLaneWise ||
+        ir::bits(argument.type->element) != ir::bits(first(Role::Register)->type->element)) {
+      l_.fail(fmt::format("no public source says which lanes this {} keeps under MODE_MERGING", form_.name));
+    }
+    const ValueId old = l_.emit(current(argument), *argument.type);
+    const Parameter& mask = *std::ranges::find(form_.parameters, Role::Mask, &Parameter::role);
+    return l_.code_.emit("pto.vsel", {result, old, operands_[mask.operand]}, {irType(*argument.type)})
+        .front();
+  }
+
+  Lowering& l_;
+  const Intrinsic& form_;
+  Match arguments_;
+  std::vector<ValueId> operands_;
+  std::vector<ir::Type> results_;
+  std::vector<ir::Attribute> attributes_;
+  std::optional<Affine> moved_;  ///< Where POST_UPDATE leaves the pointer.
+};
+
+Value Lowering::intrinsic(const Node& site) {
+  std::vector<Argument> arguments;
+  std::vector<std::string> given;
+  for (const Node& node : site.children) {
+    Argument argument{node.type, evaluate(node), {}, findFamily(node.type->name)};
+    if (node.isAddress && !node.type->is(Type::Kind::Aggregate)) {
+      argument.address = std::exchange(argument.value, {});
+      const auto* at = std::get_if<Local>(&argument.address);
+      const bool isNumber = node.type->is(Type::Kind::Integer) || node.type->is(Type::Kind::Float) ||
+                            node.type->is(Type::Kind::Pointer);
+      if (isNumber || at == nullptr || locals_.find(*at) != nullptr)
+        argument.value = load(argument.address, *node.type);
+    }
+    if (argument.family != nullptr) {
+      const std::optional<int64_t> number = integer(argument.value).asConstant();
+      if (!number)
+        throw NotConstant(code_.location(),
+                          fmt::format("the options of {} must be known at compile time", site.text));
+      argument.option = argument.family->numbered(*number);
+      if (argument.option == nullptr) fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
+    }
+    given.push_back(argument.option != nullptr ? argument.option->name : node.type->name);
+    arguments.push_back(std::move(argument));
+  }
+
+  std::vector<std::string> usages;
+  for (const Intrinsic& form : intrinsics()) {
+    if (form.name != site.text) continue;
+    if (std::optional<Match> matched = match(form, arguments)) {
+      return IntrinsicCall(*this, form, std::move(*matched)).lower(*site.type);
+    }
+    if (std::ranges::count(usages, form.usage()) == 0) usages.push_back(form.usage());
+  }
+  if (usages.empty()) fail(fmt::format("{} has no model", site.text));
+  fail(fmt::format("no form of {} takes ({}); expected {}", site.text, fmt::join(given, ", "),
+                   fmt::join(usages, " or ")));
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,117 @@
+// The kernel's boundary: its arguments, its result and its implicit vector scope.
+#include "front/cce/lowering.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lanesmith::front::cce {
+namespace {
+
+template <typename Predicate>
+bool anyNode(const Node& node, const Predicate& holds) {
+  return holds(node) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return anyNode(child, holds); });
+}
+
+template <typename Predicate>
+bool anyNode(const Unit& unit, const Predicate& holds) {
+  return std::ranges::any_of(unit.functions, [&](const Function& each) { return anyNode(each.body, holds); });
+}
+
+/// A helper that is meant to be called inside a vector scope gets one around it.
+bool lacksVectorScope(const Unit& unit) {
+  return !anyNode(unit, [](const Node& node) { return node.kind == Node::Kind::VectorScope; }) &&
+         anyNode(unit, [](const Node& node) {
+           return node.type->is(Type::Kind::Register) || node.type->is(Type::Kind::Mask);
+         });
+}
+
+bool crossesBoundary(const Type& type) {
+  return !type.is(Type::Kind::Aggregate) && !type.is(Type::Kind::Other) && !type.is(Type::Kind::Align);
+}
+
+}  // namespace
+
+ir::Type irType(const Type& type) {
+  switch (type.kind) {
+    case Type::Kind::Integer: return ir::Type::scalar(signless(type.element));
+    case Type::Kind::Pointer: return ir::Type::pointer(type.element, type.space.value_or(ir::Space::Unified));
+    case Type::Kind::Register: return ir::Type::vreg(type.element);
+    case Type::Kind::Mask: return ir::Type::mask(1);
+    case Type::Kind::Align: return {ir::Type::Kind::Align};
+    default: return ir::Type::scalar(type.element);
+  }
+}
+
+Lowering::Lowering(const Unit& unit)
+    : unit_(unit), code_(unit.functions.front().name, unit.functions.front().location) {
+  locals_.create(objects_++, std::ssize(kJumps), {});
+  for (const Jump jump : kJumps) setJumping(jump, {});
+}
+
+void Lowering::locate(const Location& where) {
+  // Code of the built-in header has no location: it is reported where it was called.
+  if (!where.file) return;
+  Location located = where;
+  located.calledFrom = frame_.caller;
+  code_.locate(std::move(located));
+}
+
+Local Lowering::allocate(const Type& type, std::string name) {
+  if (type.is(Type::Kind::Other)) fail(fmt::format("the type '{}' is not supported", type.name));
+  locals_.create(objects_, type.bytes, std::move(name));
+  return {objects_++, 0};
+}
+
+void Lowering::scoped(const Action& action) {
+  const int first = objects_;
+  action();
+  locals_.release(first);
+}
+
+Value Lowering::kernelArgument(const Node& parameter) {
+  const Type& type = *parameter.type;
+  if (parameter.isAddress || !crossesBoundary(type)) {
+    fail(
+        fmt::format("a kernel's argument must be a pointer, a number, a register or a mask, passed by value, "
+                    "not a '{}': call this function from a small wrapper",
+                    type.name));
+  }
+  // An unsigned type tells which values the argument can hold.
+  const bool isUnsigned = type.is(Type::Kind::Integer) && ir::isUnsigned(type.element);
+  ValueId value = code_.argument(isUnsigned ? ir::Type::scalar(type.element) : irType(type));
+  code_.suggestName(value, parameter.text);
+  if (isUnsigned) value = code_.pure("builtin.unrealized_conversion_cast", {value}, irType(type));
+  return fromSsa(value, type);
+}
+
+ir::Function Lowering::lower() && {
+  const Function& kernel = unit_.functions.front();
+  const Type& resultType = *kernel.result;
+  if (!crossesBoundary(resultType)) fail(fmt::format("a kernel cannot return a '{}'", resultType.name));
+  Frame frame;
+  for (const Node& parameter : kernel.parameters) {
+    locate(parameter.location);
+    const Value value = kernelArgument(parameter);
+    store(frame.variables[parameter.number] = allocate(*parameter.type, parameter.text), *parameter.type,
+          value);
+  }
+  locate(kernel.location);
+  const bool returns = !resultType.is(Type::Kind::Void);
+  const Local result = allocate(resultType);
+  const Action body = [&] {
+    const Value value = run(kernel, frame);
+    if (returns) store(result, resultType, value);
+  };
+  if (lacksVectorScope(unit_)) {
+    vectorScope(body);
+  } else {
+    body();
+  }
+  std::vector<ValueId> results;
+  if (returns) results.push_back(emit(load(result, resultType), resultType));
+  return std::move(code_).finish(std::move(results));
+}
+
+}  // namespace lanesmith::front::cce

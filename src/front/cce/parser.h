@@ -1,0 +1,42 @@
+// The one door to Clang. It lives in a module that is loaded when CCE is first read.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "front/cce/syntax.h"
+#include "support/files.h"
+
+namespace lanesmith::front::cce {
+
+/// If a source defines this variable, the function that it points at is the kernel.
+inline constexpr const char* kEntryVariable = "__lanesmith_entry";
+
+struct ParseRequest {
+  NamedText file;
+  std::string header;                  ///< Read before `file`.
+  std::vector<std::string> arguments;  ///< For Clang.
+  std::string function;                ///< Without template arguments; may be empty.
+  bool isTemplate = false;             ///< Template arguments were given.
+};
+
+struct ParseError {
+  Location where;
+  std::string message;
+};
+
+/// Holds errors, or the name of a template, or the unit.
+struct ParseReply {
+  std::vector<ParseError> errors;
+  std::string templateName;  ///< The qualified name of the function, which has yet to be instantiated.
+  Unit unit;
+};
+
+/// Throws `Error` if the module cannot be loaded.
+[[nodiscard]] ParseReply parse(const ParseRequest& request);
+
+/// What the module exports.
+extern "C" [[gnu::visibility("default")]] void lanesmithParseCce(const ParseRequest& request,
+                                                                 ParseReply& reply);
+
+}  // namespace lanesmith::front::cce
