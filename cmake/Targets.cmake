@@ -5,6 +5,7 @@ target_include_directories(lanesmith_options INTERFACE "${PROJECT_SOURCE_DIR}/sr
 target_link_libraries(lanesmith_options INTERFACE fmt::fmt)
 target_compile_options(lanesmith_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANESMITH_WERROR}>:-Werror>)
+target_link_options(lanesmith_options INTERFACE LINKER:--gc-sections)
 
 # Gives TARGET the project's include path, warnings and precompiled header.
 function(lanesmith_configure target)

@@ -3,5 +3,4 @@ target_compile_definitions(lanesmith_options INTERFACE LANESMITH_VERSION="${PROJ
 
 add_executable(lanesmith main.cpp)
 target_link_libraries(lanesmith PRIVATE lanesmith_cli)
-target_link_options(lanesmith PRIVATE LINKER:--gc-sections)
 set_target_properties(lanesmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

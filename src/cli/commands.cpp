@@ -11,7 +11,7 @@ namespace lanesmith::cli {
 
 // run
 
-// cost
+Command costCommand();
 
 Command completionCommand();
 Command manualCommand();
@@ -32,7 +32,7 @@ std::vector<Command> allCommands() {
 
       // run
 
-      // cost
+      costCommand(),
 
       // discover
 

@@ -1,0 +1,1 @@
+lanesmith_test(cost DEPENDS cost)
