@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "cli/npy.h"
+#include "exec/naming.h"
+#include "exec/values.h"
 #include "numeric/values.h"
 
 namespace lanesmith::cli {
@@ -78,7 +80,8 @@ std::vector<uint8_t> parseContents(const ir::Type& type, const Assignment& given
   std::vector<uint8_t> contents = isList ? parseList(element, given) : readItems(element, given);
 
   const bool inGlobalMemory = type.is(Kind::Pointer) && type.space == ir::Space::Global;
-  const int64_t most = type.is(Kind::Pointer) ? ir::kUnifiedBufferBytes : registerBytes(type);
+  const int64_t most =
+      type.is(Kind::Pointer) ? ir::kUnifiedBufferBytes : static_cast<int64_t>(exec::bytesOf(type));
   if (!inGlobalMemory && std::ssize(contents) > most) {
     fail(given,
          fmt::format("{} bytes are given, and a {} holds at most {}", contents.size(), spelling(type), most));
@@ -109,14 +112,9 @@ std::optional<int> lookUpArgument(const ir::Function& function, std::string_view
   }
   if (name.starts_with('%')) name.remove_prefix(1);
   for (position = 0; position < count; ++position) {
-    if (argumentName(function, position) == name) return position;
+    if (exec::nameOf(function, position) == name) return position;
   }
   return std::nullopt;
-}
-
-std::string argumentName(const ir::Function& function, int position) {
-  const std::string& name = function.values[function.body.arguments[static_cast<size_t>(position)]].name;
-  return name.empty() ? std::to_string(position) : name;
 }
 
 const ir::Type& argumentType(const ir::Function& function, int position) {
@@ -125,11 +123,6 @@ const ir::Type& argumentType(const ir::Function& function, int position) {
 
 ir::Element itemType(const ir::Type& type) {
   return type.is(Kind::Mask) || type.is(Kind::LogicalMask) ? ir::Element::I1 : type.element;
-}
-
-int64_t registerBytes(const ir::Type& type) {
-  const bool logical = type.is(Kind::LogicalVector) || type.is(Kind::LogicalMask);
-  return logical ? int64_t{type.lanes} * bytes(itemType(type)) : ir::kRegisterBytes;
 }
 
 prove::Constraint parseConstraint(const ir::Type& type, const Assignment& given) {

@@ -20,14 +20,10 @@ struct Assignment {
 /// The position of the argument that `name` gives by name or by position.
 [[nodiscard]] std::optional<int> lookUpArgument(const ir::Function& function, std::string_view name);
 
-/// Its name, or its position if it has none.
-[[nodiscard]] std::string argumentName(const ir::Function& function, int position);
 [[nodiscard]] const ir::Type& argumentType(const ir::Function& function, int position);
 
 /// The type of the items of a value's bytes. A mask has one byte for each bit.
 [[nodiscard]] ir::Element itemType(const ir::Type& type);
-/// The size of a register or a mask.
-[[nodiscard]] int64_t registerBytes(const ir::Type& type);
 
 /// What `--arg NAME=text` says about an argument of this type. Throws `Error`.
 [[nodiscard]] prove::Constraint parseConstraint(const ir::Type& type, const Assignment& given);

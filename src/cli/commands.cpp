@@ -9,7 +9,7 @@ namespace lanesmith::cli {
 
 // lint
 
-// run
+Command runCommand();
 
 Command costCommand();
 
@@ -30,7 +30,7 @@ std::vector<Command> allCommands() {
 
       // lint
 
-      // run
+      runCommand(),
 
       costCommand(),
 

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/arguments.h"
+#include "exec/naming.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -60,7 +61,7 @@ Kernel loadKernel(const Invocation& invocation, const std::string& path) {
 int findArgument(const ir::Function& function, std::string_view name) {
   if (const auto position = lookUpArgument(function, name)) return *position;
   std::vector<std::string> names;
-  for (int i = 0; i < std::ssize(function.body.arguments); ++i) names.push_back(argumentName(function, i));
+  for (int i = 0; i < std::ssize(function.body.arguments); ++i) names.push_back(exec::nameOf(function, i));
   throw Error(function.location, fmt::format("{} has no argument '{}'; it takes ({})", function.name, name,
                                              fmt::join(names, ", ")));
 }
@@ -71,7 +72,7 @@ std::map<int, prove::Constraint> parseArguments(const Invocation& invocation, co
     const Assignment given = splitAssignment("--arg", text);
     const int position = findArgument(function, given.name);
     if (!constraints.emplace(position, parseConstraint(argumentType(function, position), given)).second) {
-      throw Error(fmt::format("--arg gives {} more than once", argumentName(function, position)));
+      throw Error(fmt::format("--arg gives {} more than once", exec::nameOf(function, position)));
     }
   }
   return constraints;

@@ -10,6 +10,8 @@
 #include "cli/inputs.h"
 #include "cli/npy.h"
 #include "cli/output.h"
+#include "exec/naming.h"
+#include "exec/values.h"
 #include "numeric/values.h"
 #include "support/limits.h"
 
@@ -40,7 +42,7 @@ struct Output {
 };
 
 Output argumentOutput(const ir::Function& function, int position) {
-  return {Output::Source::Argument, position, argumentName(function, position),
+  return {Output::Source::Argument, position, exec::nameOf(function, position),
           argumentType(function, position)};
 }
 
@@ -69,13 +71,13 @@ std::vector<exec::Datum> initialData(const Invocation& invocation, const ir::Fun
     prove::Constraint& constraint = given[position];
     if (!type.is(Kind::Scalar)) {
       datum.bytes = std::move(constraint.bytes);
-      if (!type.is(Kind::Pointer) && !type.is(Kind::Align)) datum.bytes.resize(registerBytes(type));
+      if (!type.is(Kind::Pointer) && !type.is(Kind::Align)) datum.bytes.resize(exec::bytesOf(type));
     } else if (constraint.range && constraint.range->first == constraint.range->second) {
       datum.scalar = static_cast<uint64_t>(constraint.range->first) & term::lowBits(bits(type.element));
     } else {
       throw Error(function.location,
                   fmt::format("run needs one value for the scalar {0}: add --arg {0}=VALUE",
-                              argumentName(function, position)));
+                              exec::nameOf(function, position)));
     }
   }
   return data;

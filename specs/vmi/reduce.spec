@@ -1,0 +1,60 @@
+# Reductions give one lane for each group of consecutive lanes.
+dialect pto.vmi
+
+def vmi_sum(T, x, mask, range) = sum_lanes(T, [mask[i] ? x[i] : 0 for i in range])
+def vmi_greatest(T, x, mask, range) = tree(max, T, [mask[i] ? x[i] : lowest(T) for i in range])
+def vmi_least(T, x, mask, range) = tree(min, T, [mask[i] ? x[i] : highest(T) for i in range])
+
+let VmiReductions = [
+  ["vcadd", vmi_sum, VmiNumbers], ["reduce_addf", vmi_sum, Floats], ["reduce_addi", vmi_sum, Ints],
+  ["vcmax", vmi_greatest, VmiNumbers], ["reduce_maxf", vmi_greatest, Floats], ["reduce_maxi", vmi_greatest, Ints],
+  ["vcmin", vmi_least, VmiNumbers], ["reduce_minf", vmi_least, Floats], ["reduce_mini", vmi_least, Ints]]
+
+def vmi_reduce(f, T, x, mask, groups)
+  let size = len(x) / groups
+  return [f(vmi_type(T), x, mask, g * size..(g + 1) * size) for g in 0..groups]
+
+# The sum, maximum or minimum of each group's active lanes. `reassoc` lets a float sum take any order. This one
+# adds adjacent pairs, as the hardware does, and another order is proved only where reordering is allowed.
+op vcadd | vcmax | vcmin(x: vec<N, T>, mask: pred<N>) -> y: vec<G, T>
+  attr pmode in VmiModes default "zero"
+  attr group: int default 1
+  attr reassoc in (op == "vcadd" ? [1] : []) default none
+  where op, f, Types in VmiReductions
+  where T in Types
+  where G == group && N % G == 0 else "the result needs one lane for each of {group} groups that divide {N} lanes"
+  where op != "vcadd" || is_integer(T) || reassoc != none else "a float sum needs reassoc"
+  evidence tested "PTOAS vmi_new/group-reduce-f16-addf-store"
+  y = vmi_reduce(f, T, x, mask, G)
+
+# The older spellings, over all lanes.
+op reduce_addf | reduce_maxf | reduce_minf | reduce_addi | reduce_maxi | reduce_mini(
+    x: vec<N, T>, mask: pred<N>) -> y: vec<1, T>
+  where op, f, Types in VmiReductions
+  where T in Types
+  attr reassoc in (op == "reduce_addf" ? [1] : [])
+  evidence documented "PTOAS VMIOps.td"
+  y = vmi_reduce(f, T, x, mask, 1)
+
+# The older spellings, over groups.
+op group_reduce_addf | group_reduce_maxf | group_reduce_minf | group_reduce_addi | group_reduce_maxi | group_reduce_mini(
+    x: vec<N, T>, mask: pred<N>) -> y: vec<G, T>
+  where op, f, Types in [["group_" + row[0], row[1], row[2]] for row in VmiReductions]
+  where T in Types
+  attr num_groups in [G]
+  attr reassoc in (op == "group_reduce_addf" ? [1] : [])
+  where N % G == 0 else "{G} groups do not divide {N} lanes"
+  evidence tested "PTOAS vmi_new/integer-cast-layout-runtime"
+  y = vmi_reduce(f, T, x, mask, G)
+
+# Adds to bin b the number of active lanes that equal b, or for `vchist` that are at most b.
+op vdhist | vchist(bins: vec<B, C>, x: vec<N, T>, mask: pred<N>) -> y: vec<B, C>
+  where B in [128, 256]
+  where C in [u16, i16]
+  where T in [u8, i8]
+  evidence tested "PTOAS vmi_new/vdhist-tail-mask-store"
+  let counts = histogram([when(mask[i], x[i]) for i in 0..N], B)
+  let total = const(0, 16)
+  for b in 0..B
+    total = zext(counts[b], 16) + (op == "vchist" ? total : 0)
+    y[b] = bins[b] + total
