@@ -50,6 +50,7 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
     const ir::ValueId result = op.results[parameter.result];
     return parameter.operand == kNone ? declare(result) : takeOver(op.operands[parameter.operand], result);
   }
+  if (parameter.is(Role::Zero)) return "0";
   if (parameter.is(Role::Mode)) return "MODE_ZEROING";
   if (!parameter.only.empty()) return parameter.only;
   if (parameter.is(Role::Option)) {

@@ -77,7 +77,9 @@ std::string Printer::loopHead(const ir::Op& loop) {
     at = infix(wide(at), "*", wide(step));
   }
   if (lower.literal != 0) at = infix(wide(lower), "+", wide(at));
-  if (slots_[induction].uses > 0) {
+  if (at.text == counter) {
+    slots_[induction].expression = cast(at, lower.type, loop.location);
+  } else if (slots_[induction].uses > 0) {
     declare(induction, at.text);
     slots_[induction].isVariable = false;
   }

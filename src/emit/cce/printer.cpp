@@ -172,7 +172,7 @@ void Printer::statement(const ir::Op& op) {
   if (op.name == "pto.vecscope") return vectorScope(op);
   // It only marks the inputs on which the loop before it would never have ended.
   if (op.name == "cf.assert") return;
-  if (op.name == "lanesmith.arbitrary" || op.name == "pto.init_align") {
+  if (op.name == "lanesmith.undef" || op.name == "pto.init_align") {
     declare(op.results[0]);
     return;
   }

@@ -79,7 +79,7 @@ ValueId Code::reinterpret(ValueId value, const ir::Type& type) {
 }
 
 ValueId Code::uninitialised(const ir::Type& type) {
-  return emit(type.is(ir::Type::Kind::Align) ? "pto.init_align" : "lanesmith.arbitrary", {}, {type}).front();
+  return emit(type.is(ir::Type::Kind::Align) ? "pto.init_align" : "lanesmith.undef", {}, {type}).front();
 }
 
 ValueId Code::argument(const ir::Type& type) {

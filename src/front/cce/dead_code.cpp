@@ -16,7 +16,7 @@ bool isGlue(const ir::Op& op) {
                                      "pto.castptr",
                                      "pto.addptr",
                                      "pto.init_align",
-                                     "lanesmith.arbitrary",
+                                     "lanesmith.undef",
                                      "builtin.unrealized_conversion_cast"};
   return op.name.starts_with("arith.") || std::ranges::count(kNames, op.name) > 0;
 }

@@ -35,6 +35,7 @@ bool accepts(const Parameter& parameter, const Argument& argument) {
     case Role::Align: return type.is(Type::Kind::Align);
     case Role::Pointer: return type.is(Type::Kind::Pointer);
     case Role::Lane: return type.is(Type::Kind::Integer) || type.is(Type::Kind::Float);
+    case Role::Zero: return argument.value == Value{Affine{0}};
     case Role::Option: return parameter.only.empty() || parameter.only == argument.option->name;
     default: return type.is(Type::Kind::Integer);
   }
@@ -81,6 +82,8 @@ class Lowering::IntrinsicCall {
       }
       pass(parameter, argument);
     });
+    if (form_.zeroOperand != kNone) operands_[form_.zeroOperand] = l_.code_.constant(ir::Element::I64, 0);
+    checkSqueezes();
     if (form_.returned) results_[0] = form_.returned->is(Role::Mask) ? maskType() : irType(returnType);
     // The pointer moves in the variable alone, which keeps its closed form.
     if (moved_) results_.pop_back();
@@ -116,6 +119,15 @@ class Lowering::IntrinsicCall {
     if (const Argument* lanes = first(Role::Register)) return ir::Type::mask(ir::bytes(lanes->type->element));
     const auto* held = std::get_if<ValueId>(&first(Role::Mask)->value);
     return held != nullptr ? l_.code_.typeOf(*held) : ir::Type::mask(1);
+  }
+
+  /// VPTO's `vsqz` always leaves its count for `vstur`, as only MODE_STORED does in CCE.
+  void checkSqueezes() {
+    const Argument* mode = first(Role::Option);
+    l_.squeezesUnstored_ |= form_.name == "vsqz" && (mode == nullptr || mode->option->name != "MODE_STORED");
+    l_.storesSqueezed_ |= form_.name == "vstur";
+    if (l_.squeezesUnstored_ && l_.storesSqueezed_)
+      l_.fail("in a kernel that has a vstur, every vsqz must have MODE_STORED");
   }
 
   Value current(const Argument& argument) {

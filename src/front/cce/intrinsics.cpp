@@ -28,6 +28,7 @@ Parameter offset(int operand, bool inBytes = false) {
 Parameter integer(const char* name, int operand, ir::Element passed, ir::Element held, int result = kNone) {
   return {Role::Integer, name, operand, result, passed, held};
 }
+Parameter zero() { return {.role = Role::Zero, .name = "0"}; }
 Parameter packed(ir::Element passed, ir::Element held, int low, int split, int high) {
   return {Role::Packed, "config", low, kNone, passed, held, false, split, high};
 }
@@ -201,6 +202,10 @@ void addScalarUnit(Table& table) {
         {option("FROM", "pipe_t", "src_pipe"), option("TO", "pipe_t", "dst_pipe"),
          option("EVENT", "event_t", "event_id")});
   }
+  for (const std::string name : {"get_buf", "rls_buf"}) {
+    add(table, name, {option("PIPE", "pipe_t", "op_type"), integer("lock", 0, U64, Index), zero()},
+        name + "_dyn");
+  }
   add(table, "pipe_barrier", {option("PIPE", "pipe_t", "pipe")}, "barrier");
 
   const Parameter to = pointer(1, kNone, "dst");
@@ -216,9 +221,22 @@ void addScalarUnit(Table& table) {
       "copy_ubuf_to_gm");
   for (const std::string way : {"outtoub", "ubtoout"}) {
     add(table, "set_loop_size_" + way, {packed(U64, I64, 1, 21, 0)});
-    for (const std::string loop : {"set_loop1_stride_", "set_loop2_stride_"})
-      add(table, loop + way, {packed(U64, I64, 0, 40, 1)});
+    for (const std::string loop : {"set_loop1_stride_", "set_loop2_stride_"}) {
+      // The stride in GM has the low bits, whichever way the transfer goes.
+      const int global = way == "outtoub" ? 0 : 1;
+      add(table, loop + way, {packed(U64, I64, global, 40, 1 - global)});
+    }
   }
+  add(table, "copy_ubuf_to_ubuf",
+      {to, from, integer("sid", 2, U8, I64), integer("bursts", 3, U16, I64), integer("blocks", 4, U16, I64),
+       integer("srcGap", 5, U16, I64), integer("dstGap", 6, U16, I64)});
+  add(table, "copy_ubuf_to_ubuf",
+      {to, from, integer("bursts", 3, U16, I64), integer("blocks", 4, U16, I64),
+       integer("srcGap", 5, U16, I64), integer("dstGap", 6, U16, I64)})
+      .zeroOperand = 2;
+  add(table, "set_mov_pad_val", {integer("value", 0, U32, I32)});
+  for (const std::string what : {"none", "add", "max", "min", "f32", "f16", "bf16", "s8", "s16", "s32"})
+    add(table, "set_atomic_" + what, {});
   add(table, "vbitsort",
       {pointer(0, kNone, "dst"), pointer(1, kNone, "src"), pointer(2, kNone, "indices"),
        integer("repeats", 3, U8, Index)});

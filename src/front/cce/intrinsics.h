@@ -20,6 +20,7 @@ struct Parameter {
     Offset,   ///< In elements of the pointer, or with `inBytes` in bytes. Under POST_UPDATE, its step.
     Lane,     ///< A scalar of the type of the lanes.
     Integer,  ///< Converted to `passed`, and given to the op as `held`.
+    Zero,     ///< An integer that has a model only if it is 0.
     Packed,   ///< An integer whose bits below `split` are `operand`, and the others `highOperand`.
     Option,   ///< Gives `attribute`; or, as a number, `operand`; or nothing.
     Mode,     ///< MODE_MERGING selects between the op's result and the old destination.
@@ -57,7 +58,8 @@ struct Intrinsic {
   /// The width of the lanes that its masks govern, if its name gives one. Otherwise it is that of the first
   /// register operand.
   int laneBytes = 0;
-  Lanes lanes = Lanes::Any;  ///< Of the first register operand.
+  int zeroOperand = Parameter::kNone;  ///< An operand that no parameter gives, and that is 0.
+  Lanes lanes = Lanes::Any;            ///< Of the first register operand.
   /// MODE_MERGING has a known meaning: each lane of the result comes from the same lane of the operands.
   bool isLaneWise = false;
 

@@ -156,6 +156,8 @@ class Lowering {
   int calls_ = 0;
   int64_t steps_ = 0;
   bool inVectorScope_ = false;
+  bool squeezesUnstored_ = false;
+  bool storesSqueezed_ = false;
 };
 
 /// Gives a variable a value until the end of the C++ scope, however that is left.

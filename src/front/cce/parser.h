@@ -12,17 +12,20 @@ namespace lanesmith::front::cce {
 /// If a source defines this variable, the function that it points at is the kernel.
 inline constexpr const char* kEntryVariable = "__lanesmith_entry";
 
+struct ParseError {
+  Location where;
+  std::string message;
+  std::string function;  ///< Where the function whose body holds the error is defined; may be empty.
+};
+
 struct ParseRequest {
   NamedText file;
   std::string header;                  ///< Read before `file`.
   std::vector<std::string> arguments;  ///< For Clang.
   std::string function;                ///< Without template arguments; may be empty.
   bool isTemplate = false;             ///< Template arguments were given.
-};
-
-struct ParseError {
-  Location where;
-  std::string message;
+  /// The bodies that hold these errors are skipped. Each is reported only if the kernel calls its function.
+  std::vector<ParseError> deferred;
 };
 
 /// Holds errors, or the name of a template, or the unit.

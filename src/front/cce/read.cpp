@@ -15,7 +15,7 @@ ParseRequest makeRequest(const NamedText& file, const ReadOptions& options) {
   const size_t bracket = options.function.find('<');
   ParseRequest request{file,
                        builtInHeader(),
-                       {"-std=gnu++20", "-fsigned-char", "-w", "-ferror-limit=100"},
+                       {"-std=gnu++20", "-fsigned-char", "-w", "-ferror-limit=5000"},
                        options.function.substr(0, bracket),
                        bracket != std::string::npos};
   request.function.erase(request.function.find_last_not_of(' ') + 1);
@@ -46,6 +46,22 @@ bool declareMissingNames(const std::vector<ParseError>& errors, ParseRequest& re
   return added;
 }
 
+/// A library also holds code for other units, which needs declarations that we lack. Its functions are parsed
+/// again without their bodies, so no tree is ever taken from a parse that had to recover from an error.
+/// Returns whether there was a new one.
+bool deferErrors(const std::vector<ParseError>& errors, ParseRequest& request) {
+  const size_t before = request.deferred.size();
+  for (const ParseError& error : errors) {
+    if (error.function.empty() ||
+        std::ranges::count(request.deferred, error.function, &ParseError::function) > 0)
+      continue;
+    // To find the kernel with no name to go by, every call in its file must be seen.
+    if (request.function.empty() && error.function.starts_with(request.file.name + ":")) continue;
+    request.deferred.push_back(error);
+  }
+  return request.deferred.size() > before;
+}
+
 /// Source text that instantiates the template `name` as `--function` asks.
 std::string instantiation(const std::string& name, const std::string& function) {
   const size_t bracket = function.find('<');
@@ -64,8 +80,8 @@ ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
   for (;;) {
     const ParseReply reply = parse(request);
     if (!reply.errors.empty()) {
-      if (declareMissingNames(reply.errors, request)) continue;
-      const auto& [where, message] = reply.errors.front();
+      if (declareMissingNames(reply.errors, request) || deferErrors(reply.errors, request)) continue;
+      const auto& [where, message, function] = reply.errors.front();
       if (where.file && *where.file == "--function") {
         throw Error(Location::inFile(file.name),
                     fmt::format("cannot instantiate '{}': {}", options.function, message));

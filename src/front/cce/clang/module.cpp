@@ -16,7 +16,24 @@ namespace {
 /// Clang's parser recurses on the input, and a thread of ours may have little stack.
 constexpr unsigned kStackBytes = 512U << 20;
 
-/// Serves source files with the vendor's `[aicore]` blanked out: it is not C++, and no macro can remove it.
+/// Blanks out what is not C++ and no macro can remove: the vendor's `[aicore]`, and the qualifier of its
+/// strings.
+void blankExtensions(std::string& text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kReplacements{{
+      {"[aicore]", "        "},
+      {"[host, aicore]", "              "},
+      {"[host,aicore]", "             "},
+      {"const __gm__ char*", "const        char*"},
+      {"__gm__ const char*", "       const char*"},
+  }};
+  for (const auto& [from, to] : kReplacements) {
+    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + 1)) {
+      if (at == 0 || text[at - 1] != '[') text.replace(at, from.size(), to);
+    }
+  }
+}
+
+/// Serves regular files of a sane size, with `blankExtensions` applied.
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
  public:
   using ProxyFileSystem::ProxyFileSystem;
@@ -41,13 +58,9 @@ class SourceFiles : public llvm::vfs::ProxyFileSystem {
     llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t size,
                                                                  bool terminated, bool isVolatile) override {
       auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
-      if (!buffer || !(*buffer)->getBuffer().contains("aicore]")) return buffer;
+      if (!buffer) return buffer;
       std::string text = (*buffer)->getBuffer().str();
-      for (const std::string_view marker : {"[aicore]", "[host, aicore]", "[host,aicore]"}) {
-        for (size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
-          if (at == 0 || text[at - 1] != '[') text.replace(at, marker.size(), marker.size(), ' ');
-        }
-      }
+      blankExtensions(text);
       return llvm::MemoryBuffer::getMemBufferCopy(text, name);
     }
 
@@ -69,13 +82,26 @@ class Errors : public clang::DiagnosticConsumer {
                                ? locator_.locate(found.getSourceManager(), found.getLocation())
                                : Location{};
     if (level >= clang::DiagnosticsEngine::Error) {
-      errors_.push_back({where, message.str().str()});
+      errors_.push_back({where, message.str().str(), openFunction()});
     } else if (!errors_.empty() && where.file && message.starts_with("in instantiation of")) {
       errors_.back().where = withCaller(errors_.back().where, where);
     }
   }
 
+  void follow(clang::Sema* sema) { sema_ = sema; }
+
  private:
+  /// The outermost function whose body is being parsed.
+  [[nodiscard]] std::string openFunction() const {
+    if (sema_ == nullptr || sema_->inTemplateInstantiation()) return "";
+    const clang::FunctionDecl* outermost = nullptr;
+    for (const clang::DeclContext* scope = sema_->CurContext; scope != nullptr;
+         scope = scope->getLexicalParent()) {
+      if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(scope)) outermost = function;
+    }
+    return outermost == nullptr ? "" : locator_.identify(*outermost);
+  }
+
   static Location withCaller(Location inner, const Location& caller) {
     if (!inner.file) return caller;
     inner.calledFrom =
@@ -85,6 +111,7 @@ class Errors : public clang::DiagnosticConsumer {
 
   Locator& locator_;
   std::vector<ParseError>& errors_;
+  clang::Sema* sema_ = nullptr;
 };
 
 /// The functions and function templates that a source defines.
@@ -99,7 +126,7 @@ struct Definitions {
         collect(*llvm::cast<clang::DeclContext>(declaration), sources);
       }
       const clang::FunctionDecl* function = declaration->getAsFunction();
-      if (function == nullptr || !function->doesThisDeclarationHaveABody() ||
+      if (function == nullptr || !function->isThisDeclarationADefinition() || function->isDeleted() ||
           llvm::isa<clang::CXXMethodDecl>(function) ||
           sources.getFilename(sources.getFileLoc(function->getLocation())) == kHeaderPath) {
         continue;
@@ -118,15 +145,22 @@ struct Definitions {
 
 class KernelFinder : public clang::SemaConsumer {
  public:
-  KernelFinder(const ParseRequest& request, ParseReply& reply, Locator& locator)
-      : request_(request), reply_(reply), locator_(locator) {}
+  KernelFinder(const ParseRequest& request, ParseReply& reply, Locator& locator, Errors& errors)
+      : request_(request), reply_(reply), locator_(locator), errors_(errors) {}
 
-  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+  void InitializeSema(clang::Sema& sema) override { errors_.follow(sema_ = &sema); }
+  void ForgetSema() override { errors_.follow(nullptr); }
+
+  bool shouldSkipFunctionBody(clang::Decl* declaration) override {
+    return !request_.deferred.empty() &&
+           std::ranges::count(request_.deferred, locator_.identify(*declaration->getAsFunction()),
+                              &ParseError::function) > 0;
+  }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (!reply_.errors.empty()) return;
     if (const clang::FunctionDecl* kernel = find(context)) {
-      reply_.unit = Translator(*sema_, locator_).translate(*kernel);
+      reply_.unit = Translator(*sema_, locator_, request_.deferred).translate(*kernel);
     }
   }
 
@@ -184,6 +218,7 @@ class KernelFinder : public clang::SemaConsumer {
       return !function->isInlined() && function->isExternallyVisible();
     });
     if (exported.size() == 1 && request_.function.empty()) kernels = exported;
+
     if (kernels.size() == 1) return kernels.front();
     if (!request_.function.empty()) {
       return fail("there is no function '" + request_.function + "'" +
@@ -199,13 +234,17 @@ class KernelFinder : public clang::SemaConsumer {
   const ParseRequest& request_;
   ParseReply& reply_;
   Locator& locator_;
+  Errors& errors_;
   clang::Sema* sema_ = nullptr;
 };
 
 class Action : public clang::ASTFrontendAction {
  public:
   explicit Action(std::unique_ptr<clang::ASTConsumer> consumer) : consumer_(std::move(consumer)) {}
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&, llvm::StringRef) override {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    // Only those that the consumer picks.
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
     return std::move(consumer_);
   }
 
@@ -234,7 +273,7 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   Locator locator(path, name);
   Errors errors(locator, reply.errors);
   clang::tooling::ToolInvocation invocation(
-      command, std::make_unique<Action>(std::make_unique<KernelFinder>(request, reply, locator)),
+      command, std::make_unique<Action>(std::make_unique<KernelFinder>(request, reply, locator, errors)),
       files.get());
   invocation.setDiagnosticConsumer(&errors);
   if (!invocation.run() && reply.errors.empty())

@@ -50,7 +50,7 @@ int64_t Translator::variableNumber(const clang::Decl* variable) {
 
 Function Translator::function(Callee callee) {
   const clang::FunctionDecl* definition = callee.first;
-  const clang::Stmt* body = callee.first->getBody(definition);
+  const clang::Stmt* body = callee.first->isDefined(definition) ? definition->getBody() : nullptr;
   current_ = {definition, callee.second};
   location_ = locate(definition->getLocation());
   const clang::QualType returned = definition->getReturnType();
@@ -71,7 +71,10 @@ Function Translator::function(Callee callee) {
     result.parameters.push_back(std::move(node));
   }
   if (body == nullptr) {
-    result.body = unsupported("'" + result.name + "' has no definition");
+    const auto error = std::ranges::find(deferred_, locator_.identify(*definition), &ParseError::function);
+    if (error != deferred_.end()) location_ = error->where;
+    result.body =
+        unsupported(error != deferred_.end() ? error->message : "'" + result.name + "' has no definition");
     return result;
   }
 

@@ -12,7 +12,7 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "front/cce/syntax.h"
+#include "front/cce/parser.h"
 
 namespace lanesmith::front::cce {
 
@@ -28,6 +28,8 @@ class Locator {
 
   /// Has no file for code of the built-in header.
   Location locate(const clang::SourceManager& sources, clang::SourceLocation at);
+  /// What `ParseError::function` holds for this function, and for each of its instantiations.
+  std::string identify(const clang::FunctionDecl& function);
 
  private:
   std::map<std::string, std::shared_ptr<const std::string>, std::less<>> files_;
@@ -35,8 +37,8 @@ class Locator {
 
 class Translator {
  public:
-  Translator(clang::Sema& sema, Locator& locator)
-      : sema_(sema), context_(sema.getASTContext()), locator_(locator) {}
+  Translator(clang::Sema& sema, Locator& locator, const std::vector<ParseError>& deferred)
+      : sema_(sema), context_(sema.getASTContext()), locator_(locator), deferred_(deferred) {}
 
   Unit translate(const clang::FunctionDecl& kernel) &&;
 
@@ -128,6 +130,7 @@ class Translator {
   clang::Sema& sema_;
   clang::ASTContext& context_;
   Locator& locator_;
+  const std::vector<ParseError>& deferred_;
   Unit unit_;
   std::map<const clang::Type*, const Type*> types_;
   std::vector<Callee> callees_;

@@ -37,6 +37,13 @@ Location Locator::locate(const clang::SourceManager& sources, clang::SourceLocat
   return {file, static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
 }
 
+std::string Locator::identify(const clang::FunctionDecl& function) {
+  const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  return locate(function.getASTContext().getSourceManager(),
+                (pattern != nullptr ? pattern : &function)->getLocation())
+      .str();
+}
+
 bool Translator::Level::tooDeep() const { return depth_ > limits::kCceNesting; }
 
 bool Translator::isBuiltIn(const clang::Decl& declaration) const {

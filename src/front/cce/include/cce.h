@@ -83,11 +83,24 @@ struct RegisterOf {
 
 }  // namespace __cce_simd
 
-#define __CCE_REGISTER(name, lane, element)    \
-  __CCE_OPAQUE(name, "register " element, 256) \
-  template <>                                  \
-  struct __cce_simd::RegisterOf<lane> {        \
-    using type = name;                         \
+// A register of integers can be cast by value to its twin of the other signedness.
+#define __CCE_REGISTER(name, lane, element)                                \
+  class __attribute__((annotate("register " element))) name {              \
+    unsigned char __bytes[256];                                            \
+                                                                           \
+   public:                                                                 \
+    using __lane = lane;                                                   \
+    name() = default;                                                      \
+    template <typename V>                                                  \
+      requires(__is_integral(lane) && __is_integral(typename V::__lane) && \
+               sizeof(lane) == sizeof(typename V::__lane))                 \
+    explicit name(const V& other) {                                        \
+      *this = (const name&)other;                                          \
+    }                                                                      \
+  };                                                                       \
+  template <>                                                              \
+  struct __cce_simd::RegisterOf<lane> {                                    \
+    using type = name;                                                     \
   };
 
 namespace pto {}

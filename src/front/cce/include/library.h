@@ -68,3 +68,41 @@ constexpr int32_t CeilDivision(int32_t total, int32_t unit) {
 }  // namespace pto
 using pto::CeilDivision;
 #endif
+
+#ifdef __LANESMITH_NEEDS_CCE_VL
+constexpr uint32_t CCE_VL = 256;
+#endif
+
+#ifdef __LANESMITH_NEEDS_ELE_CNT_B8
+constexpr uint32_t ELE_CNT_B8 = 256;
+#endif
+
+#ifdef __LANESMITH_NEEDS_ELE_CNT_B16
+constexpr uint32_t ELE_CNT_B16 = 128;
+#endif
+
+#ifdef __LANESMITH_NEEDS_ELE_CNT_B32
+constexpr uint32_t ELE_CNT_B32 = 64;
+#endif
+
+#ifdef __LANESMITH_NEEDS_float16_t
+typedef half float16_t;
+#endif
+
+#ifdef __LANESMITH_NEEDS_float32_t
+typedef float float32_t;
+#endif
+
+#ifdef __LANESMITH_NEEDS_min
+template <typename A, typename B>
+constexpr auto min(A a, B b) {
+  return b < a ? b : a;
+}
+#endif
+
+#ifdef __LANESMITH_NEEDS_max
+template <typename A, typename B>
+constexpr auto max(A a, B b) {
+  return a < b ? b : a;
+}
+#endif
