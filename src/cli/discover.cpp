@@ -9,6 +9,7 @@
 
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/report.h"
 #include "cli/rule_files.h"
 #include "cli/timing.h"
 #include "support/limits.h"
@@ -86,9 +87,10 @@ Exit runDiscover(const Invocation& invocation) {
   const cost::Timing timing = loadTiming(invocation);
 
   nlohmann::ordered_json tables = nlohmann::ordered_json::array();
+  std::string summary;
+  std::vector<rules::Table> found;
   for (const auto& [name, problems] : files) {
-    const driver::Discovery discovery =
-        driver::discover({isa, timing, invocation.deadline}, problems, options);
+    driver::Discovery discovery = driver::discover({isa, timing, invocation.deadline}, problems, options);
     const std::string tablePath = (out / "rules" / (name + ".json")).string();
     const std::string resultsPath = (out / "results" / (name + "-fronts.json")).string();
     writeFile(resultsPath, discovery.results);
@@ -98,9 +100,11 @@ Exit runDiscover(const Invocation& invocation) {
                       {"problems", discovery.problems},
                       {"cached", discovery.cached}});
     tables.back().update(censusJson(discovery.table));
-    if (!invocation.json()) fmt::print("{}", summarize(tablePath, discovery));
+    summary += summarize(tablePath, discovery);
+    found.push_back(std::move(discovery.table));
   }
-  if (invocation.json()) printJson({{"tables", tables}});
+  writeReport(invocation, [&] { return report::catalogPage(rules::merge(found)); });
+  invocation.json() ? printJson({{"tables", tables}}) : fmt::print("{}", summary);
   return Exit::Done;
 }
 
@@ -114,7 +118,8 @@ Command discoverCommand() {
        {"--out", "DIR", "Write DIR/rules/ and DIR/results/ (default: the current folder)"},
        {"--shard", "I/N", "Solve only share I of N, counted from 0 or from 1"},
        {"--cache", "DIR", "Keep finished problems there (default: .cache/discover under --out)"},
-       {"--no-cache", "", "Neither read nor write the cache"}},
+       {"--no-cache", "", "Neither read nor write the cache"},
+       reportOption()},
       {"lanesmith discover --out catalog", "lanesmith discover my-problems.json --shard 2/8 --out shard-2"},
       runDiscover};
 }

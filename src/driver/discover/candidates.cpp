@@ -134,4 +134,27 @@ Candidates findCandidates(const rules::Context& context, const search::Searcher&
   }
 }
 
+std::optional<Instance> searchClassOf(const Instance& instance) {
+  const bool movesBits = instance.from != instance.to && isInteger(instance.from) && isInteger(instance.to) &&
+                         instance.saturation != "SAT";
+  return movesBits ? std::optional(instance) : std::nullopt;
+}
+
+bool carriesOver(const rules::Context& context, const rules::Rule& rule, const Instance& instance) {
+  const auto functionFor = [&](const rules::Recipe& recipe) {
+    return instantiate(recipe, rule.key, rule.conditions.mask, instance);
+  };
+  const ir::Function function = functionFor(rule.recipe);
+  try {
+    for (const ir::Op& op : function.body.ops) {
+      if (op.name != "func.return" && !context.isa.bind(function, op).traits().listed) return false;
+    }
+  } catch (const Error&) {
+    return false;
+  }
+  return rules::priceOf(context.timing, function) == rule.cost &&
+         (rule.matchCost.empty() ||
+          rules::priceOf(context.timing, functionFor(rule.match)) == rule.matchCost);
+}
+
 }  // namespace lanesmith::driver

@@ -1,6 +1,7 @@
 // Asks the search about one instance of a key, and turns its answers into rules that are not proved yet.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,5 +21,13 @@ struct Candidates {
 [[nodiscard]] Candidates findCandidates(const rules::Context& context, const search::Searcher& searcher,
                                         const rules::Problem& problem, const rules::Conditions& conditions,
                                         const rules::Instance& instance);
+
+/// Instances of one class pose the same problem to the search, but for the names of types and modes. Only an
+/// integer conversion that does not saturate is a class of its own: a move may be able to perform it.
+[[nodiscard]] std::optional<rules::Instance> searchClassOf(const rules::Instance& instance);
+
+/// Whether the vendor lists all of `rule`'s instructions for `instance` too, and they cost the same.
+[[nodiscard]] bool carriesOver(const rules::Context& context, const rules::Rule& rule,
+                               const rules::Instance& instance);
 
 }  // namespace lanesmith::driver

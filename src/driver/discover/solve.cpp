@@ -72,31 +72,28 @@ class Solver {
   }
 
   std::optional<Found> solveVariant(const Instance& instance, size_t variant) {
-    const Candidates& candidates = candidatesFor(instance, variant);
-    std::string reason = candidates.reason;
-    for (Rule rule : candidates.rules) {
-      rule.key.instances = {instance};
-      const rules::Proof proof = certify(rule);
-      if (proof.holds()) return Found{std::move(rule), candidates.front};
+    Candidates& shared = searches_[{searchClassOf(instance), variant}];
+    if (!shared.rules.empty() && carriesOver(context_, shared.rules.front(), instance)) {
+      Rule rule = shared.rules.front();
+      if (certify(rule, instance).holds()) return Found{std::move(rule), shared.front};
+    }
+    const Candidates own =
+        findCandidates(context_, searcher_, problem_, problem_.variants[variant], instance);
+    if (!own.rules.empty()) shared = own;
+    std::string reason = own.reason;
+    for (Rule rule : own.rules) {
+      const rules::Proof proof = certify(rule, instance);
+      if (proof.holds()) return Found{std::move(rule), own.front};
       reason = reasonOf(proof);
     }
     giveUp(instance, problem_.variants[variant], reason);
     return std::nullopt;
   }
 
-  /// Rounding changes no instruction's place or cost, so one search serves every rounding that the specs
-  /// allow.
-  const Candidates& candidatesFor(const Instance& instance, size_t variant) {
-    const Instance unrounded{instance.from, instance.to, {}, instance.saturation};
-    Candidates& known = searches_[{unrounded, variant}];
-    if (known.rules.empty())
-      known = findCandidates(context_, searcher_, problem_, problem_.variants[variant], instance);
-    return known;
-  }
-
-  /// Proves `rule` for its one instance, and gives it its tightest conditions and its assumptions.
-  rules::Proof certify(Rule& rule) {
-    const Instance& instance = rule.key.instances.front();
+  /// Makes `rule` one for `instance` alone, proves it, and gives it its tightest conditions and its
+  /// assumptions.
+  rules::Proof certify(Rule& rule, const Instance& instance) {
+    rule.key.instances = {instance};
     const Conditions asked = rule.conditions;
     for (const Found& earlier : joined_) {
       if (earlier.rule.recipe != rule.recipe || !serves(earlier.rule.conditions, asked)) continue;
@@ -167,7 +164,7 @@ class Solver {
   const rules::Context& context_;
   const search::Searcher& searcher_;
   const rules::Problem& problem_;
-  std::map<std::pair<Instance, size_t>, Candidates> searches_;
+  std::map<std::pair<std::optional<Instance>, size_t>, Candidates> searches_;  ///< By class and variant.
   std::vector<Found> joined_;
   std::vector<rules::Unsolved> unsolved_;
 };
