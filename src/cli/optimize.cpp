@@ -9,6 +9,7 @@
 
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/report.h"
 #include "cli/timing.h"
 
 namespace lanesmith::cli {
@@ -60,6 +61,10 @@ Exit runOptimize(const Invocation& invocation) {
   const Kernel kernel = loadKernel(invocation, invocation.text("KERNEL"));
   const driver::Optimized result = optimizeKernel(invocation, isa, kernel);
 
+  writeReport(invocation, [&] {
+    return report::optimizePage(isa, {kernel.file, kernel.function}, result,
+                                costOptions(invocation, kernel.function));
+  });
   if (result.verdict.proved()) output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
   if (result.changed && invocation.has("--arg")) {
     const std::string only =
@@ -90,6 +95,7 @@ Command optimizeCommand() {
                .value = "LANGUAGE",
                .help = "The language to write (default: that of OUT's extension, or else the input's)",
                .choices = {"vpto", "generic", "cce", "ave"}},
+              reportOption(),
           })),
           {"lanesmith optimize kernel.pto -o fast.pto",
            "lanesmith optimize tail.pto --emit cce -o fast.cpp --timeout 10"},

@@ -41,7 +41,7 @@ class Job {
         options_(options),
         deadline_(options.proof.deadline),
         rankDeadline_(deadline_.atMost(deadline_.secondsLeft() * kRankShare)),
-        solutions_(isa, timing, {.deadline = deadline_.atMost(deadline_.secondsLeft() * kSearchShare)}),
+        solutions_(search::Searcher(isa, timing), deadline_.atMost(deadline_.secondsLeft() * kSearchShare)),
         bench_(isa, timing, file, source, options),
         sites_(bench_.lifted().sites),
         selection_(bench_.nothing()) {}

@@ -17,12 +17,12 @@ lift::Piece bestOf(const Planner::Tiling& tiling) { return {tiling.posed, tiling
 
 }  // namespace
 
-std::vector<const search::Result*> Solutions::solve(std::span<const search::Problem* const> problems) {
+std::vector<const search::Result*> Solutions::solve(std::span<const Request> requests) {
   std::vector<const search::Result*> results;
-  std::vector<std::pair<const search::Problem*, search::Result*>> unsolved;
-  for (const search::Problem* problem : problems) {
-    const auto [entry, added] = results_.try_emplace(lift::keyOf(*problem));
-    if (added) unsolved.emplace_back(problem, &entry->second);
+  std::vector<std::pair<Request, search::Result*>> unsolved;
+  for (const Request& request : requests) {
+    const auto [entry, added] = results_.try_emplace({lift::keyOf(*request.problem), request.thorough});
+    if (added) unsolved.emplace_back(request, &entry->second);
     results.push_back(&entry->second);
   }
   std::vector<std::string> refusals(unsolved.size());
@@ -30,7 +30,10 @@ std::vector<const search::Result*> Solutions::solve(std::span<const search::Prob
   std::ranges::reverse(unsolved);
   tbb::parallel_for(size_t{0}, unsolved.size(), [&](size_t i) {
     try {
-      *unsolved[i].second = searcher_.solve(*unsolved[i].first, options_);
+      const auto& [request, result] = unsolved[i];
+      search::Options options{.deadline = deadline_};
+      if (!request.thorough) options.fallbackNodes = 0;
+      *result = searcher_.solve(*request.problem, options);
     } catch (const Error& error) {
       refusals[i] = error.message();
     }
@@ -44,21 +47,30 @@ std::vector<const search::Result*> Solutions::solve(std::span<const search::Prob
 Planner::Planner(const lift::Analysis& analysis, const lift::Run& run, Solutions& solutions, int64_t overRead)
     : run_(run) {
   for (const lift::Cut& cut : cuts()) tilings_.push_back({cut});
-  for (const bool reckless : {false, true}) {
-    std::vector<Tiling*> open;
-    std::vector<const search::Problem*> problems;
-    for (Tiling& tiling : tilings_) {
-      if (tiling.result != nullptr && !tiling.result->front.empty()) continue;
-      tiling.cut.reckless = reckless;
-      std::optional<lift::Posed> posed = lift::pose(analysis, run, tiling.cut, overRead);
-      if (!posed) continue;
-      tiling.posed = std::make_shared<const lift::Posed>(std::move(*posed));
-      open.push_back(&tiling);
-      problems.push_back(&tiling.posed->problem);
-    }
-    for (size_t i = 0; const search::Result* result : solutions.solve(problems)) open[i++]->result = result;
-  }
+  for (const bool reckless : {false, true}) solve(analysis, solutions, overRead, reckless);
   std::erase_if(tilings_, [](const Tiling& tiling) { return tiling.result == nullptr; });
+}
+
+void Planner::solve(const lift::Analysis& analysis, Solutions& solutions, int64_t overRead, bool reckless) {
+  // The byte search is for the sizes that the kernel itself names, and for when nothing else has a lowering.
+  const bool desperate = reckless && plans().empty();
+  std::vector<Tiling*> open;
+  std::vector<Solutions::Request> requests;
+  for (Tiling& tiling : tilings_) {
+    if (tiling.hasLowering()) continue;
+    tiling.cut.reckless = reckless;
+    std::optional<lift::Posed> posed = lift::pose(analysis, run_, tiling.cut, overRead);
+    if (!posed) continue;
+    tiling.posed = std::make_shared<const lift::Posed>(std::move(*posed));
+    const int64_t units = tiling.posed->units;
+    const bool named = !tiling.cut.masked && (units == run_.sourceUnits || units == run_.length());
+    open.push_back(&tiling);
+    requests.push_back({&tiling.posed->problem,
+                        (named && !reckless) ||
+                            (desperate && units <= std::max(run_.sourceUnits,
+                                                            tilings_.front().cut.grains * run_.grainUnits))});
+  }
+  for (size_t i = 0; const search::Result* result : solutions.solve(requests)) open[i++]->result = result;
 }
 
 bool Planner::leavesRemainder(int64_t units) const {
@@ -103,7 +115,7 @@ std::vector<std::vector<lift::Piece>> Planner::endings(const lift::Piece& main) 
   const int64_t units = main.posed->units;
   if (!leavesRemainder(units)) return {{}};
   auto dividing = tilings_ | std::views::filter([&](const Tiling& tiling) {
-                    return units % tiling.posed->units == 0 && !tiling.result->front.empty();
+                    return tiling.hasLowering() && units % tiling.posed->units == 0;
                   });
   std::vector<std::vector<lift::Piece>> endings;
   std::vector<const Tiling*> whole;
@@ -135,6 +147,7 @@ std::vector<lift::Plan> Planner::plans() const {
   std::vector<lift::Plan> plans;
   if (run_.length() == 0) plans.push_back({&run_});
   for (const Tiling& tiling : tilings_) {
+    if (!tiling.hasLowering()) continue;
     const std::vector<search::Lowering>& front = tiling.result->front;
     if (tiling.cut.masked) {
       if (!leavesRemainder(tiling.posed->units)) continue;
@@ -142,7 +155,7 @@ std::vector<lift::Plan> Planner::plans() const {
         plans.push_back({&run_, {{tiling.posed, lowering}}});
       continue;
     }
-    const auto ends = front.empty() ? std::vector<std::vector<lift::Piece>>() : endings(bestOf(tiling));
+    const auto ends = endings(bestOf(tiling));
     if (ends.empty()) continue;
     for (const search::Lowering& lowering : front) {
       std::vector<lift::Piece>& pieces =

@@ -14,19 +14,25 @@ namespace lanesmith::driver {
 /// Solves each problem once, however many runs pose it.
 class Solutions {
  public:
-  Solutions(const isa::Isa& isa, const cost::Timing& timing, search::Options options)
-      : searcher_(isa, timing), options_(std::move(options)) {}
+  struct Request {
+    const search::Problem* problem = nullptr;
+    /// Whether the slow byte search may step in where layouts cannot express the problem.
+    bool thorough = false;
+  };
+
+  Solutions(search::Searcher searcher, Deadline deadline)
+      : searcher_(std::move(searcher)), deadline_(deadline) {}
 
   /// In parallel. A problem that the search refuses has an empty front.
-  [[nodiscard]] std::vector<const search::Result*> solve(std::span<const search::Problem* const> problems);
+  [[nodiscard]] std::vector<const search::Result*> solve(std::span<const Request> requests);
 
   /// Why the search last refused a problem; empty if it never has.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
  private:
   search::Searcher searcher_;
-  search::Options options_;
-  std::map<std::string, search::Result> results_;
+  Deadline deadline_;
+  std::map<std::pair<std::string, bool>, search::Result> results_;
   std::string refusal_;
 };
 
@@ -37,6 +43,8 @@ class Planner {
     lift::Cut cut;
     std::shared_ptr<const lift::Posed> posed;
     const search::Result* result = nullptr;
+
+    [[nodiscard]] bool hasLowering() const { return result != nullptr && !result->front.empty(); }
   };
 
   /// Searches for the lowerings of every tile that is worth trying.
@@ -53,6 +61,8 @@ class Planner {
 
  private:
   [[nodiscard]] std::vector<lift::Cut> cuts() const;
+  /// Searches again for the tilings that have no lowering yet.
+  void solve(const lift::Analysis& analysis, Solutions& solutions, int64_t overRead, bool reckless);
   [[nodiscard]] std::vector<std::vector<lift::Piece>> endings(const lift::Piece& main) const;
   /// Whether whole tiles of that many units may leave something over.
   [[nodiscard]] bool leavesRemainder(int64_t units) const;

@@ -30,6 +30,17 @@ bool isUnrolling(const lift::Piece& wide, const lift::Piece& narrow) {
          std::ranges::equal(wide.lowering.use, narrow.lowering.use, noLess);
 }
 
+/// Whether `plan` has costs that `rival` has not, and that the model does not see: longer code, or scalar
+/// work for a mask on every trip.
+bool isClumsier(const std::optional<lift::Plan>& plan, const std::optional<lift::Plan>& rival) {
+  if (!plan || !rival || plan->pieces.empty() || rival->pieces.empty()) return false;
+  const lift::Piece& ours = plan->pieces.front();
+  const lift::Piece& theirs = rival->pieces.front();
+  if (ours.posed->problem.prefix != theirs.posed->problem.prefix)
+    return ours.posed->problem.prefix && plan->run->unbounded;
+  return isUnrolling(ours, theirs);
+}
+
 class Ranker {
  public:
   Ranker(const Workbench& bench, const Selection& others, size_t site, const Deadline& deadline)
@@ -79,22 +90,18 @@ class Ranker {
     return std::nullopt;
   }
 
-  /// Those near the best. Longer code has to win by more than the model's margin.
+  /// Those near the best. A clumsy plan has to win by more than the model's margin.
   [[nodiscard]] std::vector<size_t> pickFinalists() const {
     std::vector<size_t> near;
     while (near.size() < candidates_.size() &&
            isNear(candidates_[near.size()], candidates_.front().cost.cycles()))
       near.push_back(near.size());
-    const auto mainOf = [&](size_t i) {
-      const std::optional<lift::Plan>& plan = candidates_[i].plan;
-      return plan && !plan->pieces.empty() ? &plan->pieces.front() : nullptr;
-    };
     std::vector<size_t> finalists;
     for (const size_t i : near) {
-      const bool unrolls = mainOf(i) != nullptr && std::ranges::any_of(near, [&](size_t other) {
-                             return mainOf(other) != nullptr && isUnrolling(*mainOf(i), *mainOf(other));
-                           });
-      if (!candidates_[i].plan || (!unrolls && finalists.size() < kFinalists)) finalists.push_back(i);
+      const std::optional<lift::Plan>& plan = candidates_[i].plan;
+      const bool clumsy =
+          std::ranges::any_of(near, [&](size_t rival) { return isClumsier(plan, candidates_[rival].plan); });
+      if (!plan || (!clumsy && finalists.size() < kFinalists)) finalists.push_back(i);
     }
     return finalists;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emit/cce.h"
 #include "emit/mlir.h"
 #include "search/lift/scopes.h"
 
@@ -88,7 +89,7 @@ std::string Workbench::print(const ir::Function& function) const {
   switch (cost::isLogical(whole) ? Target::Vpto : options_.target) {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
-    case Target::Cce: throw Error("cce");
+    case Target::Cce: return emit::printCce(whole);
     case Target::Ave: throw Error("ave");
   }
   throw std::logic_error("unknown target");

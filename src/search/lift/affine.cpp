@@ -44,4 +44,14 @@ Affine operator*(const Affine& a, int64_t factor) {
   return product;
 }
 
+std::optional<Affine> exactQuotient(Affine a, int64_t divisor) {
+  if (divisor <= 0 || a.constant % divisor != 0) return std::nullopt;
+  a.constant /= divisor;
+  for (auto& [atom, coefficient] : a.terms) {
+    if (coefficient % divisor != 0) return std::nullopt;
+    coefficient /= divisor;
+  }
+  return a;
+}
+
 }  // namespace lanesmith::lift

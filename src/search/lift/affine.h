@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "ir/program.h"
 
@@ -28,6 +29,9 @@ struct Affine {
 [[nodiscard]] Affine operator*(const Affine& a, int64_t factor);
 [[nodiscard]] inline Affine operator-(const Affine& a, const Affine& b) { return a + b * -1; }
 [[nodiscard]] inline Affine operator+(const Affine& a, int64_t b) { return a + Affine{b}; }
+
+/// None unless `divisor` is positive and divides every part.
+[[nodiscard]] std::optional<Affine> exactQuotient(Affine a, int64_t divisor);
 
 [[nodiscard]] constexpr int64_t ceilDiv(int64_t a, int64_t b) { return a / b + (a % b > 0 ? 1 : 0); }
 /// From 0 up to `b`, also for a negative `a`.

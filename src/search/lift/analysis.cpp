@@ -176,16 +176,13 @@ void Analysis::deriveResults(const ir::Op& op) {
       })) {
     return;
   }
-  const std::vector<Affine> fitted = fit(*this, op, [](const Evaluation& run) {
-    std::vector<int64_t> values;
-    for (const isa::Value& result : run.results) {
-      if (!result.terms.front().isConstant()) return std::vector<int64_t>();
-      values.push_back(result.terms.front().signedValue());
-    }
-    return values;
-  });
-  for (size_t i = 0; i < fitted.size(); ++i) {
-    if (hasForm(typeOf(op.results[i]))) values_[op.results[i]].form = fitted[i];
+  for (size_t i = 0; i < op.results.size(); ++i) {
+    if (!hasForm(typeOf(op.results[i]))) continue;
+    const std::vector<Affine> fitted = fit(*this, op, [i](const Evaluation& run) {
+      const term::Term result = run.results[i].terms.front();
+      return result.isConstant() ? std::vector{result.signedValue()} : std::vector<int64_t>();
+    });
+    if (!fitted.empty()) values_[op.results[i]].form = fitted.front();
   }
 }
 
@@ -205,6 +202,10 @@ std::optional<Affine> Analysis::arithmetic(const ir::Op& op) {
     return a.isConstant() ? b * a.constant : a * b.constant;
   if (name == "shli" && b.isConstant() && b.constant >= 0 && b.constant < 32)
     return a * (int64_t{1} << b.constant);
+  if ((name == "divui" || name == "divsi") && b.isConstant()) return exactQuotient(a, b.constant);
+  if ((name == "shrui" || name == "shrsi") && b.isConstant() && b.constant >= 0 && b.constant < 32) {
+    return exactQuotient(a, int64_t{1} << b.constant);
+  }
   const bool zeroFill = name == "extui" || name == "index_castui";
   if (!zeroFill && name != "extsi" && name != "index_cast" && name != "trunci") return std::nullopt;
   // A loop's bounds keep its counters small, but an argument may really lose bits.

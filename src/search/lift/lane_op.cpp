@@ -31,7 +31,21 @@ std::optional<size_t> positionOf(const isa::Form& form, int32_t space) {
   return std::nullopt;
 }
 
-int laneBytes(const ir::Type& type) { return isVector(type) ? ir::bytes(type.element) : 1; }
+/// What one lane of `type` holds, in an op of this `form`. Two bf16 go with each byte of fp4.
+ir::Element laneOf(const ir::Type& type, const isa::Form& form) {
+  const auto isFourBit = [](const ir::Type& other) {
+    return other.element == ir::Element::F4E1M2x2 || other.element == ir::Element::F4E2M1x2;
+  };
+  if (isMask(type)) return ir::Element::I1;
+  const bool paired =
+      std::ranges::any_of(form.operands, isFourBit) || std::ranges::any_of(form.results, isFourBit);
+  return paired && type.element == ir::Element::BF16 ? ir::Element::BF16x2 : type.element;
+}
+
+/// The terms of an `isa::Value` in one lane.
+size_t laneSize(const ir::Type& type, const isa::Form& form) {
+  return isVector(type) ? static_cast<size_t>(ir::bytes(laneOf(type, form))) : 1;
+}
 
 /// The lanes of the result of `form`, when each lane of each operand is a variable. Masks that `model` lacks
 /// are all true.
@@ -43,15 +57,15 @@ std::vector<Term> probe(const isa::Instruction& instruction, const isa::Form& fo
     std::vector<Term>& terms = operands.emplace_back(filled(type, 1)).terms;
     const int32_t space = spaceOf(form, i);
     if (!positionOf(model, space)) continue;
-    const auto size = static_cast<size_t>(laneBytes(type));
+    const auto size = laneSize(type, form);
     for (size_t lane = 0; lane < terms.size() / size; ++lane) {
       const Term variable =
-          pool.variable(termWidth(type) * laneBytes(type), {space, static_cast<int64_t>(lane)});
+          pool.variable(termWidth(type) * static_cast<int>(size), {space, static_cast<int64_t>(lane)});
       term::split(variable, std::span(terms).subspan(lane * size, size));
     }
   }
   const std::vector<Term> terms = evaluate(instruction, language, pool, operands, 1).results.front().terms;
-  const auto size = static_cast<size_t>(laneBytes(form.results.front()));
+  const auto size = laneSize(form.results.front(), form);
   std::vector<Term> lanes;
   for (size_t at = 0; at < terms.size(); at += size)
     lanes.push_back(term::join(std::span(terms).subspan(at, size)));
@@ -62,8 +76,8 @@ std::vector<Term> probe(const isa::Instruction& instruction, const isa::Form& fo
 std::optional<std::vector<LaneOperand>> dependences(const isa::Form& form, std::span<const Term> lanes) {
   std::vector<LaneOperand> operands;
   for (const ir::Type& type : form.operands) {
-    operands.push_back({kindOf(type), isMask(type) ? ir::Element::I1 : type.element,
-                        static_cast<int>(operands.size()), std::vector(lanes.size(), -1)});
+    operands.push_back(
+        {kindOf(type), laneOf(type, form), static_cast<int>(operands.size()), std::vector(lanes.size(), -1)});
   }
   bool laneWise = true;
   for (size_t lane = 0; lane < lanes.size() && laneWise; ++lane) {
@@ -82,8 +96,8 @@ std::optional<std::vector<LaneOperand>> dependences(const isa::Form& form, std::
 
 /// Whether the operands of `candidate` are those of `logical` but for their order, signedness and a mask.
 bool takesSameOperands(const isa::Form& candidate, const isa::Form& logical) {
-  const auto alike = [](const ir::Type& a, const ir::Type& b) {
-    return kindOf(a) == kindOf(b) && (isMask(a) || ir::bits(a.element) == ir::bits(b.element));
+  const auto alike = [&](const ir::Type& a, const ir::Type& b) {
+    return kindOf(a) == kindOf(b) && ir::bits(laneOf(a, candidate)) == ir::bits(laneOf(b, logical));
   };
   if (candidate.results.size() != 1 || !alike(candidate.results[0], logical.results[0])) return false;
   for (size_t i = 0; i < candidate.operands.size(); ++i) {
@@ -115,7 +129,7 @@ std::vector<ir::Element> elementsOf(const isa::Form& form) {
   };
   for (const auto& types : {form.operands, form.results}) {
     for (const ir::Type& type : types) {
-      if (!isMask(type)) add(type.element);
+      if (!isMask(type)) add(type.element == BF16x2 ? BF16 : type.element);
     }
   }
   for (const ir::Element element : std::vector(elements)) {
@@ -159,14 +173,14 @@ std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Lan
   if (!physical) return std::nullopt;
 
   const ir::Type& result = physical->results[0];
-  LaneOp op{physical->name, physical->attributes, {}, isMask(result) ? ir::Element::I1 : result.element};
+  LaneOp op{physical->name, physical->attributes, {}, laneOf(result, *physical)};
   std::erase_if(op.attributes, [](const ir::Attribute& attribute) { return attribute.name == "part"; });
   std::ranges::sort(op.attributes, {}, &ir::Attribute::name);
   for (size_t i = 0; i < physical->operands.size(); ++i) {
     const auto position = positionOf(form, spaceOf(*physical, i));
     if (!position) continue;
     LaneOperand& operand = op.operands.emplace_back((*operands)[*position]);
-    if (operand.kind != Kind::Mask) operand.element = physical->operands[i].element;
+    operand.element = laneOf(physical->operands[i], *physical);
   }
   return op;
 }

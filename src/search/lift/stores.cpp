@@ -52,11 +52,12 @@ std::optional<Count> countOf(const Analysis& analysis, const Stores& stores) {
   std::optional<Count> count;
   for (const ir::Op* op : cone(analysis, masks)) {
     if (op->operands.empty() || !isMask(analysis.typeOf(op->results.front()))) continue;
-    const ir::ValueId operand = op->operands.front();
-    if (!isIntegerScalar(analysis.typeOf(operand)) || analysis.form(operand).isConstant()) continue;
-    const ir::ValueId value = unclamped(analysis, operand);
-    const Affine& form = analysis.form(value);
-    if (!count || form.constant > count->form.constant) count = {form, analysis.typeOf(value).element, value};
+    if (!isIntegerScalar(analysis.typeOf(op->operands.front()))) continue;
+    const ir::ValueId value = unclamped(analysis, op->operands.back());
+    Count found{analysis.form(value), analysis.typeOf(value).element, value};
+    if (const auto left = positionalCount(analysis, *op)) found = {*left, found.element};
+    if (!found.form.isConstant() && (!count || found.form.constant > count->form.constant))
+      count = std::move(found);
   }
   return count;
 }

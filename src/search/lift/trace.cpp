@@ -21,6 +21,12 @@ std::span<const Term> laneOf(const isa::Value& value, int lane, int size) {
 
 }  // namespace
 
+std::optional<Affine> positionalCount(const Analysis& analysis, const ir::Op& op) {
+  if (!op.name.starts_with("pto.pltm_")) return std::nullopt;
+  const int lanes = ir::kRegisterBytes / ir::bytes(analysis.typeOf(op.results.front()).element);
+  return analysis.form(op.operands[1]) - analysis.form(op.operands[0]) * lanes;
+}
+
 std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values) {
   std::map<int, const ir::Op*> found;
   while (!values.empty()) {
@@ -70,8 +76,9 @@ const isa::Value& Tracer::valueOf(ir::ValueId value) {
       if (isData(analysis_.typeOf(op->results[i]))) values_[op->results[i]] = std::move(results[i]);
     }
   } catch (const Obstacle& obstacle) {
-    if (isLogical(type)) throw;
-    context_.obstacles.push_back(obstacle);
+    if (isLogical(type) && isVector(type)) throw;
+    // An unknown mask is reported at the op that it governs.
+    if (isVector(type)) context_.obstacles.push_back(obstacle);
     return values_[value] = input(value, Origin::Kind::Register);
   }
   if (type.is(ir::Type::Kind::Register)) {
@@ -179,6 +186,13 @@ std::vector<isa::Value> Tracer::compute(const ir::Op& op) {
                          std::ranges::none_of(op.operands, [&](ir::ValueId operand) {
                            return isVector(analysis_.typeOf(operand));
                          });
+  if (const auto left = positionalCount(analysis_, op);
+      left && sample_ && left->terms == sample_->count.terms) {
+    const int64_t count = std::max<int64_t>(sample_->value + left->constant - sample_->count.constant, 0);
+    return run(op, {{filled(analysis_.typeOf(op.operands[0]), 0),
+                     filled(analysis_.typeOf(op.operands[1]), count)}})
+        .results;
+  }
   std::vector<isa::Value> operands;
   for (const ir::ValueId operand : op.operands) {
     const ir::Type& type = analysis_.typeOf(operand);

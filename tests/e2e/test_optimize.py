@@ -1,0 +1,152 @@
+"""`lanesmith optimize`, from a kernel's text to a proved one."""
+
+import os
+import pty
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import BINARY, ROOT, lanesmith, lanesmith_json, shared_cases
+
+CASES = sorted(Path(__file__).with_name("optimize").glob("*.pto"))
+CAST = ROOT / "examples" / "cast-f32-fp8.pto"
+EXITS = {"faster": 0, "lowered": 0, "unchanged": 0, "fault": 1, "error": 2}
+
+
+def directives(text, name):
+    return re.findall(rf"^// {name}: (.*)$", text, re.MULTILINE)
+
+
+def code_of(text):
+    return text[text.index("module") :]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
+def test_case(case, tmp_path):
+    """EXPECT gives the outcome, CHECK a piece of the report, and KEEPS or ABSENT a piece of the kernel."""
+    source = case.read_text()
+    (expected,) = directives(source, "EXPECT")
+    out = tmp_path / "out.pto"
+    done = lanesmith("optimize", case, "-o", out, expect=EXITS[expected])
+    for piece in directives(source, "CHECK"):
+        assert piece in done.stdout + done.stderr
+    if expected == "error":
+        assert re.match(rf"{re.escape(str(case))}:\d+:\d+: error: ", done.stderr)
+    if EXITS[expected] != 0:
+        assert not out.exists()
+        return
+    written = out.read_text()
+    assert (written == source) == (expected == "unchanged")
+    assert "pto.vmi" not in written
+    assert "was dropped" not in done.stdout
+    assert all(piece in code_of(written) for piece in directives(source, "KEEPS"))
+    assert not any(piece in code_of(written) for piece in directives(source, "ABSENT"))
+    if expected == "faster":
+        assert lanesmith_json("cost", out)["cycles"] < lanesmith_json("cost", case)["cycles"]
+
+
+def test_the_answer_describes_the_kernel_that_was_written(tmp_path):
+    out = tmp_path / "out.pto"
+    answer = lanesmith_json("optimize", CAST, "-o", out)
+    assert (answer["verdict"], answer["changed"]) == ("equivalent", True)
+    assert answer["before"] == lanesmith_json("cost", CAST)
+    assert answer["after"] == lanesmith_json("cost", out)
+    assert 0 < answer["lower_bound"] <= answer["after"]["cycles"] <= 230
+    (chosen,) = (point for point in answer["front"] if point["chosen"])
+    assert chosen["cycles"] == answer["after"]["cycles"]
+    assert chosen["instructions"] * 256 <= 10 * chosen["elements"]
+    assert any(point["stores"] == 1 and point["elements"] == 256 for point in answer["front"])
+    lanesmith("verify", CAST, out)
+    lanesmith("lint", out)
+
+
+def test_only_the_scope_changes_and_threads_change_nothing():
+    one, two = (lanesmith("optimize", CAST, "--jobs", jobs) for jobs in (1, 2))
+    assert (one.stdout, one.stderr) == (two.stdout, two.stderr)
+    source = CAST.read_text()
+    assert one.stdout.startswith(source[: source.index("pto.vecscope")])
+    assert one.stdout.endswith(source[source.index("      return") :])
+
+
+def test_its_own_output_is_left_alone():
+    once = lanesmith("optimize", CAST).stdout
+    assert lanesmith("optimize", "-", input=once).stdout == once
+
+
+def test_a_logical_kernel_has_no_cost_before(tmp_path):
+    answer = lanesmith_json("optimize", ROOT / "examples" / "quantize-tail.pto", "-o", tmp_path / "out.pto")
+    assert answer["before"] is None
+    assert answer["changed"]
+
+
+def test_generic_form_reads_back(tmp_path):
+    out = tmp_path / "out.mlir"
+    lanesmith("optimize", CAST, "--emit", "generic", "-o", out)
+    assert '"pto.vcvt"(' in out.read_text()
+    lanesmith("verify", CAST, out)
+
+
+def test_json_needs_an_output_file():
+    assert "-o" in lanesmith("optimize", CAST, "--json", expect=2).stderr
+
+
+def test_a_constraint_is_named(tmp_path):
+    kernel = ROOT / "examples" / "quantize-tail.pto"
+    out = tmp_path / "out.pto"
+    assert (
+        "proved only for --arg total=0..512"
+        in lanesmith("optimize", kernel, "--arg", "total=0..512", "-o", out).stderr
+    )
+
+
+def test_out_of_time_gives_the_input_back(tmp_path):
+    out = tmp_path / "out.pto"
+    answer = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out)
+    assert (answer["stopped"], answer["optimality"], answer["changed"]) == ("deadline", "best-found", False)
+    assert out.read_text() == CAST.read_text()
+
+
+def test_progress_shows_only_on_a_terminal(tmp_path):
+    command = [BINARY, "optimize", CAST, "-o", tmp_path / "out.pto"]
+    assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+    ours, theirs = pty.openpty()
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+    assert b"searching chain 1 of 1" in os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_a_load_that_the_specs_lack_is_not_used(tmp_path):
+    specs = shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    for spec in specs.rglob("*.spec"):
+        spec.write_text(spec.read_text().replace("DINTLV_B32", "WITHDRAWN"))
+    answer = lanesmith_json("optimize", CAST, "--specs", specs, "-o", tmp_path / "out.pto")
+    assert answer["after"]["cycles"] < answer["before"]["cycles"]
+    assert "DINTLV_B32" not in (tmp_path / "out.pto").read_text()
+
+
+PURE_CHAINS = [
+    "bf16-block-scale-to-fp8",
+    "f32-to-f16-merge",
+    "f32-to-fp8-merge",
+    "fp8-roundtrip-no-merge",
+    "nz-pack-f16",
+    "packed-store-mask-spelling",
+]
+
+
+@pytest.mark.parametrize("name", PURE_CHAINS)
+def test_it_does_as_well_as_the_reported_rewrite(name, cases, tmp_path):
+    folder = cases / "reports" / name
+    answer = lanesmith_json("optimize", folder / "source.pto", "-o", tmp_path / "out.pto")
+    assert answer["after"]["cycles"] <= lanesmith_json("cost", folder / "target.pto")["cycles"]
+
+
+@pytest.mark.parametrize("folder", shared_cases("chains/*-f16-*256-tail"))
+def test_it_keeps_up_with_the_compiler(folder, tmp_path):
+    better = min(lanesmith_json("cost", kernel)["cycles"] for kernel in folder.glob("ptoas*.pto"))
+    answer = lanesmith_json("optimize", folder / "ptoas.pto", "-o", tmp_path / "out.pto")
+    assert answer["after"]["cycles"] <= 1.02 * better
