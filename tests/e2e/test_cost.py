@@ -127,7 +127,7 @@ def test_a_timing_file_saved_by_an_editor_replaces_the_built_in_one(tmp_path):
         ('"version": 1', '"version": 2', "2,", "version 2"),
         ('"latency": 28', '"latency": "28"', '"28"', "must be a number"),
         ('"latency": 28', '"latency": 28, "latency": 3', '"latency": 3', "given twice"),
-        ('"interval": 10', '"interval": 0', '0, "grade": "doc', "from 1 to 1000"),
+        ('"interval": 10', '"interval": 0', '0, "grade": "documented", "source": "PTOAS m', "from 1 to 1000"),
         ('"interval": 10', '"intervall": 10', '10, "grade": "doc', "unknown key 'intervall'"),
         ('"unit": "barrier"', '"unit": "fence"', '"fence"', "must be one of"),
         ('"from": ["f32"]', '"from": ["float"]', '["float"]', "no element type"),
