@@ -74,7 +74,7 @@ op absf | absi | negf | negi | relu | exp | ln | sqrt | not(a: vec<N, T>) -> y: 
   y = [f(T, a[i]) for i in 0..N]
 
 # Each lane with one scalar.
-op vadds | vmuls | vmins | vmaxs(a: vec<N, T>, scalar: T, mask: pred<N>) -> y: vec<N, T>
+op vadds | vmuls | vmins | vmaxs(a: vec<N, T>, scalar: scalars(T), mask: pred<N>) -> y: vec<N, T>
   attr pmode in VmiModes default "zero"
   where op, f, Types in VmiWithScalar
   where T in Types

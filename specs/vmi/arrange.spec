@@ -11,7 +11,7 @@ op constant() -> y: vec<N, T>
   y = [const(value[i], bits(T)) for i in 0..N]
 
 # A scalar, in every lane.
-op vbrc | broadcast(x: T) -> y: vec<N, T>
+op vbrc | broadcast(x: scalars(T)) -> y: vec<N, T>
   evidence tested "PTOAS vmi_new/kernels/tquant-int8-sym-8x128"
   y = x
 
@@ -25,7 +25,7 @@ op vbrc | broadcast | group_broadcast(x: vec<G, T>) -> y: vec<N, T>
   y = vmi_repeat(x, N)
 
 # Counts up or down from `base`, and starts again in each group.
-op vci | iota | group_iota(base: T) -> y: vec<N, T>
+op vci | iota | group_iota(base: scalars(T)) -> y: vec<N, T>
   where T in Ints + [f16, f32]
   attr order in ["ASC", "DESC"] default "ASC"
   attr group: int default 1

@@ -44,7 +44,7 @@ op plt(count: i32) -> (y: pred<N>, left: i32)
 op constant_mask() -> y: pred<N>
   attr value: ints
   where len(value) == N else "the constant does not have {N} lanes"
-  evidence tested "PTOAS vmi_new/group-reduce-s16-stride-group-mask-tail-store"
+  evidence tested "PTOAS vmi_new/vmull-pair-result"
   y = [const(value[i], 1) for i in 0..N]
 
 # Logic on masks.
@@ -73,7 +73,7 @@ op vcmp(a: vec<N, T>, b: vec<N, T>, mask: pred<N>) -> y: pred<N>
   y = [mask[i] & vmi_compare(T, cmp, a[i], b[i]) for i in 0..N]
 
 # Compares the active lanes with a scalar.
-op vcmps(a: vec<N, T>, scalar: T, mask: pred<N>) -> y: pred<N>
+op vcmps(a: vec<N, T>, scalar: scalars(T), mask: pred<N>) -> y: pred<N>
   attr pmode in VmiModes default "zero"
   where T in VmiNumbers
   attr cmp in vmi_comparisons(T)

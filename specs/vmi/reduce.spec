@@ -32,7 +32,8 @@ op reduce_addf | reduce_maxf | reduce_minf | reduce_addi | reduce_maxi | reduce_
     x: vec<N, T>, mask: pred<N>) -> y: vec<1, T>
   where op, f, Types in VmiReductions
   where T in Types
-  attr reassoc in (op == "reduce_addf" ? [1] : [])
+  attr reassoc in [1] default none
+  where op != "reduce_addf" || reassoc != none else "a float sum needs reassoc"
   evidence documented "PTOAS VMIOps.td"
   y = vmi_reduce(f, T, x, mask, 1)
 
@@ -42,13 +43,14 @@ op group_reduce_addf | group_reduce_maxf | group_reduce_minf | group_reduce_addi
   where op, f, Types in [["group_" + row[0], row[1], row[2]] for row in VmiReductions]
   where T in Types
   attr num_groups in [G]
-  attr reassoc in (op == "group_reduce_addf" ? [1] : [])
+  attr reassoc in [1] default none
+  where op != "group_reduce_addf" || reassoc != none else "a float sum needs reassoc"
   where N % G == 0 else "{G} groups do not divide {N} lanes"
   evidence tested "PTOAS vmi_new/integer-cast-layout-runtime"
   y = vmi_reduce(f, T, x, mask, G)
 
 # Adds to bin b the number of active lanes that equal b, or for `vchist` that are at most b.
-op vdhist | vchist(bins: vec<B, C>, x: vec<N, T>, mask: pred<N>) -> y: vec<B, C>
+op vdhist | vchist(bins: vec<B, C>, x: vec<N, T>, mask: pred<N>) -> y: vec<B, [u16, i16]>
   where B in [128, 256]
   where C in [u16, i16]
   where T in [u8, i8]

@@ -8,14 +8,10 @@ import pytest
 
 from support import ROOT, shared_cases
 
-# docs/conformance.md gives the cause of each.
-FAILING = set()
-
 
 @pytest.mark.parametrize("kernel", shared_cases("conformance/*/*/*.pto"))
 def test_upstream_kernel(kernel):
-    why = conformance.failure(kernel)
-    assert (why is not None) == (f"{kernel.parent.name}/{kernel.name}" in FAILING), why
+    assert conformance.failure(kernel) is None
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,8 @@ func.func @blocks(%out: !pto.ptr<ui8, gm>) {
   %offset = arith.index_cast %bytes : i64 to index
   %to = pto.addptr %out, %offset : !pto.ptr<ui8, gm> -> !pto.ptr<ui8, gm>
   %from = pto.castptr %c0 : i64 -> !pto.ptr<ui8, ub>
-  pto.mte_ub_gm %from, %to, %c32 nburst(%c1, %c32, %c32) : !pto.ptr<ui8, ub>, !pto.ptr<ui8, gm>, i64, i64, i64, i64
+  pto.mte_ub_gm %from, %to, %c32 nburst(%c1, %c32, %c32)
+    : !pto.ptr<ui8, ub>, !pto.ptr<ui8, gm>, i64, i64, i64, i64
   return
 }
 """
