@@ -9,4 +9,9 @@ if(Z3_FOUND AND NOT TARGET z3::libz3)
   add_library(z3::libz3 UNKNOWN IMPORTED)
   set_target_properties(z3::libz3 PROPERTIES
     IMPORTED_LOCATION "${Z3_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${Z3_INCLUDE_DIR}")
+  # A Z3 from conda-forge needs the newer libstdc++ that lies beside it, so the linker must look there first.
+  cmake_path(GET Z3_LIBRARY PARENT_PATH z3_folder)
+  if(EXISTS "${z3_folder}/libstdc++.so")
+    add_link_options("-L${z3_folder}")
+  endif()
 endif()
