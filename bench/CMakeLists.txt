@@ -1,1 +1,5 @@
 # Benchmark programs.
+
+add_executable(search_bench search.cpp ../tests/search/enumeration.cpp ../tests/search/problems.cpp)
+target_include_directories(search_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(search_bench PRIVATE lanesmith_search TBB::tbb)

@@ -118,6 +118,11 @@ std::vector<Operand> Assembler::run(const isa::Form& form, std::vector<Operand> 
   return add({form.name, std::move(operands), form.results, form.attributes}, usage);
 }
 
+std::vector<Operand> Assembler::run(const Move& move, std::vector<Operand> operands) {
+  if (move.immediate) operands.emplace_back(operand::Constant{Element::Index, *move.immediate});
+  return run(move.form, std::move(operands), move.usage);
+}
+
 Operand Assembler::apply(const Source& source, const Move& move, std::span<const Operand> vectors) {
   if (move.isFree()) return vectors.front();
   std::vector<Operand> operands;

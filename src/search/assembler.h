@@ -28,9 +28,7 @@ class Assembler {
 
   /// Runs `form` on `operands`, which may be of other register types and may lack a final all-true mask.
   std::vector<Operand> run(const isa::Form& form, std::vector<Operand> operands, const Usage& usage = {});
-  std::vector<Operand> run(const Move& move, std::vector<Operand> operands) {
-    return run(move.form, std::move(operands), move.usage);
-  }
+  std::vector<Operand> run(const Move& move, std::vector<Operand> operands);
   /// Runs one of the moves of the op `source`.
   Operand apply(const Source& source, const Move& move, std::span<const Operand> vectors);
   /// Offsets are in bytes.

@@ -11,10 +11,8 @@
 namespace lanesmith::search {
 namespace {
 
-void record(Result& result, const Coverage& coverage) {
-  result.nodes += coverage.nodes;
-  result.stop = std::max(result.stop, coverage.stop);
-}
+/// How many times its nodes the layout search gets when nothing else has found a lowering.
+constexpr int kPatience = 8;
 
 std::string describeLayouts(const Coverage& coverage) {
   if (!coverage.depth) return {};
@@ -24,34 +22,86 @@ std::string describeLayouts(const Coverage& coverage) {
                      *coverage.depth == 1 ? "" : "s");
 }
 
-void searchLayouts(const Tile& tile, const Options& options, Front<Candidate>& front, Result& result) {
-  const std::vector<layout::Piece> whole = layout::wholePieces(tile);
-  if (const std::optional<layout::Graph> graph = layout::graphOf(tile, whole)) {
-    const Coverage coverage = layout::search(tile, *graph, options, front);
-    record(result, coverage);
-    result.searched = describeLayouts(coverage);
-  }
-  const std::vector<layout::Piece> cut = layout::cutPieces(tile);
-  if (cut.size() == whole.size()) return;
-  if (const std::optional<layout::Graph> graph = layout::graphOf(tile, cut))
-    record(result, layout::search(tile, *graph, options, front));
+std::string describeBytes(const Coverage& coverage) {
+  if (!coverage.depth) return {};
+  const std::string all = "lowerings built register by register";
+  return coverage.stop == Stop::Exhausted
+             ? all
+             : fmt::format("{}, of at most {} instructions", all, *coverage.depth);
 }
 
-void searchBytes(const Tile& tile, const Options& options, Front<Candidate>& front, Result& result) {
-  const auto isPadded = [](const Output& output) {
-    return !std::has_single_bit(static_cast<unsigned>(output.port.lanes));
-  };
-  const bool isFallback = front.empty() || std::ranges::any_of(tile.problem().outputs, isPadded);
-  const int64_t nodes = std::max(options.byteNodes, isFallback ? options.fallbackNodes : 0);
-  if (nodes == 0) return;
-  const Coverage coverage = bytes::search(tile, options, nodes, front);
-  record(result, coverage);
-  if (!coverage.depth) return;
-  result.searched += result.searched.empty() ? "" : ", and ";
-  result.searched += "lowerings built register by register";
-  if (coverage.stop != Stop::Exhausted)
-    result.searched += fmt::format(" of at most {} instructions", *coverage.depth);
-}
+/// Runs the engines in turn on one front.
+class Solver {
+ public:
+  Solver(const Tile& tile, const Options& options) : tile_(tile), options_(options), bound_(tile.bound()) {}
+
+  Result run() {
+    searchLayouts(options_.layoutNodes);
+    const int64_t nodes = std::max(options_.byteNodes, layoutsFitBadly() ? options_.fallbackNodes : 0);
+    if (nodes > 0) bytes_ = record(bytes::search(tile_, options_, nodes, front_));
+    if (front_.empty() && layouts_.stop == Stop::NodeLimit) searchLayouts(options_.layoutNodes * kPatience);
+    return result();
+  }
+
+ private:
+  Coverage record(const Coverage& coverage) {
+    nodes_ += coverage.nodes;
+    stop_ = std::max(stop_, coverage.stop);
+    return coverage;
+  }
+
+  void searchLayouts(int64_t nodes) {
+    if (nodes == 0) return;
+    const std::vector<layout::Piece> whole = layout::wholePieces(tile_);
+    if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, whole))
+      layouts_ = record(layout::search(tile_, *graph, options_, nodes, front_));
+    const std::vector<layout::Piece> cut = layout::cutPieces(tile_);
+    if (cut == whole) return;
+    if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, cut))
+      record(layout::search(tile_, *graph, options_, nodes, front_));
+  }
+
+  /// They found nothing, had to pad an output, or ended far from the bound on a problem with shuffles.
+  [[nodiscard]] bool layoutsFitBadly() const {
+    const Problem& problem = tile_.problem();
+    const auto isPadded = [](const Output& each) {
+      return !std::has_single_bit(static_cast<unsigned>(each.port.lanes));
+    };
+    const auto isShuffle = [](const Node& node) { return std::holds_alternative<Shuffle>(node.source); };
+    const auto isFar = [&](const Candidate& each) {
+      return each.usage.instructions() > 2 * bound_.instructions();
+    };
+    return front_.empty() || std::ranges::any_of(problem.outputs, isPadded) ||
+           (std::ranges::any_of(problem.nodes, isShuffle) && std::ranges::all_of(front_.items(), isFar));
+  }
+
+  [[nodiscard]] Result result() const {
+    Result result{.bound = {bound_.instructions(), bound_.use()}, .stop = stop_, .nodes = nodes_};
+    const std::string layouts = describeLayouts(layouts_);
+    const std::string bytes = describeBytes(bytes_);
+    result.searched = layouts + (layouts.empty() || bytes.empty() ? "" : "; and ") + bytes;
+    if (front_.empty()) return result;
+
+    std::vector<Candidate> candidates = front_.items();
+    std::ranges::sort(candidates,
+                      [](const Candidate& a, const Candidate& b) { return a.usage.before(b.usage); });
+    for (Candidate& candidate : candidates) result.front.push_back(std::move(candidate.lowering));
+    if (candidates.front().usage.ticks() == bound_.ticks())
+      result.optimality = Optimality::MeetsBound;
+    else if (!result.searched.empty() && stop_ != Stop::Deadline)
+      result.optimality = Optimality::BestInClass;
+    return result;
+  }
+
+  const Tile& tile_;
+  const Options& options_;
+  Usage bound_;
+  Front<Candidate> front_;
+  Coverage layouts_;
+  Coverage bytes_;
+  int64_t nodes_ = 0;
+  Stop stop_ = Stop::Exhausted;
+};
 
 }  // namespace
 
@@ -61,7 +111,7 @@ std::string_view name(Optimality optimality) {
 }
 
 std::string_view name(Stop stop) {
-  constexpr std::array kNames = {"exhausted", "node-limit", "deadline"};
+  constexpr std::array kNames = {"exhausted", "length-limit", "node-limit", "deadline"};
   return kNames[static_cast<size_t>(stop)];
 }
 
@@ -73,21 +123,7 @@ Searcher::Searcher(const isa::Isa& isa, const cost::Timing& timing,
 
 Result Searcher::solve(const Problem& problem, const Options& options) const {
   const Tile tile(problem, *library_);
-  const Usage bound = tile.bound();
-  Result result{.bound = {bound.instructions(), bound.use()}};
-  Front<Candidate> front;
-  if (options.layoutNodes > 0) searchLayouts(tile, options, front, result);
-  searchBytes(tile, options, front, result);
-
-  std::vector<Candidate> candidates = front.items();
-  std::ranges::sort(candidates,
-                    [](const Candidate& a, const Candidate& b) { return a.usage.before(b.usage); });
-  for (Candidate& candidate : candidates) result.front.push_back(std::move(candidate.lowering));
-  if (!candidates.empty() && candidates.front().usage.ticks() == bound.ticks())
-    result.optimality = Optimality::MeetsBound;
-  else if (!candidates.empty() && !result.searched.empty())
-    result.optimality = Optimality::BestInClass;
-  return result;
+  return Solver(tile, options).run();
 }
 
 }  // namespace lanesmith::search

@@ -24,12 +24,15 @@ struct Progress {
 
 /// Effort is counted in nodes, so that only the deadline can make two runs differ.
 struct Options {
-  /// About 5 million nodes take a second. 0 turns the layout search off.
-  int64_t layoutNodes = 100'000;
+  /// About a million nodes take a second. Eight times as many are tried before giving up with no lowering. 0
+  /// turns the layout search off.
+  int64_t layoutNodes = 30'000;
   /// About 200,000 nodes take a second. This much is spent on every problem; 0 is usual.
   int64_t byteNodes = 0;
-  /// Spent by the byte search instead, if that is more, where layouts cannot express the problem exactly.
-  int64_t fallbackNodes = 20'000;
+  /// Spent by the byte search instead, if that is more, where layouts fit the problem badly or not at all.
+  int64_t fallbackNodes = 10'000;
+  /// The byte search tries no longer programs.
+  int byteInstructions = 256;
   /// The registers that the tile may use.
   int vectorRegisters = 32;
   int maskRegisters = 7;
@@ -47,8 +50,8 @@ enum class Optimality : uint8_t {
 /// "meets-bound", "best-in-class" or "best-found".
 [[nodiscard]] std::string_view name(Optimality optimality);
 
-enum class Stop : uint8_t { Exhausted, NodeLimit, Deadline };
-/// "exhausted", "node-limit" or "deadline".
+enum class Stop : uint8_t { Exhausted, LengthLimit, NodeLimit, Deadline };
+/// "exhausted", "length-limit", "node-limit" or "deadline".
 [[nodiscard]] std::string_view name(Stop stop);
 
 /// What every lowering over the modelled instructions takes at least.

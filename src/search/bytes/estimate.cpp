@@ -90,6 +90,29 @@ Usage Estimator::ownWork(const State& state) const {
   return work;
 }
 
+/// The deepest op spreads its items over some number of registers, and each instruction that gathers them
+/// into the fewer registers now wanted takes at most one away. If no instruction is to be wasted, every goal
+/// must split into full registers that the op makes as they are.
+int Estimator::gathering(const State& state, const std::deque<Goal>& goals, const Goal& deepest) const {
+  const int capacity = repertoire(deepest).capacity;
+  int items = 0;
+  int wanted = 0;
+  int separately = 0;
+  bool isStuck = false;
+  for (const GoalId id : state.open) {
+    const Goal& goal = goals[id];
+    if (goal.depth != deepest.depth) continue;
+    if (goal.source != deepest.source) return 0;
+    ++wanted;
+    items += goal.distinct;
+    separately += ceilDiv(goal.distinct, capacity);
+    isStuck |= goal.distinct <= capacity && goal.obstacle != Obstacle::None;
+  }
+  const int made = ceilDiv(std::min(items, state.unmade[*deepest.source]), capacity);
+  const bool wastesOne = items == made * capacity && (separately > made || isStuck);
+  return made - wanted + (wastesOne ? 1 : 0);
+}
+
 Usage Estimator::extraWork(const State& state, const std::deque<Goal>& goals) const {
   int needed = 0;
   int blockedBytes = 0;
@@ -104,19 +127,8 @@ Usage Estimator::extraWork(const State& state, const std::deque<Goal>& goals) co
   // An instruction writes at most two registers.
   needed = std::max(needed, ceilDiv(blockedBytes, 2 * ir::kRegisterBytes));
 
-  // The deepest op spreads its items over some number of registers. Each instruction that gathers them into
-  // the fewer registers now wanted takes at most one away.
-  if (deepest != nullptr && deepest->source && !deepest->invariant && state.output == std::ssize(storing_)) {
-    int items = 0;
-    int registers = 0;
-    for (const GoalId id : state.open) {
-      if (goals[id].depth != deepest->depth) continue;
-      ++registers;
-      if (goals[id].source == deepest->source) items += goals[id].distinct;
-    }
-    items = std::min(items, state.unmade[*deepest->source]);
-    needed = std::max(needed, ceilDiv(items, repertoire(*deepest).capacity) - registers);
-  }
+  if (deepest != nullptr && deepest->source && !deepest->invariant && state.output == std::ssize(storing_))
+    needed = std::max(needed, gathering(state, goals, *deepest));
   return leastExtra_ * needed;
 }
 

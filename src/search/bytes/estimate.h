@@ -78,6 +78,8 @@ class Estimator {
     std::vector<Usage> rows_;
   };
 
+  [[nodiscard]] int gathering(const State& state, const std::deque<Goal>& goals, const Goal& deepest) const;
+
   const Tile& tile_;
   std::vector<Repertoire> repertoires_;
   std::vector<Table> making_;   ///< By source.

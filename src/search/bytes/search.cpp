@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -33,22 +34,40 @@ class Deepening {
         front_(front) {}
 
   Coverage run() {
+    if (front_.empty()) {
+      // Any lowering at all, to return if the nodes run out and to prune with if they do not.
+      const int64_t budget = std::exchange(budget_, budget_ / 4);
+      pass_.usesShuffles = false;
+      deepen();
+      budget_ = budget;
+      pass_.usesShuffles = true;
+      coverage_ = {.nodes = coverage_.nodes};
+    }
+    deepen();
+    return coverage_;
+  }
+
+ private:
+  void deepen() {
     int64_t lastNodes = 0;
     for (pass_.instructions = estimator_.ownWork(estimator_.start()).instructions();; ++pass_.instructions) {
+      if (pass_.instructions > options_.byteInstructions) {
+        coverage_.stop = Stop::LengthLimit;
+        return;
+      }
       const int64_t before = coverage_.nodes++;
       cutOff_ = false;
       report(coverage_.nodes);
       if (!searchAll(subtrees(std::min(lastNodes / kNodesPerSubtree, kMaxSubtrees)))) {
         coverage_.stop = options_.deadline.passed() ? Stop::Deadline : Stop::NodeLimit;
-        return coverage_;
+        return;
       }
       coverage_.depth = pass_.instructions;
-      if (!cutOff_) return coverage_;
+      if (!cutOff_ || (!pass_.usesShuffles && !front_.empty())) return;
       lastNodes = coverage_.nodes - before;
     }
   }
 
- private:
   void report(int64_t nodes) {
     const std::unique_lock lock(reporting_, std::try_to_lock);
     if (lock && options_.progress)

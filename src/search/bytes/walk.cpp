@@ -53,7 +53,7 @@ void Walk::visit(const State& state) {
       !isWorthTrying(state, pass_.estimator.ownWork(state) + pass_.estimator.leastExtra()))
     return;
   tryCombiners(fork, id);
-  tryShuffles(fork, id);
+  if (pass_.usesShuffles) tryShuffles(fork, id);
 }
 
 void Walk::finish(const State& state) {

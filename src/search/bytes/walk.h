@@ -20,6 +20,8 @@ struct Pass {
   const Estimator& estimator;
   RegisterLimits limits;
   int instructions = 0;
+  /// Without them there are so few choices that even a long program is soon found.
+  bool usesShuffles = true;
 };
 
 class Walk {

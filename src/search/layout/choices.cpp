@@ -7,8 +7,11 @@
 namespace lanesmith::search::layout {
 namespace {
 
-/// No useful layout spreads one vector over more than twice the register file.
-constexpr int kMaxRegisterBits = 6;
+/// No useful layout takes more than twice the register file, or leaves as few as two elements in each of many
+/// registers.
+int maxRegisters(const Vector& vector) {
+  return std::clamp(static_cast<int>(vector.items.size()) / 4, 16, 64);
+}
 
 Bits registerBits(const Vector& vector, const Layout& layout) { return vector.bits & ~placedBits(layout); }
 
@@ -16,7 +19,7 @@ Bits registerBits(const Vector& vector, const Layout& layout) { return vector.bi
 template <typename Predicate>
 bool holdsForEach(const Vector& vector, const Layout& layout, const Predicate& holds) {
   const Bits registers = registerBits(vector, layout);
-  bool all = std::popcount(registers) <= kMaxRegisterBits;
+  bool all = 1 << std::popcount(registers) <= maxRegisters(vector);
   if (all)
     forEachSubset(registers, [&](Bits at) { all = all && (vector.itemAt(at) == kAnyItem || holds(at)); });
   return all;
@@ -38,7 +41,7 @@ std::vector<Transition> transitionsOf(const MoveSet& moves, const Vector& vector
   std::vector<Transition> transitions;
   for (const Family& family : moves.families()) appendTransitions(family, layout, vector.bits, transitions);
   std::erase_if(transitions, [&](const Transition& transition) {
-    return transition.moves > 1 << kMaxRegisterBits || (transition.merges != 0 && vector.merge == nullptr);
+    return transition.moves > maxRegisters(vector) || (transition.merges != 0 && vector.merge == nullptr);
   });
   return transitions;
 }

@@ -55,19 +55,22 @@ class Enumeration {
     return true;
   }
 
+  [[nodiscard]] bool varies(int fixedBit) const {
+    return std::ranges::any_of(family_.variants, [&](const Family::Variant& variant) {
+      return ((variant.fixed ^ family_.variants.front().fixed) >> fixedBit & 1U) != 0;
+    });
+  }
+
   /// A source bit that a move fixes is a gap, or else holds a register bit, which then chooses the variant.
   void chooseFixed(int bit, Bits unused, Pattern fixed, int choosing) {
+    const auto matches = [&](const Family::Variant& v) {
+      return guard_.matches(v.guard) && fixed.matches(v.fixed);
+    };
+    if (std::ranges::count_if(family_.variants, matches) < 1 << choosing) return;
     while (bit < family_.sourceBits && family_.from[bit] != Family::kFixed) ++bit;
-    if (bit == family_.sourceBits) {
-      const auto matches = [&](const Family::Variant& v) {
-        return guard_.matches(v.guard) && fixed.matches(v.fixed);
-      };
-      if (std::ranges::count_if(family_.variants, matches) == 1 << choosing)
-        transitions_.push_back(transition_);
-      return;
-    }
+    if (bit == family_.sourceBits) return transitions_.push_back(transition_);
     const bool needsZero = family_.first().needsZeroGaps;
-    for (Bits rest = needsZero ? 0 : unused; rest != 0; rest &= rest - 1) {
+    for (Bits rest = needsZero || !varies(bit) ? 0 : unused; rest != 0; rest &= rest - 1) {
       const int index = std::countr_zero(rest);
       transition_.source[bit] = Slot::index(index);
       chooseFixed(bit + 1, unused & ~(Bits{1} << index), fixed, choosing + 1);

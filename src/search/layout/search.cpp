@@ -13,12 +13,10 @@
 namespace lanesmith::search::layout {
 namespace {
 
-/// With nothing found yet, the search may take this many times its nodes.
-constexpr int kPatience = 8;
-/// At most this share of the nodes goes to the labels of one vector in one round.
+/// A label has about this many successors, so one step takes at most this share of the nodes left.
 constexpr int kBeamShare = 16;
 /// The labels that finish a round once the nodes are spent.
-constexpr size_t kLastBeam = 32;
+constexpr int64_t kLastBeam = 32;
 constexpr size_t kGrain = 64;
 
 /// Ascending, without repeats.
@@ -58,8 +56,9 @@ void sortByPromise(std::vector<const Label*>& labels, const Usage& rest) {
 
 class LabelSetting {
  public:
-  LabelSetting(const Tile& tile, const Graph& graph, const Options& options, Front<Candidate>& front)
-      : tile_(tile), graph_(graph), options_(options), choices_(tile, graph), front_(front) {
+  LabelSetting(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+               Front<Candidate>& front)
+      : tile_(tile), graph_(graph), options_(options), budget_(nodes), choices_(tile, graph), front_(front) {
     const size_t count = graph.vectors.size();
     open_.resize(count + 1);
     settled_.resize(count);
@@ -99,9 +98,7 @@ class LabelSetting {
     return coverage_;
   }
 
-  [[nodiscard]] bool isSpent() const {
-    return coverage_.nodes >= options_.layoutNodes * (finished_.empty() ? kPatience : 1);
-  }
+  [[nodiscard]] bool isSpent() const { return coverage_.nodes >= budget_; }
 
   /// Shuffles the last round's labels at this vector, then makes the vector for each label that needs it.
   void settle(size_t id) {
@@ -117,8 +114,8 @@ class LabelSetting {
   std::vector<const Label*> select(std::vector<const Label*> labels, size_t id) {
     std::erase_if(labels,
                   [&](const Label* l) { return l->superseded || finished_.rulesOut(l->usage + rest_[id]); });
-    const int64_t nodes = options_.layoutNodes * (finished_.empty() ? kPatience : 1);
-    const size_t beam = isSpent() ? kLastBeam : std::max(kLastBeam, static_cast<size_t>(nodes / kBeamShare));
+
+    const auto beam = static_cast<size_t>(std::max(kLastBeam, (budget_ - coverage_.nodes) / kBeamShare));
     if (labels.size() > beam) {
       sortByPromise(labels, rest_[id]);
       labels.resize(beam);
@@ -200,6 +197,7 @@ class LabelSetting {
   const Tile& tile_;
   const Graph& graph_;
   const Options& options_;
+  int64_t budget_;
   Choices choices_;
   Front<Candidate>& front_;
   /// As the labels count them. Assembly can save more, by dropping padding and sharing equal steps.
@@ -218,8 +216,9 @@ class LabelSetting {
 
 }  // namespace
 
-Coverage search(const Tile& tile, const Graph& graph, const Options& options, Front<Candidate>& front) {
-  return LabelSetting(tile, graph, options, front).run();
+Coverage search(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+                Front<Candidate>& front) {
+  return LabelSetting(tile, graph, options, nodes, front).run();
 }
 
 }  // namespace lanesmith::search::layout

@@ -10,7 +10,8 @@
 
 namespace lanesmith::search::layout {
 
-/// Adds what it finds to `front`.
-Coverage search(const Tile& tile, const Graph& graph, const Options& options, Front<Candidate>& front);
+/// Adds what it finds within about `nodes` to `front`.
+Coverage search(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+                Front<Candidate>& front);
 
 }  // namespace lanesmith::search::layout

@@ -98,15 +98,16 @@ bool copies(const isa::Isa& isa, const isa::Form& form, const Stimulus& stimulus
 
 }  // namespace
 
-std::optional<Move> shuffle(const isa::Isa& isa, const isa::Form& form) {
-  Probe probe(isa, form);
+std::optional<Move> shuffle(const isa::Isa& isa, const isa::Form& form, std::optional<int> immediate) {
+  Probe probe(isa, form, {.index = static_cast<uint64_t>(immediate.value_or(0))});
   probe.openFunctions();
   const Move move{.form = form,
                   .sourceLanes = kRegisterBytes,
                   .resultLanes = kRegisterBytes,
                   .sources = countRegisters(form.operands),
                   .results = countRegisters(form.results),
-                  .from = sourcesOf(probe)};
+                  .from = sourcesOf(probe),
+                  .immediate = immediate};
   if (!isUsable(probe) || !copiesSomething(move) || runsFrom(move.from, 0)) return std::nullopt;
   return move;
 }

@@ -13,7 +13,8 @@ namespace lanesmith::search {
 namespace derive {
 
 /// A register-to-register move on bytes, if `form` only copies bytes.
-[[nodiscard]] std::optional<Move> shuffle(const isa::Isa& isa, const isa::Form& form);
+[[nodiscard]] std::optional<Move> shuffle(const isa::Isa& isa, const isa::Form& form,
+                                          std::optional<int> immediate);
 /// The same move on lanes of `laneBytes`, if it keeps them whole.
 [[nodiscard]] std::optional<Move> coarsen(Move bytes, int laneBytes);
 

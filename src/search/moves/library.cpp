@@ -40,7 +40,7 @@ bool isBlockStrided(const Form& form) { return hasShape(form, {"pssm>r", "rpssm>
 
 /// Of the masked ops, only a widening can be a pure move that does not depend on CTRL.
 bool isShuffle(const Form& form) {
-  return hasShape(form, {"r>r", "rr>r", "rr>rr"}) ||
+  return hasShape(form, {"r>r", "ro>r", "rr>r", "rr>rr"}) ||
          (hasShape(form, {"rm>r"}) && form.results[0].lanes < form.operands[0].lanes);
 }
 
@@ -184,7 +184,10 @@ const std::vector<Move>& Library::byteShuffles() const {
     for (const Form& form : formsOf(op, kUnsigned)) {
       // With symbolic indices a gather is no fixed map, and it is slow to evaluate.
       if (!isShuffle(form) || (hasShape(form, {"rr>r"}) && derive::gathers(isa_, form))) continue;
-      if (std::optional<Move> move = derive::shuffle(isa_, form)) moves.push_back(priced(std::move(*move)));
+      using Immediates = std::vector<std::optional<int>>;
+      for (const std::optional<int> immediate : hasShape(form, {"ro>r"}) ? Immediates{0, 1} : Immediates(1))
+        if (std::optional<Move> move = derive::shuffle(isa_, form, immediate))
+          moves.push_back(priced(std::move(*move)));
     }
   }
   return byteShuffles_.emplace(std::move(moves));

@@ -32,6 +32,8 @@ struct Move {
   int results = 1;
   /// For each destination lane: the source lane that it copies or is computed from, kZero or kJunk.
   std::vector<int16_t> from;
+  /// For a shuffle that ends with an `index` operand, such as the half to unpack.
+  std::optional<int> immediate;
   /// Zero lanes give zero lanes.
   bool keepsZero = true;
   /// The source lanes that `from` does not name must be zero.

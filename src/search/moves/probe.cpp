@@ -35,7 +35,7 @@ std::vector<isa::Value> Probe::operandsOf(const isa::Form& form, const Stimulus&
     std::vector<Term>& terms = values.emplace_back().terms;
     const int laneBytes = ir::bytes(type.element);
     if (type.is(Kind::Pointer) || type.element == ir::Element::Index) {
-      terms = {term::constant(64, 0)};
+      terms = {term::constant(64, type.is(Kind::Pointer) ? 0 : stimulus.index)};
     } else if (type.is(Kind::Scalar)) {
       const int width = ir::bits(type.element);
       terms = {scalars < stimulus.scalars.size() ? term::constant(width, stimulus.scalars[scalars])

@@ -9,11 +9,13 @@
 
 namespace lanesmith::search {
 
-/// The operands of one evaluation. Pointers and offsets are zero, and CTRL is clear.
+/// The operands of one evaluation. Pointers are zero, and CTRL is clear.
 struct Stimulus {
   /// The last operand, if it is a mask, has its first `activeLanes` lanes set; otherwise it is symbolic too.
   std::optional<int> activeLanes = ir::kRegisterBytes;
-  /// The values of the scalar operands, in order. Any further ones are symbolic.
+  /// The value of each `index` operand.
+  uint64_t index = 0;
+  /// The values of the other scalar operands, in order. Any further ones are symbolic.
   std::vector<uint64_t> scalars;
   /// Contents for the register operands, by their position among them. The others are symbolic.
   std::map<int, std::vector<uint8_t>> registers;

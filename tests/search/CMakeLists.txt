@@ -1,0 +1,1 @@
+lanesmith_test(search DEPENDS search LINKS TBB::tbb)
