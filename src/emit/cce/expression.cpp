@@ -110,6 +110,19 @@ Expression choice(const Expression& condition, const Expression& ifTrue, const E
   return isPromoted ? prefixed("(" + typeName(result.type, {}) + ")", result, result.type) : result;
 }
 
+/// C++ rounds a quotient to zero, so it is one off where the remainder has the sign that `beyond` tests for.
+Expression roundedQuotient(const Expression& left, const Expression& right, bool isSigned, bool upwards) {
+  const Expression a = withSign(left, isSigned);
+  const Expression b = withSign(right, isSigned);
+  const Expression zero = integerLiteral(0, a.type.element);
+  const Expression rest = infix(a, "%", b);
+  const std::string_view beyond = upwards ? ">" : "<";
+  const Expression isOff = !isSigned || b.literal > 0 ? infix(rest, beyond, zero)
+                                                      : choice(infix(b, ">", zero), infix(rest, beyond, zero),
+                                                               infix(zero, beyond, rest));
+  return infix(infix(a, "/", b), upwards ? "+" : "-", isOff);
+}
+
 std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expression> in,
                                      const ir::Type& result) {
   const std::string_view name = std::string_view(op.name).substr(op.name.find('.') + 1);
@@ -121,6 +134,10 @@ std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expressio
                                          : floatLiteral(op.integer("value"), result, op.location);
   }
   if (name == "select") return choice(in[0], in[1], in[2]);
+  if (name == "xori" && result.element == Element::I1 && in[1].literal == 1)
+    return prefixed("!", in[0], result);
+  if (isOneOf({"ceildivsi", "ceildivui", "floordivsi"}))
+    return roundedQuotient(in[0], in[1], name.ends_with("si"), name.starts_with("ceil"));
   if (name == "negf") return Expression{"-(" + in[0].text + ")", result, Binding::Product};
   if (name == "bitcast") return bitCast(in[0], result, op.location);
   if (isOneOf({"extf", "truncf", "fptosi", "fptoui"})) {

@@ -173,7 +173,9 @@ void Printer::statement(const ir::Op& op) {
   // It only marks the inputs on which the loop before it would never have ended.
   if (op.name == "cf.assert") return;
   if (op.name == "lanesmith.undef" || op.name == "pto.init_align") {
-    declare(op.results[0]);
+    // To copy a scalar that was never set is undefined in C++, and any value will do.
+    const ir::Type& type = function_.typeOf(op.results[0]);
+    declare(op.results[0], type.is(Kind::Scalar) || type.is(Kind::Pointer) ? "{}" : "");
     return;
   }
 

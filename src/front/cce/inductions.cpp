@@ -1,5 +1,6 @@
 // Closed forms for the variables of a loop, and the number of its trips.
 #include <algorithm>
+#include <bit>
 
 #include "front/cce/lowering.h"
 
@@ -157,6 +158,11 @@ std::optional<Lowering::TripCount> Lowering::counterTrips(Comparison test, const
     requireFit(initial, step, own, test.left.asAtom() ? farthest : unknown);
   }
   if (std::ranges::count(count.requisites, Affine{0}) > 0) return std::nullopt;
+  // To call a wrap-around a fault is fair only if the loop would then go on for ever, or for billions of
+  // bytes.
+  const bool repeats = std::has_single_bit(static_cast<uint64_t>(std::abs(step))) &&
+                       integers_.range(test.left).within(Range::of(test.type));
+  if (!count.requisites.empty() && ir::bits(own) < 32 && !repeats) return std::nullopt;
   count.index = {0, std::max<__int128>(most - 1, 0)};
   return count;
 }

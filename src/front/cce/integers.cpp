@@ -77,6 +77,9 @@ ValueId Integers::resize(Atom atom, Element width) {
 
 ValueId Integers::emit(const Affine& value, Element width) {
   const ir::Type type = ir::Type::scalar(width);
+  if (width == Element::I1 && (Affine{1} - value).asAtom()) {
+    return code_.pure("arith.xori", {emit(Affine{1} - value, width), code_.constant(width, 1)}, type);
+  }
   std::optional<ValueId> sum;
   const auto add = [&](ValueId part) { sum = sum ? code_.pure("arith.addi", {*sum, part}, type) : part; };
   const auto scaled = [&](Atom atom, int64_t factor) {

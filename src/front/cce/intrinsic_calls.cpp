@@ -117,7 +117,9 @@ class Lowering::IntrinsicCall {
   [[nodiscard]] ir::Type maskType() const {
     if (form_.laneBytes != 0) return ir::Type::mask(form_.laneBytes);
     if (const Argument* lanes = first(Role::Register)) return ir::Type::mask(ir::bytes(lanes->type->element));
-    const auto* held = std::get_if<ValueId>(&first(Role::Mask)->value);
+    const bool readsMask = std::ranges::any_of(
+        form_.parameters, [](const Parameter& each) { return each.is(Role::Mask) && each.operand != kNone; });
+    const auto* held = readsMask ? std::get_if<ValueId>(&first(Role::Mask)->value) : nullptr;
     return held != nullptr ? l_.code_.typeOf(*held) : ir::Type::mask(1);
   }
 

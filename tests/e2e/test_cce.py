@@ -1,0 +1,83 @@
+"""Hand-written CCE as input, and CCE as output."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import BINARY, ROOT, lanesmith, lanesmith_json, shared_cases
+
+CASES = Path(__file__).with_name("cce")
+EXAMPLE = ROOT / "examples" / "cce"
+EXIT_CODES = {"equivalent": 0, "different": 1, "fault": 1}
+
+
+def idioms():
+    for group in (CASES / "idioms.cases").read_text().split("\n=== source\n")[1:]:
+        source, *targets = group.split("\n--- ")
+        for target in targets:
+            verdict, name, options, text = re.fullmatch(
+                r"(\w+): (.*?)(?: \| (.*?))?\n(.*)", target, re.S
+            ).groups()
+            yield pytest.param(source, text, (options or "").split(), verdict, id=name)
+
+
+def errors():
+    for line in (CASES / "errors.cases").read_text().splitlines():
+        if not line.startswith("#"):
+            message, source, options = re.fullmatch(r"(.*?) <= (.*?)(?: \| (--.*))?", line).groups()
+            yield pytest.param(source.replace("\\n", "\n"), (options or "").split(), message, id=message)
+
+
+@pytest.mark.parametrize(("source", "target", "options", "verdict"), list(idioms()))
+def test_idiom(source, target, options, verdict, tmp_path):
+    (tmp_path / "source.pto").write_text(source)
+    (tmp_path / "target.cpp").write_text(target)
+    done = lanesmith("verify", "source.pto", "target.cpp", *options, cwd=tmp_path, expect=EXIT_CODES[verdict])
+    assert done.stdout.startswith(verdict), done.stdout
+    for text in re.findall(r"// CHECK: (.*)", target):
+        assert text in done.stdout
+
+
+@pytest.mark.parametrize(("source", "options", "message"), list(errors()))
+def test_refused(source, options, message):
+    assert message in lanesmith("run", "-", *options, input=source, expect=2).stderr
+
+
+@pytest.mark.parametrize("case", shared_cases("cce/*"))
+def test_reference_case(case):
+    expected = json.loads((case / "case.json").read_text())
+    options = ["--function", expected["function"], *(f"--arg={each}" for each in expected.get("args", []))]
+    answer = lanesmith_json("verify", case / "source.pto", case / "target.cpp", *options, expect=None)
+    assert answer["verdict"] == expected["expect"]
+
+
+def test_a_kernel_saved_from_a_web_page_keeps_its_line_numbers():
+    page = "\ufeffThe kernel:\r\n```cpp\r\nvoid f() {\r\n\u00a0 goto nowhere; nowhere:;\r\n}\r\n```\r\nThanks!\r\n"
+    assert ":4:" in lanesmith("run", "-", input=page, expect=2).stderr
+
+
+def test_headers_are_found_beside_the_source_and_through_include_folders(tmp_path):
+    (tmp_path / "include").mkdir()
+    (tmp_path / "include" / "far.h").write_text(
+        "constexpr int kFar = 40;\ninline void cube() { mad(1, 2); }\n"
+    )
+    (tmp_path / "near.h").write_text("constexpr int kNear = 2;\n")
+    (tmp_path / "f.cpp").write_text('#include <far.h>\n#include "near.h"\nint f() { return kFar + kNear; }\n')
+    answer = lanesmith_json("run", tmp_path / "f.cpp", "-I", tmp_path / "include")
+    assert answer["outputs"][0]["values"] == ["42"]
+
+
+def test_only_cce_needs_the_clang_module(tmp_path):
+    alone = shutil.copy(BINARY, tmp_path)
+    lanesmith("cost", ROOT / "examples" / "cast-f32-fp8.pto", executable=alone)
+    assert "lanesmith_clang" in lanesmith("cost", EXAMPLE / "narrow.cpp", executable=alone, expect=2).stderr
+
+
+@pytest.mark.parametrize("kernel", ["cast-f32-fp8.pto", "scale-cast.vmi.pto", "cce/narrow.cpp"])
+def test_emitted_code_is_proved_against_its_input(kernel, tmp_path):
+    lanesmith("optimize", ROOT / "examples" / kernel, "--emit", "cce", "-o", tmp_path / "fast.cpp")
+    assert "__VEC_SCOPE__" in (tmp_path / "fast.cpp").read_text()
+    lanesmith("verify", ROOT / "examples" / kernel, tmp_path / "fast.cpp")
