@@ -94,7 +94,8 @@ class FormWriter {
 
   void findPlaced(const std::vector<Piece>& pieces) {
     for (const Piece& piece : pieces) {
-      if (piece.kind == Piece::Kind::Attribute) placed_.push_back(piece.text);
+      if (piece.kind == Piece::Kind::Attribute || piece.kind == Piece::Kind::MixedList)
+        placed_.push_back(piece.text);
       findPlaced(piece.pieces);
     }
   }
@@ -149,10 +150,21 @@ class FormWriter {
           return {placedAttribute(*value, syntax_.attribute(piece.text), piece.style, spelled_.result)};
         }
         break;
+      case Piece::Kind::MixedList: return {mixedList(piece)};
       case Piece::Kind::Dictionary: return {dictionary(spelled_, syntax_, placed_)};
       default: return {piece.text};
     }
     return items;
+  }
+
+  /// Any operand that the list needs is the op's next.
+  std::string mixedList(const Piece& piece) {
+    std::vector<std::string> items;
+    for (const int64_t item : std::get<Sizes>(*spelled_.op.find(piece.text))) {
+      items.push_back(item == ir::kDynamic ? spelled_.operands[slots_[piece.slot].nextName++]
+                                           : std::to_string(item));
+    }
+    return fmt::format("[{}]", fmt::join(items, ", "));
   }
 
   std::vector<std::string> allTypes() {

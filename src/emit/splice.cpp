@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "emit/mlir.h"
-#include "emit/printer.h"
+#include "emit/splicer.h"
 
 namespace lanesmith::emit {
 namespace {
@@ -67,48 +67,16 @@ bool usesHiddenValue(const ir::Function& function, const std::vector<const ir::O
   return uses;
 }
 
-class Splicer {
- public:
-  explicit Splicer(std::string_view text) : text_(text), crlf_(text.find("\r\n") != std::string_view::npos) {}
-
-  /// The white space that starts the line of `offset`.
-  [[nodiscard]] std::string indentAt(size_t offset) const {
-    const std::string_view line = text_.substr(text_.substr(0, offset).find_last_of("\r\n") + 1);
-    return std::string(line.substr(0, line.find_first_not_of(" \t")));
-  }
-
-  /// Spans must come in order.
-  void replace(const ir::Span& span, std::string_view replacement) {
-    result_ += text_.substr(copied_, span.begin - copied_);
-    for (const char c : replacement) {
-      if (c == '\n' && crlf_) result_ += '\r';
-      result_ += c;
-    }
-    copied_ = span.end;
-  }
-
-  std::string finish() && { return std::move(result_.append(text_.substr(copied_))); }
-
- private:
-  std::string_view text_;
-  bool crlf_;
-  std::string result_;
-  size_t copied_ = 0;
-};
-
 }  // namespace
 
 std::string spliceMlir(std::string_view text, const ir::Function& function, Form form) {
-  if (function.bodySpan.empty()) return printMlir(function, form);
+  if (function.bodySpan.empty() || function.language != ir::Language::Pto) return printMlir(function, form);
   ValueNames names(function);
   Printer printer(function, names, form);
-  Splicer splicer(text);
   const auto replaced = stale(function.body);
   if (!replaced || usesHiddenValue(function, *replaced, text)) {
     for (const ir::ValueId argument : function.body.arguments) names.keep(argument);
-    const bool wasGeneric = text[function.span.begin] == '"';
-    splicer.replace(function.bodySpan, printer.body(wasGeneric, splicer.indentAt(function.span.begin)));
-    return std::move(splicer).finish();
+    return withNewBody(text, function, printer);
   }
   keepNames(function.body, *replaced, names);
   size_t kept = function.span.begin;
@@ -117,6 +85,7 @@ std::string spliceMlir(std::string_view text, const ir::Function& function, Form
     kept = op->span.end;
   }
   names.avoid(text.substr(kept, function.span.end - kept));
+  Splicer splicer(text);
   for (const ir::Op* op : *replaced)
     splicer.replace(op->span, printer.op(*op, splicer.indentAt(op->span.begin)));
   return std::move(splicer).finish();

@@ -16,6 +16,7 @@ class Builder {
       : function_(function), region_(region), location_(std::move(location)) {}
 
   [[nodiscard]] Function& function() const { return function_; }
+  [[nodiscard]] Region& region() const { return region_; }
   /// The location of the ops that follow.
   void locate(Location location) { location_ = std::move(location); }
 

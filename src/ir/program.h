@@ -19,6 +19,8 @@ using ValueId = uint32_t;
 struct ValueInfo {
   Type type;
   std::string name;  ///< Without the `%`. May be empty or repeated: a printer makes names unique.
+  /// For an argument that was a memref of AscendNPU IR: that type, whose shape `type` does not keep.
+  std::string memref;
 };
 
 /// A unit attribute is 1, and a boolean is 0 or 1. The `value` of an `arith.constant` is an integer: for a

@@ -85,6 +85,12 @@ class FormReader {
     if (take("<?")) return {.kind = Kind::Group, .pieces = pieces("?>", 0, most)};
     if (take("<*")) return {.kind = Kind::Group, .repeated = true, .pieces = pieces("*>", 0, kUnbounded)};
     if (take("%")) return operand(fewest, most);
+    if (take("&")) {
+      Piece list = operand(0, kUnbounded);
+      list.kind = Kind::MixedList;
+      list.text.insert(0, "static_");
+      return list;
+    }
     if (take("$>")) return {.kind = Kind::ResultType, .repeated = take("...")};
     if (take("$*")) return {Kind::OperandType};
     if (take("$")) {

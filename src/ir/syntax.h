@@ -2,6 +2,7 @@
 // docs/input.md describes the table's notation.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@ struct Piece {
   enum class Kind : uint8_t {
     Literal,
     Operand,      ///< `%name`, of the slot `text`.
+    MixedList,    ///< `&name`: `[%a, 4]`, as operands and the attribute `static_name`.
     OperandType,  ///< `$name`: of the slot's next operand. `$*`, with no `text`: of all that are left.
     ResultType,   ///< `$>`
     Attribute,    ///< `@name`
@@ -68,6 +70,8 @@ struct OpSyntax {
   [[nodiscard]] const AttributeSyntax& attribute(std::string_view name) const;
 };
 
+/// Stands for an operand in a mixed list.
+inline constexpr int64_t kDynamic = std::numeric_limits<int64_t>::min();
 inline constexpr std::string_view kSegmentSizes = "operandSegmentSizes";
 
 /// The row that names `op`, or else the one with the longest matching `prefix*`, or null.

@@ -92,7 +92,8 @@ std::string Printer::freshName(std::string wanted) {
 }
 
 std::string Printer::stemOf(ir::ValueId value) const {
-  const auto& [type, name] = function_.values[value];
+  const ir::Type& type = function_.typeOf(value);
+  const std::string& name = function_.values[value].name;
   if (!name.empty() && std::isalpha(static_cast<unsigned char>(name.front())) != 0) return name;
   return type.is(Kind::Register)  ? "v"
          : type.is(Kind::Mask)    ? "mask"

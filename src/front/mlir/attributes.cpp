@@ -112,7 +112,9 @@ ir::AttributeValue constant(const Source& source, std::string_view text, const i
 std::vector<int64_t> integerList(Cursor& cursor, std::string_view close) {
   std::vector<int64_t> values;
   cursor.listUntil(close, [&] {
-    values.push_back(literal(cursor, Element::I64));
+    const bool isTruth = cursor.sees("true") || cursor.sees("false");
+    values.push_back(cursor.name('%').empty() ? literal(cursor, isTruth ? Element::I1 : Element::I64)
+                                              : ir::kDynamic);
     if (cursor.take(":")) cursor.type();
   });
   return values;

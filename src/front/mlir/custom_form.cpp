@@ -67,6 +67,7 @@ class Matcher {
     switch (piece.kind) {
       case Piece::Kind::Literal: return literal(piece.text);
       case Piece::Kind::Operand: return operands(piece);
+      case Piece::Kind::MixedList: return mixedList(piece);
       case Piece::Kind::OperandType: return piece.text.empty() ? allTypes() : operandType(piece.slot);
       case Piece::Kind::ResultType: return resultTypes(piece);
       case Piece::Kind::Attribute: return attribute(piece);
@@ -94,6 +95,16 @@ class Matcher {
       if (!piece.repeated || !ahead.take(",") || !ahead.sees("%")) return true;
       cursor_ = ahead;
     }
+  }
+
+  bool mixedList(const Piece& piece) {
+    const std::string_view start = cursor_.rest();
+    if (!literal("[")) return false;
+    cursor_.listUntil("]", [&] {
+      if (!cursor_.sees("%") || !operands(piece)) cursor_.integer();
+    });
+    attributes_.push_back({piece.text, cursor_.since(start)});
+    return true;
   }
 
   bool operandType(size_t slot) {

@@ -24,6 +24,8 @@ class Dialect {
   /// Appends the ops that `statement` stands for, and returns its results.
   virtual std::vector<ir::ValueId> translate(const Statement& statement, std::vector<ir::ValueId> operands,
                                              ir::Builder& builder);
+  /// Called once `function` has been built from a text with these `arguments`.
+  virtual void finish(ir::Function& /*function*/, const std::vector<Typed>& /*arguments*/) const {}
 
  protected:
   [[nodiscard]] const Source& source() const { return source_; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "front/mlir/ascendnpu/dialect.h"
 #include "front/mlir/translate.h"
 
 namespace lanesmith::front::mlir {
@@ -12,6 +13,9 @@ ir::Function readOne(const Source& source, const Symbols& symbols, const Definit
   if (!architecture.empty() && architecture != "a5" && architecture != "A5") {
     source.fail(function.architecture,
                 fmt::format("unsupported target {}: only a5 is modelled", quote(architecture)));
+  }
+  if (const std::unique_ptr<Dialect> dialect = ascendnpu::dialectFor(source, function)) {
+    return translate(source, symbols, function, *dialect);
   }
   Dialect dialect(source);
   return translate(source, symbols, function, dialect);

@@ -58,6 +58,7 @@ class Parser {
     read.at = generic ? cursor_.string() : cursor_.require(cursor_.identifier(), "an op");
     read.name = fullName(unquoted(read.at));
     const Method special = specialForm(read.name);
+    if (generic && read.name == "vector.mask") fail(read.at, "vector.mask is read only in its custom form");
     if (special == nullptr) read.syntax = &syntaxOf(read);
     if (generic) {
       genericForm(read);
@@ -92,6 +93,7 @@ class Parser {
     if (name == "scf.if") return &Parser::conditional;
     if (name == "scf.while") return &Parser::whileLoop;
     if (name == "func.call") return &Parser::call;
+    if (name == "vector.mask") return &Parser::masked;
     if (name == "pto.vecscope" || name == "pto.section.vector") return &Parser::scope;
     return name == "pto.strict_vecscope" ? &Parser::strictScope : nullptr;
   }
@@ -180,6 +182,22 @@ class Parser {
     read.attributes.push_back({"callee", cursor_.require(cursor_.name('@'), "a function's name")});
     operandList(read);
     signature(read);
+  }
+
+  /// A transfer inside a `vector.mask` is that transfer with the mask as its last operand.
+  void masked(Statement& read) {
+    const std::string_view mask = value();
+    Block inside = block();
+    const bool isTransfer =
+        inside.statements.size() == 1 && inside.statements[0].name.starts_with("vector.transfer_");
+    if (!isTransfer)
+      fail(read.at, "vector.mask is supported only around a transfer_read or a transfer_write");
+    inside.statements[0].results = std::move(read.results);
+    read = std::move(inside.statements[0]);
+    cursor_.dictionary(read.attributes);
+    cursor_.expect(":");
+    read.operands.push_back({mask, type()});
+    if (cursor_.take("->")) type();
   }
 
   void scope(Statement& read) {

@@ -48,8 +48,8 @@ class Translator {
     function_.name = definition.name;
     function_.language = dialect_.language();
     function_.location = source_.locate(definition.text);
-    function_.span = spanOf(definition.text);
-    function_.bodySpan = spanOf(definition.body);
+    function_.span = source_.spanOf(definition.text);
+    function_.bodySpan = source_.spanOf(definition.body);
     function_.resultTypes = types(definition.resultTypes);
     for (const Entry& entry : definition.attributes) {
       if (entry.value.empty()) function_.markers.emplace_back(entry.name);
@@ -58,6 +58,7 @@ class Translator {
     const Site site{&body, &definition};
     region(bodyOf(definition), nullptr, site, {"func.return", function_.resultTypes});
     function_.body = std::move(body);
+    dialect_.finish(function_, bodyOf(definition).arguments);
     return std::move(function_);
   }
 

@@ -121,6 +121,13 @@ std::optional<Type> parameters(Cursor& cursor, std::string_view name) {
 Extent extent(Cursor& cursor) { return cursor.take("?") ? Extent() : cursor.integer(); }
 
 void memrefParameter(Cursor cursor, Shaped& shaped) {
+  shaped.hasLayout = shaped.hasLayout || !cursor.sees("#");
+  if (cursor.take("affine_map")) {
+    // Such a layout is only ever given to a view, and the op that makes the view says the same.
+    shaped.strides.assign(shaped.sizes.size(), std::nullopt);
+    shaped.offset = std::nullopt;
+    return;
+  }
   if (cursor.take("strided")) {
     cursor.expect("<");
     cursor.expect("[");
@@ -178,6 +185,9 @@ std::optional<Shaped> parseShaped(const Source& source, std::string_view text) {
   while (shaped.kind == "memref" && cursor.take(",")) {
     memrefParameter(Cursor(source, source.resolve(cursor.require(cursor.attribute(), "an attribute"))),
                     shaped);
+  }
+  if (shaped.kind == "vector" && cursor.take(",") && !cursor.attribute().starts_with("#ave.vector_layout")) {
+    source.fail(text, "a vector's only parameter is its #ave.vector_layout");
   }
   cursor.expect(">");
   return shaped;

@@ -20,6 +20,7 @@ struct Shaped {
   ir::Element element = ir::Element::I8;
   std::vector<Extent> strides;  ///< In elements. Row-major, unless the type says otherwise.
   Extent offset = 0;
+  bool hasLayout = false;
   std::optional<ir::Space> space;
 
   /// Whether consecutive elements lie side by side.

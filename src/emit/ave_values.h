@@ -1,0 +1,48 @@
+// What the values of a VPTO function become in AscendNPU IR.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "ir/builder.h"
+
+namespace lanesmith::emit {
+
+/// That dialect has no pointers, so a pointer is a place in a flat memref.
+struct Place {
+  ir::ValueId memref = 0;
+  std::optional<ir::ValueId> offset;  ///< An index, in the memref's elements.
+};
+
+class AveValues {
+ public:
+  /// `made` starts with the arguments of `original`, and its first ops view each buffer as flat.
+  AveValues(const ir::Function& original, ir::Function& made);
+
+  [[nodiscard]] static ir::Type typeFor(ir::Type type);
+
+  /// For anything but a pointer. `to` takes over the name of `from`, unless it has one.
+  void bind(ir::ValueId from, ir::ValueId to);
+  [[nodiscard]] ir::ValueId operator[](ir::ValueId from) const { return values_.at(from); }
+  /// The same bits as another type.
+  [[nodiscard]] ir::ValueId cast(ir::Builder& builder, ir::ValueId value, const ir::Type& type);
+  [[nodiscard]] ir::ValueId asIndex(ir::Builder& builder, ir::ValueId value) const;
+
+  void bindPointer(ir::ValueId from, const Place& place) { places_[from] = place; }
+  /// All of the unified buffer from `address` on.
+  [[nodiscard]] Place placeAt(ir::Builder& builder, ir::ValueId address, ir::Element element);
+  /// The place of the original's `pointer`, moved on by its `elements`, if any. The place has an offset.
+  [[nodiscard]] Place placeOf(ir::Builder& builder, ir::ValueId pointer,
+                              std::optional<ir::ValueId> elements = {}) const;
+
+ private:
+  [[nodiscard]] ir::ValueId flatten(ir::Builder& builder, ir::ValueId memref);
+
+  const ir::Function& original_;
+  ir::Function& made_;
+  std::unordered_map<ir::ValueId, ir::ValueId> values_;
+  std::unordered_map<ir::ValueId, ir::ValueId> beforeCast_;
+  std::unordered_map<ir::ValueId, Place> places_;
+};
+
+}  // namespace lanesmith::emit

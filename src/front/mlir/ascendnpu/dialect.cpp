@@ -1,0 +1,195 @@
+#include "front/mlir/ascendnpu/dialect.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "front/mlir/ascendnpu/affine.h"
+#include "front/mlir/ascendnpu/instructions.h"
+#include "front/mlir/ascendnpu/logical.h"
+#include "front/mlir/ascendnpu/views.h"
+#include "front/mlir/attributes.h"
+#include "ir/cleanup.h"
+#include "support/limits.h"
+
+namespace lanesmith::front::mlir::ascendnpu {
+namespace {
+
+using ir::Type;
+
+constexpr std::array<std::string_view, 6> kOwnDialects{"ave",     "vector", "hivm",
+                                                       "hfusion", "memref", "affine"};
+
+void collectDialects(const Block& block, std::set<std::string_view>& dialects) {
+  for (const Statement& statement : block.statements) {
+    dialects.insert(statement.name.substr(0, statement.name.find('.')));
+    for (const Block& nested : statement.regions) collectDialects(nested, dialects);
+  }
+}
+
+std::string spelling(const Extent& extent) { return extent ? std::to_string(*extent) : "?"; }
+
+/// With no alias in it, so that it can stand in another file.
+std::string spelling(const Shaped& memref) {
+  std::string sizes;
+  std::string strides;
+  for (const Extent& size : memref.sizes) sizes += spelling(size) + 'x';
+  for (const Extent& stride : memref.strides) strides += (strides.empty() ? "" : ", ") + spelling(stride);
+  std::string text = fmt::format("memref<{}{}", sizes, ir::spelling(memref.element));
+  if (memref.hasLayout)
+    text += fmt::format(", strided<[{}]{}>", strides,
+                        memref.offset == 0 ? "" : ", offset: " + spelling(memref.offset));
+  if (memref.space)
+    text += fmt::format(", #hivm.address_space<{}>", memref.space == ir::Space::Unified ? "ub" : "gm");
+  return text + '>';
+}
+
+/// A vector function runs as one vector scope.
+void wrapInScope(ir::Function& function) {
+  ir::Op scope{.name = "pto.vecscope", .location = function.location};
+  scope.regions.push_back({{}, std::exchange(function.body.ops, {})});
+  ir::Op ending{.name = "func.return", .location = function.location};
+  for (const Type& type : function.resultTypes) ending.operands.push_back(function.addValue(type));
+  scope.results = ending.operands;
+  if (!scope.results.empty()) scope.regions.front().ops.back().name = "scf.yield";
+  function.body.ops.push_back(std::move(scope));
+  if (!ending.operands.empty()) function.body.ops.push_back(std::move(ending));
+}
+
+class AscendNpu : public Dialect {
+ public:
+  /// With `ave` ops, vectors are registers. Without, they are logical.
+  AscendNpu(const Source& source, bool hasInstructions)
+      : Dialect(source), hasInstructions_(hasInstructions) {}
+
+  [[nodiscard]] ir::Language language() const override { return ir::Language::AscendNpu; }
+
+  [[nodiscard]] Type type(std::string_view text) const override {
+    const std::optional<Shaped> shaped = parseShaped(source(), text);
+    if (!shaped) return Dialect::type(text);
+    if (shaped->kind == "tensor")
+      source().fail(text, "a tensor is not supported; dump the function once it is bufferized");
+    if (shaped->kind == "memref")
+      return Type::pointer(shaped->element, shaped->space.value_or(ir::Space::Unified));
+    int64_t lanes = 1;
+    for (const Extent& size : shaped->sizes) {
+      if (size < 1 || size > limits::kLanes / lanes)
+        source().fail(text, fmt::format("a vector has from 1 to {} lanes", limits::kLanes));
+      lanes *= size.value_or(1);
+    }
+    const bool isMask = shaped->element == ir::Element::I1;
+    if (ir::bits(shaped->element) == 64) source().fail(text, "a vector of 64-bit elements is not supported");
+    if (!hasInstructions_)
+      return isMask ? logicalMask(static_cast<int>(lanes))
+                    : Type{Type::Kind::LogicalVector, shaped->element, static_cast<int>(lanes)};
+    if (lanes * ir::bytes(shaped->element) > ir::kRegisterBytes)
+      source().fail(text, "this vector is larger than a register");
+    return isMask ? Type::mask(static_cast<int>(ir::kRegisterBytes / lanes)) : Type::vreg(shaped->element);
+  }
+
+  [[nodiscard]] bool isAnnotation(std::string_view name) const override {
+    constexpr std::array<std::string_view, 13> kNames{"mask_op_idx",
+                                                      "reached_mask_ops_idx",
+                                                      "mask_bit_width",
+                                                      "layout_change",
+                                                      "reductionOp",
+                                                      "reductionLoop",
+                                                      "splitDepth",
+                                                      "fold_offset_into_ptr",
+                                                      "debug_instruction_number",
+                                                      "fastmath",
+                                                      "overflow",
+                                                      "overflowFlags",
+                                                      ir::kSegmentSizes};
+    return std::ranges::count(kNames, name) != 0;
+  }
+
+  Values translate(const Statement& statement, Values operands, ir::Builder& builder) override {
+    if (statement.name == "annotation.mark") return {};
+    Lowering op(source(), *this, facts_, statement, std::move(operands), builder);
+    if (isScalar(op)) return scalar(op);
+    Values results = lower(op);
+    op.requireAttributesUnderstood();
+    return results;
+  }
+
+  void finish(ir::Function& function, const std::vector<Typed>& arguments) const override {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      const std::optional<Shaped> shaped = parseShaped(source(), arguments[i].type);
+      if (shaped && shaped->kind == "memref")
+        function.values[function.body.arguments[i]].memref = spelling(*shaped);
+    }
+    ir::removeDeadScaffolding(function);
+    if (hasBufferCasts_ && hasVectors_)
+      throw Error(function.location, "a function cannot both cast whole buffers and work on vectors");
+    if (!hasBufferCasts_) wrapInScope(function);
+  }
+
+ private:
+  static bool isScalar(const Lowering& op) {
+    if (!op.name().starts_with("arith.") && !op.name().starts_with("math.")) return false;
+    const auto isScalarValue = [&](ir::ValueId value) { return op.typeOf(value).is(Type::Kind::Scalar); };
+    return op.resultType().is(Type::Kind::Scalar) && std::ranges::all_of(op.operands(), isScalarValue);
+  }
+
+  Values scalar(const Lowering& op) {
+    Values results = Dialect::translate(op.statement(), op.operands(), op.builder());
+    if (op.name() == "arith.constant") {
+      const ir::Op read{.attributes = readAttributes(source(), op.statement(), op.resultType())};
+      facts_.constants[results.front()] = read.integer("value");
+    }
+    return results;
+  }
+
+  Values lower(Lowering& op) {
+    const std::string_view name = op.name();
+    if (name.starts_with("affine.")) return lowerAffine(op);
+    if (name.starts_with("memref.") || name == "hivm.hir.pointer_cast") return lowerView(op);
+    if (name == "hfusion.cast" || name == "hivm.hir.vcast") {
+      hasBufferCasts_ = true;
+      return lowerBufferCast(op);
+    }
+    hasVectors_ = true;
+    if (name.starts_with("ave.")) return lowerInstruction(op);
+    if (name.ends_with("bitcast") || name.ends_with("shape_cast") || name.ends_with("conversion_cast"))
+      return {reinterpreted(op)};
+    if (hasInstructions_) refuseEarlyForm(op, "it stands among ave ops");
+    if (name.starts_with("vector.transfer_") || name.ends_with("load") || name.ends_with("store"))
+      return lowerTransfer(op);
+    return isConversion(name) ? lowerConversion(op) : lowerElementwise(op);
+  }
+
+  ir::ValueId reinterpreted(const Lowering& op) {
+    op.requireOperands(1);
+    const ir::ValueId result = op.bitcast(op.operand(0), op.resultType());
+    if (const auto active = facts_.activeLanes.find(op.operand(0)); active != facts_.activeLanes.end()) {
+      facts_.activeLanes.emplace(result, Index(active->second));
+    }
+    return result;
+  }
+
+  bool hasInstructions_;
+  bool hasBufferCasts_ = false;
+  bool hasVectors_ = false;
+  Facts facts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dialect> dialectFor(const Source& source, const Definition& function) {
+  const bool isMarked = function.has("hivm.vector_function");
+  const auto isMentioned = [&](std::string_view dialect) {
+    return function.body.find(std::string(dialect) + '.') != std::string_view::npos;
+  };
+  if (!isMarked && std::ranges::none_of(kOwnDialects, isMentioned)) return nullptr;
+  std::set<std::string_view> used;
+  collectDialects(parseBody(source, function.body), used);
+  const auto isUsed = [&](std::string_view dialect) { return used.contains(dialect); };
+  if (!isMarked && (isUsed("pto") || std::ranges::none_of(kOwnDialects, isUsed))) return nullptr;
+  return std::make_unique<AscendNpu>(source, isUsed("ave"));
+}
+
+}  // namespace lanesmith::front::mlir::ascendnpu

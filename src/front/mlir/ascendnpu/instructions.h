@@ -1,0 +1,20 @@
+// `ave.hir` ops as VPTO. A vector of any length is a whole register, and a mask all 256 bits, just as
+// HIVMAVEToAVEIntrin takes them.
+#pragma once
+
+#include "front/mlir/ascendnpu/lowering.h"
+
+namespace lanesmith::front::mlir::ascendnpu {
+
+[[nodiscard]] Values lowerInstruction(Lowering& op);
+
+/// `pge`, `plt`, `pltm` and `preg.cast`.
+[[nodiscard]] Values lowerPredicate(Lowering& op);
+
+/// Loads, stores, gathers and barriers.
+[[nodiscard]] Values lowerAccess(Lowering& op);
+
+/// For an op whose meaning still depends on a layout that a later pass will choose.
+[[noreturn]] void refuseEarlyForm(const Lowering& op, std::string_view why);
+
+}  // namespace lanesmith::front::mlir::ascendnpu

@@ -1,0 +1,193 @@
+#include "front/mlir/ascendnpu/views.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lanesmith::front::mlir::ascendnpu {
+namespace {
+
+using Extents = std::vector<std::optional<Index>>;
+
+Extents indexes(const std::vector<Extent>& extents) {
+  Extents found;
+  for (const Extent& extent : extents) found.push_back(extent ? std::optional(Index{extent}) : std::nullopt);
+  return found;
+}
+
+/// A pointer that arrives as an argument points at the first element of its memref.
+View wholeView(ir::ValueId pointer, const Shaped& type) {
+  const bool hasStart = type.offset && *type.offset >= 0;
+  return {pointer,
+          {0},
+          indexes(type.sizes),
+          indexes(type.strides),
+          hasStart ? Extent(-*type.offset) : std::nullopt};
+}
+
+Index known(const Lowering& op, const std::optional<Index>& extent, std::string_view what) {
+  if (!extent)
+    op.fail(fmt::format(
+        "it needs a {} that only the function's caller knows; make it static, or take a subview", what));
+  return *extent;
+}
+
+Index offsetOf(const Lowering& op, const View& view, const std::vector<Index>& indices) {
+  Index offset = view.offset;
+  for (size_t i = 0; i < indices.size(); ++i) {
+    if (indices[i].constant == 0) continue;
+    offset = op.arith("addi", offset, op.arith("muli", indices[i], known(op, view.strides[i], "stride")));
+  }
+  return offset;
+}
+
+/// The pointer is what a loop or a branch carries; if none does, it is dropped as dead.
+ir::ValueId define(const Lowering& op, View view) {
+  const ir::ValueId pointer =
+      op.builder().value("pto.addptr", {view.base, op.value(view.offset)}, op.typeOf(view.base));
+  op.facts().views[pointer] = std::move(view);
+  return pointer;
+}
+
+/// Reads the list `static_NAME`, taking the operands from `next` on for its dynamic entries.
+std::vector<Index> mixedList(Lowering& op, std::string_view name, size_t& next) {
+  std::vector<Index> list;
+  for (const int64_t entry : op.integers(fmt::format("static_{}", name))) {
+    list.push_back(entry == ir::kDynamic ? op.index(op.operand(next++)) : Index{entry});
+  }
+  return list;
+}
+
+View subview(Lowering& op, const View& from, const Shaped& result) {
+  size_t next = 1;
+  const std::vector<Index> offsets = mixedList(op, "offsets", next);
+  const std::vector<Index> sizes = mixedList(op, "sizes", next);
+  const std::vector<Index> steps = mixedList(op, "strides", next);
+  const size_t rank = from.sizes.size();
+  if (offsets.size() != rank || sizes.size() != rank || steps.size() != rank)
+    op.fail("its lists do not match the memref's rank");
+  View view{from.base, offsetOf(op, from, offsets), {}, {}, from.start};
+  for (size_t i = 0; i < rank; ++i) {
+    // The result may lack dimensions of size 1. Where that leaves a choice, its strides tell.
+    const auto stride =
+        from.strides[i] ? std::optional(op.arith("muli", *from.strides[i], steps[i])) : std::nullopt;
+    const size_t kept = view.sizes.size();
+    const bool mayDrop =
+        sizes[i].constant == 1 && rank - i > result.sizes.size() - std::min(kept, result.sizes.size());
+    if (mayDrop && (kept == result.sizes.size() || result.sizes[kept] != 1 || !stride ||
+                    stride->constant != result.strides[kept]))
+      continue;
+    view.sizes.emplace_back(sizes[i]);
+    view.strides.push_back(stride);
+  }
+  return view;
+}
+
+View reinterpreted(Lowering& op, const View& from) {
+  size_t next = 1;
+  const std::vector<Index> offsets = mixedList(op, "offsets", next);
+  const std::vector<Index> sizes = mixedList(op, "sizes", next);
+  const std::vector<Index> strides = mixedList(op, "strides", next);
+  if (offsets.size() != 1 || sizes.size() != strides.size())
+    op.fail("it takes one offset, and one stride for each size");
+  if (!from.start) op.fail("only the function's caller knows where this memref's allocation starts");
+  return {from.base,
+          op.arith("addi", {from.start}, offsets[0]),
+          {sizes.begin(), sizes.end()},
+          {strides.begin(), strides.end()},
+          from.start};
+}
+
+/// The same elements, under the shape that the result's type gives.
+View retyped(View view, const Shaped& result) {
+  const View written = wholeView(view.base, result);
+  view.sizes = written.sizes;
+  view.strides = written.strides;
+  return view;
+}
+
+Values metadata(const Lowering& op, const View& view) {
+  // Where the allocation's start is unknown, any base will do, as long as the offset counts from it.
+  const int64_t start = view.start.value_or(0);
+  Values results{define(op, {view.base, {start}, {}, {}, start}),
+                 op.value(op.arith("subi", view.offset, {start}))};
+  for (const auto& size : view.sizes) results.push_back(op.value(known(op, size, "size")));
+  for (const auto& stride : view.strides) results.push_back(op.value(known(op, stride, "stride")));
+  return results;
+}
+
+/// A type that contradicts its view would make the compiler address other elements than we do.
+void requireAgreement(const Lowering& op, const View& view, const Shaped& type) {
+  const auto agrees = [](const Extents& ours, const std::vector<Extent>& written) {
+    return std::ranges::equal(ours, written, [](const auto& a, const Extent& b) {
+      return !a || !a->constant || !b || a->constant == b;
+    });
+  };
+  const bool offsetAgrees =
+      !type.offset || !view.start ||
+      op.arith("subi", view.offset, {view.start}).constant.value_or(*type.offset) == *type.offset;
+  if (op.resultType() != op.typeOf(view.base) || !agrees(view.sizes, type.sizes) ||
+      !agrees(view.strides, type.strides) || !offsetAgrees) {
+    op.fail("its result type does not describe the view that it makes");
+  }
+}
+
+}  // namespace
+
+View viewOf(const Lowering& op, size_t position) {
+  const ir::ValueId memref = op.operand(position);
+  if (!op.typeOf(memref).is(ir::Type::Kind::Pointer)) op.fail("expected a memref");
+  const auto found = op.facts().views.find(memref);
+  return found != op.facts().views.end()
+             ? found->second
+             : wholeView(memref, op.shaped(op.statement().operands[position].type));
+}
+
+Index sizeOf(const Lowering& op, const View& view, size_t dimension) {
+  return known(op, view.sizes[dimension], "size");
+}
+
+Access accessAt(const Lowering& op, size_t position) {
+  Access access{viewOf(op, position), {}, {}, position + 1};
+  while (access.indices.size() < access.view.sizes.size())
+    access.indices.push_back(op.index(op.operand(access.nextOperand++)));
+  access.offset = offsetOf(op, access.view, access.indices);
+  return access;
+}
+
+void requireConsecutive(const Lowering& op, const View& view, const std::vector<Extent>& sizes) {
+  uint64_t run = 1;
+  for (size_t back = 1; back <= sizes.size(); ++back) {
+    const Extent& size = sizes[sizes.size() - back];
+    if (size == 1) continue;
+    const auto* stride = back <= view.strides.size() ? &view.strides[view.strides.size() - back] : nullptr;
+    if (stride == nullptr || !*stride || (*stride)->constant != static_cast<int64_t>(run) || run == 0) {
+      op.fail("it is supported only on consecutive elements, and these are not known to be");
+    }
+    run *= static_cast<uint64_t>(size.value_or(0));
+  }
+}
+
+Values lowerView(Lowering& op) {
+  if (op.name() == "hivm.hir.pointer_cast")
+    return {op.builder().value("pto.castptr", op.operands(), op.resultType())};
+  View view = viewOf(op, 0);
+  if (op.name() == "memref.extract_strided_metadata") return metadata(op, view);
+  if (op.name() == "memref.dim") {
+    const int64_t dimension = op.index(op.operand(1)).constant.value_or(-1);
+    if (dimension < 0 || dimension >= std::ssize(view.sizes))
+      op.fail("its dimension must be a constant below the rank");
+    return {op.value(sizeOf(op, view, static_cast<size_t>(dimension)))};
+  }
+  const Shaped result = op.resultShape();
+  if (op.name() == "memref.subview") view = subview(op, view, result);
+  if (op.name() == "memref.reinterpret_cast") view = reinterpreted(op, view);
+  if (op.attribute("reassociation")) {
+    op.attribute("static_output_shape");
+    view = retyped(view, result);
+  }
+  requireAgreement(op, view, result);
+  return {define(op, std::move(view))};
+}
+
+}  // namespace lanesmith::front::mlir::ascendnpu
