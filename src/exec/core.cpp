@@ -14,10 +14,10 @@ using term::Term;
 uint64_t initialCtrl(ir::Language language) { return language == ir::Language::Cce ? uint64_t{1} << 60 : 0; }
 
 Core::Core(const ir::Function& function, const Setting& setting, Outcome& outcome)
-    : function_(function),
+    : function_(setting.namer != nullptr ? *setting.namer : function), entryCtrl_(term::constant(64, initialCtrl(function.language))),
       setting_(setting),
       outcome_(outcome),
-      specials_{{"ctrl", term::constant(64, initialCtrl(function.language))}} {}
+      specials_{{"ctrl", entryCtrl_}} {}
 
 void Core::begin(const ir::Op& op, std::span<const Origin> operands) {
   op_ = &op;
@@ -40,7 +40,7 @@ void Core::charge(int64_t work) {
 }
 
 void Core::finish() {
-  if (!specials_["ctrl"].is(initialCtrl(function_.language))) outcome_.changedCtrl = specials_["ctrl"];
+  if (specials_["ctrl"] != entryCtrl_) outcome_.changedCtrl = specials_["ctrl"];
 }
 
 void Core::undecided(Undecided::Need need, Term term, int64_t amount) const {
@@ -56,9 +56,9 @@ void Core::report(Fault::Kind kind, const Position& at, const std::string& messa
   if (setting_.ignoreFaults || when.is(0)) return;
   Fault fault{kind, op_->location, fmt::format("{} {}", op_->name, message), at.buffer, at.offset};
   if (other != nullptr) fault.other = other->location;
-  if (kind == Fault::Kind::Hazard) {
-    if (hazards_.contains({op_, other})) return;
-    if (when.is(1)) hazards_.emplace(op_, other);
+  if (kind == Fault::Kind::Hazard || (setting_.keepGoing && kind != Fault::Kind::OutOfRange)) {
+    if (reported_.contains({op_, other})) return;
+    if (when.is(1)) reported_.emplace(op_, other);
   } else if (when.is(1)) {
     if (!outcome_.fault) outcome_.fault = std::move(fault);
     if (inPeriod()) return;
@@ -87,7 +87,6 @@ void Core::sync(const isa::Sync& event) {
 
 Term Core::special(std::string_view name) {
   if (const auto known = specials_.find(name); known != specials_.end()) return known->second;
-  outcome_.specialsRead.emplace(name);
   const Term given = setting_.special ? setting_.special(name) : Term{};
   return given.isNone() ? term::constant(64, name == "block_num" ? 1 : 0) : given;
 }

@@ -63,14 +63,15 @@ class Core final : public isa::Machine {
   [[nodiscard]] std::string describe(const Position& at) const;
   void boundPeriods();
 
-  const ir::Function& function_;
+  const ir::Function& function_;  ///< The one that names the buffers.
+  term::Term entryCtrl_;
   const Setting& setting_;
   Outcome& outcome_;
   Ordering ordering_;
   const ir::Op* op_ = nullptr;
   std::vector<Access> accesses_;
   std::vector<term::Term> enabled_;
-  std::set<std::pair<const ir::Op*, const ir::Op*>> hazards_;  ///< Those that are certain.
+  std::set<std::pair<const ir::Op*, const ir::Op*>> reported_;  ///< The risks that are certain.
   std::map<std::string, term::Term, std::less<>> specials_;
   const isa::Fact* lastFact_ = nullptr;
   int64_t work_ = 0;

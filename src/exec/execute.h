@@ -60,6 +60,10 @@ struct Setting {
   /// Gives an arbitrary value of a width; zeros if it is not set.
   std::function<term::Term(int, const ir::Op&)> junk;
 
+  /// The function whose arguments the buffers are numbered and named after, if not the one that runs.
+  const ir::Function* namer = nullptr;
+
+  bool keepGoing = false;  ///< Only leaving memory stops the execution; other faults become risks.
   bool skipData = false;  ///< As in `RunOptions`.
   bool ignoreFaults = false;
   bool footprints = false;   ///< Whether to record them.
@@ -76,7 +80,6 @@ struct Outcome {
   std::vector<Risk> risks;     ///< Hazards, and the faults that depend on the variables.
   std::vector<Footprint> footprints;
   std::set<const isa::Fact*> facts;
-  std::set<std::string> specialsRead;
   term::Term changedCtrl;  ///< The CTRL register at the end, if it may not be what it was on entry.
 };
 

@@ -80,7 +80,10 @@ isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, 
   // With no closed form, the value is arbitrary. That is sound, and harmless if nothing reads it.
   const ir::Type& type = function_.typeOf(carried);
   if (type.is(ir::Type::Kind::Pointer) || type.is(ir::Type::Kind::Align)) core_.undecided(Need::Fewer, count);
-  for (Term& item : value.terms) item = core_.arbitrary(item.width());
+  for (Term& item : value.terms) {
+    const int64_t fresh = static_cast<int64_t>(core_.pool().size()) * space::kCarriedStride;
+    item = core_.pool().variable(item.width(), {space::kCarried, fresh + count.node().symbol.index});
+  }
   return value;
 }
 

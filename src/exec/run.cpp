@@ -43,6 +43,11 @@ void keepHazards(std::vector<Risk>& risks, std::vector<Fault>& hazards) {
 
 }  // namespace
 
+std::string_view nameOf(Fault::Kind kind) {
+  constexpr std::array<std::string_view, 4> kNames{"misaligned", "out-of-range", "hazard", "illegal"};
+  return kNames.at(static_cast<size_t>(kind));
+}
+
 int64_t capacityOf(const ir::Function& function, isa::BufferId buffer) {
   const bool isGlobal = buffer != isa::kUnifiedBuffer && typeOf(function, buffer).space == ir::Space::Global;
   return isGlobal ? int64_t{1} << 48 : ir::kUnifiedBufferBytes;

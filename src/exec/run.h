@@ -52,6 +52,9 @@ struct Fault {
   std::optional<Location> other;  ///< Of a hazard: the earlier access.
 };
 
+/// `misaligned`, `out-of-range`, `hazard` or `illegal`.
+[[nodiscard]] std::string_view nameOf(Fault::Kind kind);
+
 struct RunOptions {
   /// The function runs this many times, one after another, each with a fresh Unified Buffer.
   int blocks = 1;

@@ -42,6 +42,8 @@ struct Verdict {
   std::vector<std::string> assumptions;
 
   [[nodiscard]] bool proved() const { return std::holds_alternative<Equivalent>(outcome); }
+  /// Of a difference or a fault; otherwise null.
+  [[nodiscard]] const Counterexample* witness() const;
   /// "equivalent", "different", "fault" or "unknown".
   [[nodiscard]] std::string_view name() const;
   /// For people: the name, a colon and the story, without the assumptions.

@@ -19,6 +19,7 @@ class Deadline {
 
   /// This deadline, or `seconds` from now if that comes first.
   [[nodiscard]] Deadline atMost(double seconds) const;
+  [[nodiscard]] bool isSet() const { return end_ != Clock::time_point::max(); }
   [[nodiscard]] double secondsLeft() const;
   [[nodiscard]] bool passed() const { return Clock::now() >= end_; }
   void check() const {

@@ -37,6 +37,8 @@ inline constexpr int kTabulatedValues = 1024;
 [[nodiscard]] Term boundedVariable(Pool& pool, Symbol symbol, Range range);
 /// A variable from 0 up to but not including `limit`, which is a positive bounded variable.
 [[nodiscard]] Term below(Symbol symbol, Term limit);
+/// The greatest value that such a variable takes, as a term: its limit less one.
+[[nodiscard]] Term lastBelow(Term variable);
 /// The condition that a bounded variable is in its range.
 [[nodiscard]] Term inRange(const Node& variable);
 

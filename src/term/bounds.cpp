@@ -119,12 +119,14 @@ Term below(Symbol symbol, Term limit) {
   return variableIn(*variable->pool, symbol, {0, rangeOf(limit).high - 1}, variable);
 }
 
+Term lastBelow(Term variable) { return whole(*variable.node().bounds->limit) - constant(64, 1); }
+
 Term inRange(const Node& variable) {
   // Every comparison of the bounded variable with its own bounds would fold, so say it of a copy that is not
   // bounded.
   const Bounds& bounds = *variable.bounds;
   const Term copy = variable.pool->variable(64, {~variable.symbol.space, variable.symbol.index});
-  const Term last = bounds.limit != nullptr ? whole(*bounds.limit) - constant(64, 1)
+  const Term last = bounds.limit != nullptr ? lastBelow(whole(variable))
                                             : constant(64, static_cast<uint64_t>(bounds.range.high));
   return eq(copy, whole(variable)) & sle(constant(64, static_cast<uint64_t>(bounds.range.low)), copy) &
          sle(copy, last);

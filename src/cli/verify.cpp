@@ -1,0 +1,61 @@
+#include "prove/verify.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/inputs.h"
+#include "cli/output.h"
+#include "cli/verdict.h"
+#include "cli/witness.h"
+
+namespace lanesmith::cli {
+namespace {
+
+Exit verifyKernels(const Invocation& invocation) {
+  const std::string sourcePath = invocation.text("SOURCE");
+  const std::string targetPath = invocation.text("TARGET");
+  if (sourcePath == "-" && targetPath == "-") throw Error("only one of SOURCE and TARGET can be standard input");
+  const isa::Isa isa = loadIsa(invocation);
+  const exec::Program source(isa, loadKernel(invocation, sourcePath).function);
+  const exec::Program target(isa, loadKernel(invocation, targetPath, invocation.text("--target-function")).function);
+
+  prove::Options options = proofOptions(invocation, source.function());
+  int queries = 0;
+  if (invocation.has("--emit-smt")) {
+    options.emitQuery = [&](const std::string& script) {
+      writeFile(fmt::format("{}/query-{:04}.smt2", invocation.text("--emit-smt"), ++queries), "(set-info :status unsat)\n" + script);
+    };
+  }
+  const prove::Verdict verdict = prove::verify(source, target, options);
+
+  std::string replayArguments;
+  if (verdict.witness() != nullptr && invocation.has("--witness")) {
+    replayArguments = writeWitness(invocation.text("--witness"), source.function(), *verdict.witness());
+  }
+  if (invocation.json()) {
+    printJson(toJson(verdict));
+  } else {
+    fmt::print("{}\n", verdict.describe());
+    if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
+    fmt::print("{}", describeAssumptions(verdict));
+  }
+  return exitOf(verdict);
+}
+
+}  // namespace
+
+Command verifyCommand() {
+  return {"verify",
+          "Prove that TARGET does what SOURCE does, or show an input where it does not",
+          withAssumptionOptions(withKernelOptions({
+              {.names = "SOURCE", .help = "The reference kernel: VPTO, VMI, CCE or AscendNPU IR; - is standard input", .required = true},
+              {.names = "TARGET", .help = "The kernel that is to replace it", .required = true},
+              {"--target-function", "NAME", "The function to take from TARGET, if not that of --function"},
+              {"--emit-smt", "DIR", "Write each query that the proof rests on as SMT-LIB"},
+              {"--witness", "DIR", "Write a counterexample's inputs, for lanesmith run"},
+          })),
+          {"lanesmith verify cast.pto cast-merged.pto", "lanesmith verify logical.pto kernel.cpp --arg total=0..16384 --witness found"},
+          verifyKernels};
+}
+
+}  // namespace lanesmith::cli

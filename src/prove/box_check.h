@@ -1,0 +1,29 @@
+// Decides one box: proves it, finds a violation in it, or says how to divide it.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "prove/explore.h"
+#include "prove/lemmas.h"
+#include "prove/replay.h"
+
+namespace lanesmith::prove {
+
+struct BoxReport {
+  Visit visit;
+  std::optional<Violation> violation;
+  std::set<const isa::Fact*> facts;
+  bool proved = false;
+  /// The source certainly stays within memory somewhere in the box.
+  bool inhabited = false;
+  bool computedAddresses = false;
+  /// Of a box that is unknown: only the bits of NaNs were seen to differ.
+  bool onlyNanBits = false;
+  /// The goal that failed holds a float sum, minimum or maximum of another.
+  bool reduces = false;
+};
+
+[[nodiscard]] BoxReport checkBox(const Question& question, const Box& box, Lemmas& lemmas, Effort effort);
+
+}  // namespace lanesmith::prove

@@ -1,0 +1,69 @@
+#include "prove/explore.h"
+
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <oneapi/tbb/parallel_for.h>
+
+namespace lanesmith::prove {
+namespace {
+
+/// Boxes visited together. It is fixed, so that the outcome does not depend on the threads.
+constexpr size_t kRound = 8;
+/// In the units of `limits::kWork`: what a box costs at the least, what all may cost, and how much more is spent
+/// on looking for a counterexample once a proof is out of reach.
+constexpr int64_t kBoxWork = 20'000;
+constexpr int64_t kTotalWork = 400'000'000;
+constexpr int64_t kWorkAfterUnknown = 2'000'000;
+
+std::string boundOf(const Question& question, term::Wide magnitude) {
+  if (question.parameters.empty() || magnitude == 0) return "";
+  std::vector<std::string> names;
+  for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
+  return fmt::format("; checked only where {} < {}", fmt::join(names, " + "), static_cast<uint64_t>(magnitude));
+}
+
+}  // namespace
+
+void Visit::divide(const Box& box, const exec::Undecided& undecided) {
+  parts = box.divide(undecided);
+  if (parts.empty()) unknown = fmt::format("{}: what runs here depends on the data, not just on the integer arguments", undecided.where.str());
+}
+
+std::string explore(const Question& question, const std::function<Visit(const Box&)>& visit) {
+  std::multimap<term::Wide, Box> pending{{0, question.wholeBox()}};
+  std::string unknown;
+  int64_t workLeft = kTotalWork;
+  while (!pending.empty()) {
+    if (workLeft < 0) {
+      if (!unknown.empty()) return unknown;
+      return fmt::format("the integer arguments take too many separate cases{}. Bound them with --arg", boundOf(question, pending.begin()->first));
+    }
+    std::vector<Box> round;
+    for (auto next = pending.begin(); next != pending.end() && round.size() < kRound; ++next) round.push_back(next->second);
+    std::vector<Visit> visits(round.size());
+    try {
+      question.options.deadline.check();
+      if (round.size() == 1) {
+        visits[0] = visit(round[0]);
+      } else {
+        tbb::parallel_for(size_t{0}, round.size(), [&](size_t i) { visits[i] = visit(round[i]); });
+      }
+    } catch (const OutOfTime&) {
+      return unknown.empty() ? "out of time" + boundOf(question, pending.begin()->first) : unknown;
+    }
+    pending.erase(pending.begin(), std::next(pending.begin(), std::ssize(round)));
+    for (const Visit& done : visits) {
+      if (done.commit && !done.commit()) return "";
+      workLeft -= kBoxWork + done.work;
+      for (const Box& part : done.parts) pending.emplace(part.magnitude(), part);
+      if (done.unknown.empty() || !unknown.empty()) continue;
+      unknown = done.unknown;
+      workLeft = std::min(workLeft, kWorkAfterUnknown);
+    }
+  }
+  return unknown;
+}
+
+}  // namespace lanesmith::prove

@@ -1,0 +1,146 @@
+#include "prove/verify.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "prove/assumptions.h"
+#include "prove/box_check.h"
+#include "prove/story.h"
+
+namespace lanesmith::prove {
+namespace {
+
+/// How many proved boxes are tried for an input on which the source stays within memory.
+constexpr size_t kMostProbes = 32;
+
+struct Attempt {
+  Verdict verdict;
+  bool onlyNanBits = false;
+  bool reduces = false;
+};
+
+/// What the boxes have shown so far.
+struct Findings {
+  std::optional<Violation> violation;
+  std::set<const isa::Fact*> facts;
+  std::vector<Box> probes;
+  bool inhabited = false;
+  bool computedAddresses = false;
+  bool onlyNanBits = false;
+  bool reduces = false;
+
+  void add(const Box& box, const BoxReport& report) {
+    violation = report.violation;
+    facts.insert(report.facts.begin(), report.facts.end());
+    if (report.proved && probes.size() < kMostProbes) probes.push_back(box);
+    inhabited |= report.inhabited;
+    computedAddresses |= report.computedAddresses;
+    onlyNanBits |= report.onlyNanBits;
+    reduces |= report.reduces;
+  }
+};
+
+/// A proof over no inputs would prove nothing, so an empty domain is a fault of the source.
+std::optional<Faulty> emptyDomain(const Question& question, std::vector<Box> probes) {
+  probes.push_back(question.wholeBox());
+  std::optional<Faulty> faulty;
+  for (const Box& box : probes) {
+    const Sample sample{box.integers()};
+    const std::optional<exec::Fault> fault = replay(question, sample).leavesMemory;
+    if (!fault) return std::nullopt;
+    faulty = tellFault(question, {.sample = sample, .kind = Goal::Kind::Fault, .buffer = fault->buffer, .offset = fault->offset, .side = Side::Source, .fault = fault});
+  }
+  faulty->witness.message += "\n  no input was found on which the source stays within memory, so there is nothing to prove";
+  return faulty;
+}
+
+Attempt attempt(const Question& question, Effort effort) {
+  Lemmas lemmas(question.options);
+  Findings found;
+  const std::string unknown = explore(question, [&](const Box& box) {
+    BoxReport report = checkBox(question, box, lemmas, effort);
+    Visit visit = report.visit;
+    visit.commit = [&found, box, report = std::move(report)] {
+      found.add(box, report);
+      return !found.violation;
+    };
+    return visit;
+  });
+
+  Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)}, found.onlyNanBits, found.reduces};
+  auto& outcome = result.verdict.outcome;
+  if (found.violation && found.violation->fault) {
+    outcome = tellFault(question, *found.violation);
+  } else if (found.violation) {
+    outcome = Different{tellDifference(question, *found.violation, lemmas)};
+  } else if (const auto faulty = unknown.empty() && !found.inhabited ? emptyDomain(question, found.probes) : std::nullopt) {
+    outcome = *faulty;
+  } else if (unknown.empty()) {
+    outcome = Equivalent{describeDomain(question), lemmas.provedClasses(), static_cast<int>(lemmas.queries().size())};
+  }
+  if (question.options.emitQuery) std::ranges::for_each(lemmas.queries(), question.options.emitQuery);
+  return result;
+}
+
+/// The verdict with one more assumption.
+Verdict waiving(Question question, bool Options::* option, Effort effort) {
+  question.options.*option = true;
+  question.options.emitQuery = nullptr;
+  return attempt(question, effort).verdict;
+}
+
+/// Where an option would settle the question, says so.
+Verdict advise(const Question& question, Attempt first) {
+  auto* unknown = std::get_if<Unknown>(&first.verdict.outcome);
+  auto* different = std::get_if<Different>(&first.verdict.outcome);
+  if (unknown != nullptr && !question.options.nansEqual && (first.onlyNanBits || first.reduces)) {
+    Verdict waived = waiving(question, &Options::nansEqual, first.onlyNanBits ? Effort::Full : Effort::Quick);
+    if (waived.proved()) {
+      unknown->reason = "only the sign and payload of a NaN can differ, and those are unspecified. The programs are equivalent under --nans-equal";
+      return first.verdict;
+    }
+    // What differs even then differs all the more without it.
+    if (!std::holds_alternative<Unknown>(waived.outcome)) return {std::move(waived.outcome), std::move(first.verdict.assumptions)};
+  }
+  if ((unknown != nullptr || different != nullptr) && first.reduces && !question.options.reorderReductions &&
+      waiving(question, &Options::reorderReductions, Effort::Quick).proved()) {
+    (unknown != nullptr ? unknown->reason : different->witness.message) += "\n  only the order of a float reduction differs: the programs are equivalent under --allow-reorder";
+  }
+  return first.verdict;
+}
+
+}  // namespace
+
+std::string_view Verdict::name() const {
+  constexpr std::array<std::string_view, 4> kNames{"equivalent", "different", "fault", "unknown"};
+  return kNames.at(outcome.index());
+}
+
+const Counterexample* Verdict::witness() const {
+  if (const auto* different = std::get_if<Different>(&outcome)) return &different->witness;
+  const auto* faulty = std::get_if<Faulty>(&outcome);
+  return faulty != nullptr ? &faulty->witness : nullptr;
+}
+
+std::string Verdict::describe() const {
+  if (const auto* equivalent = std::get_if<Equivalent>(&outcome)) return fmt::format("{}: for {}", name(), equivalent->domain);
+  return fmt::format("{}: {}", name(), witness() != nullptr ? witness()->message : std::get<Unknown>(outcome).reason);
+}
+
+Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
+  const Question question(source, &target, options);
+  for (const Parameter& parameter : question.parameters) {
+    if (parameter.range.size() > 0) continue;
+    const exec::Fault fault{exec::Fault::Kind::OutOfRange, target.function().location,
+                            fmt::format("the domain is empty: no value given for {} fits the types of both programs", parameter.name)};
+    return {Faulty{Side::Target, fault, {.argument = parameter.argument, .message = fault.message}}, listAssumptions(question, {}, false)};
+  }
+  try {
+    return advise(question, attempt(question, Effort::Full));
+  } catch (const OutOfTime& late) {
+    return {Unknown{late.what()}, listAssumptions(question, {}, false)};
+  }
+}
+
+}  // namespace lanesmith::prove
