@@ -5,9 +5,9 @@ namespace lanesmith::cli {
 // Each is defined in the file of its name.
 // optimize
 
-// verify
+Command verifyCommand();
 
-// lint
+Command lintCommand();
 
 Command runCommand();
 
@@ -26,9 +26,9 @@ std::vector<Command> allCommands() {
   return {
       // optimize
 
-      // verify
+      verifyCommand(),
 
-      // lint
+      lintCommand(),
 
       runCommand(),
 

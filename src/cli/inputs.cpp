@@ -11,6 +11,11 @@
 namespace lanesmith::cli {
 namespace {
 
+NamedText readInput(const std::string& path) { return {path == "-" ? "<stdin>" : path, readFile(path)}; }
+
+}  // namespace
+namespace {
+
 std::vector<Option> joined(std::vector<Option> own, std::initializer_list<Option> shared) {
   own.insert(own.end(), shared);
   return own;
@@ -52,10 +57,17 @@ front::ReadOptions readOptions(const Invocation& invocation) {
   return {std::move(function), invocation.all("-I"), invocation.all("-D")};
 }
 
-Kernel loadKernel(const Invocation& invocation, const std::string& path) {
-  NamedText file{path == "-" ? "<stdin>" : path, readFile(path)};
-  ir::Function function = front::readFunction(file, readOptions(invocation));
-  return {std::move(file), std::move(function)};
+Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {
+  Kernel kernel{readInput(path)};
+  front::ReadOptions options = readOptions(invocation);
+  if (!function.empty()) options.function = function;
+  kernel.function = front::readFunction(kernel.file, options);
+  return kernel;
+}
+
+std::vector<ir::Function> loadFunctions(const Invocation& invocation, const std::string& path) {
+  if (invocation.has("--function")) return {loadKernel(invocation, path).function};
+  return front::readFunctions(readInput(path), readOptions(invocation));
 }
 
 int findArgument(const ir::Function& function, std::string_view name) {

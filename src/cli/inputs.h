@@ -25,7 +25,11 @@ struct Kernel {
   NamedText file;
   ir::Function function;
 };
-[[nodiscard]] Kernel loadKernel(const Invocation& invocation, const std::string& path);
+/// `function`, if given, takes the place of `--function`.
+[[nodiscard]] Kernel loadKernel(const Invocation& invocation, const std::string& path,
+                                const std::string& function = {});
+/// Every function of the file that no other calls, or the one of `--function`.
+[[nodiscard]] std::vector<ir::Function> loadFunctions(const Invocation& invocation, const std::string& path);
 
 /// The position of the argument that `name` gives by name or by position. Throws `Error`.
 [[nodiscard]] int findArgument(const ir::Function& function, std::string_view name);

@@ -5,6 +5,8 @@
 
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/report.h"
+#include "cli/timing.h"
 #include "cli/verdict.h"
 #include "cli/witness.h"
 
@@ -14,20 +16,29 @@ namespace {
 Exit verifyKernels(const Invocation& invocation) {
   const std::string sourcePath = invocation.text("SOURCE");
   const std::string targetPath = invocation.text("TARGET");
-  if (sourcePath == "-" && targetPath == "-") throw Error("only one of SOURCE and TARGET can be standard input");
+  if (sourcePath == "-" && targetPath == "-")
+    throw Error("only one of SOURCE and TARGET can be standard input");
   const isa::Isa isa = loadIsa(invocation);
-  const exec::Program source(isa, loadKernel(invocation, sourcePath).function);
-  const exec::Program target(isa, loadKernel(invocation, targetPath, invocation.text("--target-function")).function);
+  const Kernel first = loadKernel(invocation, sourcePath);
+  const Kernel second = loadKernel(invocation, targetPath, invocation.text("--target-function"));
+  const exec::Program source(isa, first.function);
+  const exec::Program target(isa, second.function);
 
   prove::Options options = proofOptions(invocation, source.function());
   int queries = 0;
   if (invocation.has("--emit-smt")) {
     options.emitQuery = [&](const std::string& script) {
-      writeFile(fmt::format("{}/query-{:04}.smt2", invocation.text("--emit-smt"), ++queries), "(set-info :status unsat)\n" + script);
+      writeFile(fmt::format("{}/query-{:04}.smt2", invocation.text("--emit-smt"), ++queries),
+                "(set-info :status unsat)\n" + script);
     };
   }
   const prove::Verdict verdict = prove::verify(source, target, options);
 
+  writeReport(invocation, [&] {
+    return report::verifyPage(isa, loadTiming(invocation), {first.file, first.function},
+                              {second.file, second.function}, verdict,
+                              costOptions(invocation, first.function));
+  });
   std::string replayArguments;
   if (verdict.witness() != nullptr && invocation.has("--witness")) {
     replayArguments = writeWitness(invocation.text("--witness"), source.function(), *verdict.witness());
@@ -48,13 +59,17 @@ Command verifyCommand() {
   return {"verify",
           "Prove that TARGET does what SOURCE does, or show an input where it does not",
           withAssumptionOptions(withKernelOptions({
-              {.names = "SOURCE", .help = "The reference kernel: VPTO, VMI, CCE or AscendNPU IR; - is standard input", .required = true},
+              {.names = "SOURCE",
+               .help = "The reference kernel: VPTO, VMI, CCE or AscendNPU IR; - is standard input",
+               .required = true},
               {.names = "TARGET", .help = "The kernel that is to replace it", .required = true},
               {"--target-function", "NAME", "The function to take from TARGET, if not that of --function"},
               {"--emit-smt", "DIR", "Write each query that the proof rests on as SMT-LIB"},
               {"--witness", "DIR", "Write a counterexample's inputs, for lanesmith run"},
+              reportOption(),
           })),
-          {"lanesmith verify cast.pto cast-merged.pto", "lanesmith verify logical.pto kernel.cpp --arg total=0..16384 --witness found"},
+          {"lanesmith verify cast.pto cast-merged.pto",
+           "lanesmith verify logical.pto kernel.cpp --arg total=0..16384 --witness found"},
           verifyKernels};
 }
 

@@ -13,13 +13,16 @@ constexpr size_t kLargestClass = 2000;
 constexpr size_t kLargestOperandClass = 64;
 constexpr int kDeepestOperand = 2000;
 
-bool isCondition(const Node& node) { return node.width == 1 && soleVariable(Term::sliceOf(&node, 0, 1)) != nullptr; }
+bool isCondition(const Node& node) {
+  return node.width == 1 && soleVariable(Term::sliceOf(&node, 0, 1)) != nullptr;
+}
 
 bool sameOperation(Term a, Term b) {
   if (a.isConstant() || b.isConstant() || a.low() != b.low()) return false;
   const Node& x = a.node();
   const Node& y = b.node();
-  return x.kind == y.kind && x.kind != term::Kind::Variable && x.width == y.width && x.function == y.function &&
+  return x.kind == y.kind && x.kind != term::Kind::Variable && x.width == y.width &&
+         x.function == y.function &&
          std::ranges::equal(x.operands, y.operands, {}, &Term::width, &Term::width);
 }
 
@@ -46,13 +49,15 @@ std::vector<Term> Discharger::conditionsOf(Term a, Term b) {
 term::Rewriter& Discharger::fixing(const Node& variable, size_t position) {
   const auto rule = [&variable, position](const Node& node, std::span<const Term>) {
     const Term same = Term::sliceOf(&node, 0, node.width);
-    if (isCondition(node) && soleVariable(same) == &variable) return term::boolean(tabulated(same, position) != 0);
+    if (isCondition(node) && soleVariable(same) == &variable)
+      return term::boolean(tabulated(same, position) != 0);
     return node.bounds != nullptr ? same : Term{};
   };
   return cases_.try_emplace({&variable, position}, pool_, rule).first->second;
 }
 
-// A lane under a tail mask depends on the length only through a few conditions, so a few lengths cover them all.
+// A lane under a tail mask depends on the length only through a few conditions, so a few lengths cover them
+// all.
 Judgement Discharger::judge(Term a, Term b, Effort effort) {
   if (a == b) return {};
   const std::vector<Term> conditions = conditionsOf(a, b);
@@ -63,7 +68,7 @@ Judgement Discharger::judge(Term a, Term b, Effort effort) {
   std::set<std::vector<bool>> seen;
   std::vector<bool> truths(conditions.size());
   for (size_t position = 0; position < static_cast<size_t>(values.size()); ++position) {
-    std::ranges::transform(conditions, truths.begin(), [&](Term condition) { return tabulated(condition, position) != 0; });
+    for (size_t i = 0; i < truths.size(); ++i) truths[i] = tabulated(conditions[i], position) != 0;
     if (!seen.insert(truths).second) continue;
     term::Rewriter& fix = fixing(variable, position);
     Judgement one = judge(fix(a), fix(b), effort);
@@ -83,13 +88,15 @@ Judgement Discharger::judgeCase(Term a, Term b, Effort effort) {
     Judgement judgement = byClass(a, b, effort, kLargestClass);
     // A class forgets the ranges of the integer arguments, so what it refutes may lie outside them.
     bool ranged = false;
-    if (judgement.status == Status::Refuted) visitNodes(std::array{a, b}, [&](const Node& node) { return !(ranged |= node.bounds != nullptr); });
+    if (judgement.status == Status::Refuted)
+      visitNodes(std::array{a, b}, [&](const Node& node) { return !(ranged |= node.bounds != nullptr); });
     if (!ranged) return judgement;
     if (effort == Effort::Quick) return {Status::Open};
   }
   term::Solution solution = lemmas_.separate(expand(a), expand(b), Effort::Full);
   if (solution.answer == term::Solution::Answer::Unsatisfiable) return {};
-  return {solution.answer == term::Solution::Answer::Satisfiable ? Status::Refuted : Status::Open, std::move(solution.model)};
+  return {solution.answer == term::Solution::Answer::Satisfiable ? Status::Refuted : Status::Open,
+          std::move(solution.model)};
 }
 
 Judgement Discharger::byClass(Term a, Term b, Effort effort, size_t mostSteps) {
@@ -102,7 +109,8 @@ Judgement Discharger::byClass(Term a, Term b, Effort effort, size_t mostSteps) {
   if (!whole) return {Status::Open};
   const Lemmas::Lemma lemma = lemmas_.decide(*whole, pool_.options(), effort);
   Judgement judgement{lemma.status};
-  for (size_t i = 0; i < lemma.inputs.size(); ++i) judgement.model[inputs[i].first->symbol] |= uint64_t{lemma.inputs[i]} << (8 * inputs[i].second);
+  for (size_t i = 0; i < lemma.inputs.size(); ++i)
+    judgement.model[inputs[i].first->symbol] |= uint64_t{lemma.inputs[i]} << (8 * inputs[i].second);
   return judgement;
 }
 
@@ -112,7 +120,8 @@ bool Discharger::congruent(Term a, Term b, Effort effort, int depth) {
   return std::ranges::equal(a.node().operands, b.node().operands, [&](Term x, Term y) {
     if (x == y || (x.isConstant() && y.isConstant())) return x == y;
     if (const auto found = known.find({x, y}); found != known.end()) return found->second;
-    const bool equal = congruent(x, y, effort, depth + 1) || byClass(x, y, effort, kLargestOperandClass).status == Status::Proved;
+    const bool equal = congruent(x, y, effort, depth + 1) ||
+                       byClass(x, y, effort, kLargestOperandClass).status == Status::Proved;
     return known[{x, y}] = equal;
   });
 }

@@ -31,6 +31,7 @@ class Trial {
   void initial(const exec::Position& at, std::span<term::Term> bytes);
   /// The type of the element at `at`. In the Unified Buffer, that of the source's accesses there.
   [[nodiscard]] ir::Element elementAt(const exec::Position& at) const;
+  [[nodiscard]] bool madeJunk() const { return !makers_.empty(); }
   /// The op that made an arbitrary variable; null for the gap of an argument.
   [[nodiscard]] const ir::Op* makerOf(term::Symbol junk) const { return makers_.at(junk.index); }
   /// The inputs of `box` that a model of this trial's variables stands for.

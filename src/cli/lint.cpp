@@ -1,0 +1,110 @@
+#include "prove/lint.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/inputs.h"
+#include "cli/output.h"
+
+namespace lanesmith::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Severity = prove::Finding::Severity;
+
+struct Summary {
+  std::vector<prove::Finding> findings;
+  std::vector<std::string> unchecked;
+  int functions = 0;
+
+  [[nodiscard]] int64_t count(Severity severity) const {
+    return std::ranges::count(findings, severity, &prove::Finding::severity);
+  }
+};
+
+std::string_view nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
+
+Summary lintAll(const Invocation& invocation) {
+  const isa::Isa isa = loadIsa(invocation);
+  Summary summary;
+  for (const std::string& path : invocation.all("KERNEL")) {
+    for (const ir::Function& function : loadFunctions(invocation, path)) {
+      const prove::LintReport report =
+          prove::lint(isa, function,
+                      {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
+      summary.findings.insert(summary.findings.end(), report.findings.begin(), report.findings.end());
+      if (!report.unchecked.empty())
+        summary.unchecked.push_back(
+            diagnostic(function.location, "note", "not every input was checked: " + report.unchecked));
+      ++summary.functions;
+    }
+  }
+  return summary;
+}
+
+Json toJson(const Summary& summary) {
+  Json findings = Json::array();
+  for (const prove::Finding& finding : summary.findings) {
+    const Location& where = finding.where;
+    findings.push_back({{"severity", nameOf(finding.severity)},
+                        {"check", finding.check},
+                        {"file", where.file ? *where.file : ""},
+                        {"line", where.line},
+                        {"column", where.column},
+                        {"message", finding.message}});
+    if (finding.other) findings.back()["earlier"] = finding.other->str();
+  }
+  return {{"errors", summary.count(Severity::Error)},
+          {"warnings", summary.count(Severity::Warning)},
+          {"findings", findings},
+          {"unchecked", summary.unchecked}};
+}
+
+void print(const Summary& summary) {
+  for (const prove::Finding& finding : summary.findings) {
+    fmt::print(stderr, "{}\n",
+               diagnostic(finding.where, nameOf(finding.severity),
+                          fmt::format("{} [{}]", finding.message, finding.check)));
+    if (finding.other)
+      fmt::print(stderr, "{}\n", diagnostic(*finding.other, "note", "the earlier access is here"));
+  }
+  for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
+  const auto counted = [](int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  if (summary.findings.empty()) {
+    fmt::print("nothing found in {}\n", counted(summary.functions, "function"));
+  } else {
+    fmt::print("{} and {} in {}\n", counted(summary.count(Severity::Error), "error"),
+               counted(summary.count(Severity::Warning), "warning"), counted(summary.functions, "function"));
+  }
+}
+
+Exit lintKernels(const Invocation& invocation) {
+  const Summary summary = lintAll(invocation);
+  if (invocation.json()) {
+    printJson(toJson(summary));
+  } else {
+    print(summary);
+  }
+  return summary.count(Severity::Error) > 0 ? Exit::Failed
+         : summary.unchecked.empty()        ? Exit::Done
+                                            : Exit::Unknown;
+}
+
+}  // namespace
+
+Command lintCommand() {
+  return {"lint",
+          "Find misaligned and out-of-range accesses, missing barriers and illegal forms",
+          withKernelOptions({{.names = "KERNEL",
+                              .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
+                              .repeats = true,
+                              .required = true}}),
+          {"lanesmith lint kernels/*.pto", "lanesmith lint kernel.cpp --arg total=0..16384"},
+          lintKernels};
+}
+
+}  // namespace lanesmith::cli

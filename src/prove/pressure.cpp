@@ -1,0 +1,86 @@
+#include "prove/pressure.h"
+
+#include <map>
+#include <numeric>
+#include <vector>
+
+namespace lanesmith::prove {
+namespace {
+
+/// Each op has two moments: it reads its operands, and then it writes its results.
+class Lifetimes {
+ public:
+  Lifetimes(const ir::Function& function, ir::Type::Kind kind)
+      : function_(function), kind_(kind), owner_(function.values.size()) {
+    std::iota(owner_.begin(), owner_.end(), 0);
+    scan(function.body, nullptr);
+  }
+
+  [[nodiscard]] Pressure peak() const {
+    std::vector<int> change(moments_.size() + 1);
+    for (const auto& [value, life] : lives_) {
+      ++change[life.first];
+      --change[life.last + 1];
+    }
+    Pressure most;
+    int live = 0;
+    for (size_t moment = 0; moment < moments_.size(); ++moment) {
+      live += change[moment];
+      if (live > most.live && moments_[moment] != nullptr) most = {live, moments_[moment]};
+    }
+    return most;
+  }
+
+ private:
+  struct Life {
+    size_t first = 0;
+    size_t last = 0;
+  };
+
+  void define(std::span<const ir::ValueId> values, const ir::Op* op) {
+    for (const ir::ValueId value : values) {
+      if (function_.typeOf(value).is(kind_)) lives_[value] = {moments_.size(), moments_.size()};
+    }
+    moments_.push_back(op);
+  }
+
+  void scan(const ir::Region& region, const ir::Op* parent) {
+    define(region.arguments, parent);
+    for (const ir::Op& op : region.ops) {
+      if (isBitcast(op)) {
+        owner_[op.results.at(0)] = owner_[op.operands.at(0)];
+        continue;
+      }
+      for (const ir::ValueId operand : op.operands) {
+        if (const auto life = lives_.find(owner_[operand]); life != lives_.end())
+          life->second.last = moments_.size();
+      }
+      moments_.push_back(&op);
+      const size_t start = moments_.size();
+      for (const ir::Region& nested : op.regions) scan(nested, &op);
+      // What a loop reads from outside must last through all its iterations.
+      if (op.name == "scf.for" || op.name == "scf.while") {
+        for (auto& [value, life] : lives_) {
+          if (life.first < start && life.last >= start) life.last = moments_.size() - 1;
+        }
+      }
+      define(op.results, &op);
+    }
+  }
+
+  const ir::Function& function_;
+  ir::Type::Kind kind_;
+  std::vector<ir::ValueId> owner_;
+  std::vector<const ir::Op*> moments_;
+  std::map<ir::ValueId, Life> lives_;
+};
+
+}  // namespace
+
+bool isBitcast(const ir::Op& op) { return op.name == "pto.vbitcast" || op.name == "pto.pbitcast"; }
+
+Pressure peakPressure(const ir::Function& function, ir::Type::Kind kind) {
+  return Lifetimes(function, kind).peak();
+}
+
+}  // namespace lanesmith::prove

@@ -1,0 +1,18 @@
+// How many registers a program keeps live at once, in the order in which it is written.
+#pragma once
+
+#include "ir/program.h"
+
+namespace lanesmith::prove {
+
+struct Pressure {
+  int live = 0;
+  const ir::Op* at = nullptr;  ///< Where the peak is first reached.
+};
+
+/// `kind` is Register or Mask. A bitcast shares its operand's register.
+[[nodiscard]] Pressure peakPressure(const ir::Function& function, ir::Type::Kind kind);
+
+[[nodiscard]] bool isBitcast(const ir::Op& op);
+
+}  // namespace lanesmith::prove
