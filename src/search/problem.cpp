@@ -12,6 +12,11 @@ NodeId add(Problem& problem, Node node) {
 
 }  // namespace
 
+bool Problem::hasShuffle() const {
+  return std::ranges::any_of(nodes,
+                             [](const Node& node) { return std::holds_alternative<Shuffle>(node.source); });
+}
+
 NodeId Problem::read(Port port) {
   const NodeId node = add(*this, {port.element, port.lanes, Read{static_cast<int>(inputs.size())}});
   inputs.push_back(std::move(port));

@@ -94,6 +94,8 @@ struct Problem {
   /// Whether only a prefix of each output stream, of a length known at run time, may be written.
   bool prefix = false;
 
+  [[nodiscard]] bool hasShuffle() const;
+
   NodeId read(Port port);
   /// Scalars are numbered in the order in which they are added.
   NodeId scalar(ir::Element element, bool invariant = true);

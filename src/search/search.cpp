@@ -67,12 +67,12 @@ class Solver {
     const auto isPadded = [](const Output& each) {
       return !std::has_single_bit(static_cast<unsigned>(each.port.lanes));
     };
-    const auto isShuffle = [](const Node& node) { return std::holds_alternative<Shuffle>(node.source); };
+
     const auto isFar = [&](const Candidate& each) {
       return each.usage.instructions() > 2 * bound_.instructions();
     };
     return front_.empty() || std::ranges::any_of(problem.outputs, isPadded) ||
-           (std::ranges::any_of(problem.nodes, isShuffle) && std::ranges::all_of(front_.items(), isFar));
+           (problem.hasShuffle() && std::ranges::all_of(front_.items(), isFar));
   }
 
   [[nodiscard]] Result result() const {

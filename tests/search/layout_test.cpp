@@ -52,12 +52,12 @@ TEST_CASE("The part merge is found for the layouts that suit it") {
 
 TEST_CASE("Moves come from the specs alone") {
   SECTION("A load that is removed is not used") {
-    const Solving s{editedSpecs("loads.spec", R"(form dist = "DINTLV_B32": let width = 32)", "")};
+    const Solving s{editedSpecs("vpto/loads.spec", R"(form dist = "DINTLV_B32": let width = 32)", "")};
     CHECK(!uses(s.solve(castChain(s.isa, {F32, F16}, 128)), "DINTLV_B32"));
   }
   SECTION("Parts are not merged unless the rest of each is zero") {
     const Solving s{
-        editedSpecs("convert.spec", "let unwritten_parts = 0", "let unwritten_parts = unspecified")};
+        editedSpecs("vpto/convert.spec", "let unwritten_parts = 0", "let unwritten_parts = unspecified")};
     const Result result = s.solve(castChain(s.isa, {F32, E4M3}, 256));
     for (const Lowering& lowering : result.front)
       CHECK((lowering.stores == 4 || lowering.use[static_cast<size_t>(cost::Unit::CrossLane)] > 0));

@@ -76,7 +76,7 @@ class Deepening {
 
   std::vector<Path> subtrees(int64_t wanted) {
     std::vector<Path> paths = {{}};
-    while (std::ssize(paths) < wanted) {
+    while (std::ssize(paths) < wanted && coverage_.nodes <= budget_) {
       std::vector<std::vector<Path>> children(paths.size());
       std::atomic<int64_t> nodes = 0;
       tbb::parallel_for(size_t{0}, paths.size(), [&](size_t i) {
@@ -104,7 +104,7 @@ class Deepening {
         if (!searchOne(paths[i], std::span(outcomes).first(i + 1))) return;
     });
     const bool isLate = options_.deadline.passed();
-    bool all = !isLate;
+    bool all = !isLate && coverage_.nodes <= budget_;
     for (Outcome& outcome : outcomes) {
       const bool counts = outcome.finished && coverage_.nodes + outcome.nodes <= budget_;
       all &= counts;

@@ -37,15 +37,6 @@ bool isZeroGap(const Port& port, int laneBit) {
   return registers != nullptr && registers->zeroGaps && 1 << laneBit < registers->layout.laneStride;
 }
 
-std::vector<Transition> transitionsOf(const MoveSet& moves, const Vector& vector, const Layout& layout) {
-  std::vector<Transition> transitions;
-  for (const Family& family : moves.families()) appendTransitions(family, layout, vector.bits, transitions);
-  std::erase_if(transitions, [&](const Transition& transition) {
-    return transition.moves > maxRegisters(vector) || (transition.merges != 0 && vector.merge == nullptr);
-  });
-  return transitions;
-}
-
 std::vector<Choice> choicesOf(const Demand& demand, const std::vector<Transition>& transitions,
                               bool isShuffle) {
   std::vector<Choice> choices;
@@ -55,6 +46,17 @@ std::vector<Choice> choicesOf(const Demand& demand, const std::vector<Transition
 }
 
 }  // namespace
+
+std::vector<Transition> Choices::transitionsOf(const MoveSet& moves, const Vector& vector,
+                                               const Layout& layout) const {
+  std::vector<Transition> transitions;
+  for (const Family& family : moves.families())
+    appendTransitions(family, layout, vector.bits, graph_.hasOddGaps, transitions);
+  std::erase_if(transitions, [&](const Transition& transition) {
+    return transition.moves > maxRegisters(vector) || (transition.merges != 0 && vector.merge == nullptr);
+  });
+  return transitions;
+}
 
 std::vector<Choice> Choices::direct(const Demand& demand) const {
   const Vector& vector = graph_.vectors[demand.vector];
@@ -146,7 +148,7 @@ std::vector<Transition> Choices::stores(const Vector& write) const {
     Layout footprint{};
     for (int bit = 0; bit < family.resultBits; ++bit)
       footprint[bit] = slotWithStride(write, family.first().memory[size_t{1} << bit]);
-    appendTransitions(family, footprint, write.bits, transitions);
+    appendTransitions(family, footprint, write.bits, graph_.hasOddGaps, transitions);
   }
   std::erase_if(transitions, [&](const Transition& store) {
     return !holdsForEach(write, store.result, [&](Bits at) {

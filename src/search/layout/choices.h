@@ -45,6 +45,8 @@ class Choices {
   [[nodiscard]] int storedCount(const Vector& write, const Transition& store, Bits at) const;
 
  private:
+  [[nodiscard]] std::vector<Transition> transitionsOf(const MoveSet& moves, const Vector& vector,
+                                                      const Layout& layout) const;
   [[nodiscard]] std::vector<Transition> loads(const Vector& read, const Layout& layout) const;
   [[nodiscard]] std::vector<Transition> stores(const Vector& write) const;
   [[nodiscard]] bool isInInputRegisters(const Vector& read, const Layout& layout) const;

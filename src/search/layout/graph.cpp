@@ -56,7 +56,12 @@ class GraphBuilder {
     std::vector<int> roots;
     while (!pieces.empty()) roots.push_back(addWrite(takeAlike(pieces)));
     if (joins_ > kMaxJoins) return std::nullopt;
-    return ordered(roots);
+    Graph graph = ordered(roots);
+    const auto startsInside = [&](const Vector& vector) {
+      return vector.kind == Vector::Kind::Read && siteOf(tile_, vector, 0).offset != 0;
+    };
+    graph.hasOddGaps = tile_.problem().hasShuffle() || std::ranges::any_of(graph.vectors, startsInside);
+    return graph;
   }
 
  private:

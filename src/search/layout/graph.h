@@ -58,6 +58,9 @@ struct Vector {
 struct Graph {
   /// Each comes before its operands.
   std::vector<Vector> vectors;
+  /// Whether an input may be read from the odd side of a gap. If not, a lowering with such a gap has a mirror
+  /// image without, which costs the same.
+  bool hasOddGaps = false;
 };
 
 /// Each output as one piece.

@@ -21,9 +21,13 @@ struct Pattern {
 /// Enumerates the transitions for one choice of the result's selector.
 class Enumeration {
  public:
-  Enumeration(const Family& family, const Layout& result, Bits registers,
+  Enumeration(const Family& family, const Layout& result, Bits registers, int gapPositions,
               std::vector<Transition>& transitions)
-      : family_(family), transition_{&family, result}, registers_(registers), transitions_(transitions) {}
+      : family_(family),
+        transition_{&family, result},
+        registers_(registers),
+        gapPositions_(gapPositions),
+        transitions_(transitions) {}
 
   void run() {
     if (!mapResultBits()) return;
@@ -75,7 +79,7 @@ class Enumeration {
       transition_.source[bit] = Slot::index(index);
       chooseFixed(bit + 1, unused & ~(Bits{1} << index), fixed, choosing + 1);
     }
-    for (const int at : {0, 1}) {
+    for (int at = 0; at < gapPositions_; ++at) {
       transition_.source[bit] = Slot::gap(needsZero ? Slot::ZeroGap : Slot::Gap, at);
       Pattern pinned = fixed;
       pinned.require(bit, at);
@@ -86,6 +90,7 @@ class Enumeration {
   const Family& family_;
   Transition transition_;
   Bits registers_;
+  int gapPositions_;
   Pattern guard_;
   std::vector<Transition>& transitions_;
 };
@@ -131,22 +136,23 @@ Slot Transition::resultSelector() const {
   return family->first().results > 1 ? result[family->resultBits - 1] : Slot{};
 }
 
-void appendTransitions(const Family& family, const Layout& result, Bits bits,
+void appendTransitions(const Family& family, const Layout& result, Bits bits, bool oddGaps,
                        std::vector<Transition>& transitions) {
+  const int gapPositions = oddGaps ? 2 : 1;
   const Bits registers = bits & ~placedBits(result);
   if (family.first().results == 1) {
-    Enumeration(family, result, registers, transitions).run();
+    Enumeration(family, result, registers, gapPositions, transitions).run();
     return;
   }
   Layout both = result;
   Slot& selector = both[family.resultBits - 1];
   for (Bits rest = registers; rest != 0; rest &= rest - 1) {
     selector = Slot::index(std::countr_zero(rest));
-    Enumeration(family, both, registers & ~(Bits{1} << selector.value), transitions).run();
+    Enumeration(family, both, registers & ~(Bits{1} << selector.value), gapPositions, transitions).run();
   }
-  for (const int only : {0, 1}) {
+  for (int only = 0; only < gapPositions; ++only) {
     selector = Slot::gap(Slot::Gap, only);
-    Enumeration(family, both, registers, transitions).run();
+    Enumeration(family, both, registers, gapPositions, transitions).run();
   }
 }
 

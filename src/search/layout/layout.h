@@ -73,8 +73,9 @@ struct Transition {
   [[nodiscard]] Slot resultSelector() const;
 };
 
-/// Appends each way in which `family` can make a vector over `bits` in the layout `result`.
-void appendTransitions(const Family& family, const Layout& result, Bits bits,
+/// Appends each way in which `family` can make a vector over `bits` in the layout `result`. A gap that it
+/// opens has its elements at 0, or with `oddGaps` also at 1.
+void appendTransitions(const Family& family, const Layout& result, Bits bits, bool oddGaps,
                        std::vector<Transition>& transitions);
 
 }  // namespace lanesmith::search::layout

@@ -173,17 +173,16 @@ std::optional<Move> withMask(const isa::Isa& isa, Move store, const isa::Form& f
   return store;
 }
 
-std::optional<Move> lanewise(const isa::Isa& isa, const isa::Form& form, bool governed) {
+std::optional<Move> lanewise(const isa::Isa& isa, const isa::Form& form, const isa::Form& asked) {
   Stimulus stimulus;
-  if (!governed) stimulus.activeLanes.reset();
+  if (form.operands.size() == asked.operands.size()) stimulus.activeLanes.reset();
   const Probe probe(isa, form, stimulus);
   if (!probe.isPlain() || !probe.loaded().empty() || !probe.stored().empty()) return std::nullopt;
 
-  const ir::Type& result = form.results.front();
-  const auto data = std::span(form.operands).first(form.operands.size() - (governed ? 1 : 0));
+  const ir::Type& result = asked.results.front();
   const auto vector =
-      std::ranges::find_if(data, [](const ir::Type& t) { return !t.is(ir::Type::Kind::Scalar); });
-  const bool isSplat = vector == data.end();
+      std::ranges::find_if(asked.operands, [](const ir::Type& t) { return !t.is(ir::Type::Kind::Scalar); });
+  const bool isSplat = vector == asked.operands.end();
   const int resultBytes = ir::bytes(result.element);
   const int sourceBytes = isSplat ? resultBytes : ir::bytes(vector->element);
   const int termsPerLane = result.is(ir::Type::Kind::Mask) ? 1 : resultBytes;

@@ -24,9 +24,10 @@ namespace derive {
 /// `store` under a mask of another granularity, if that mask can enable all of it.
 [[nodiscard]] std::optional<Move> withMask(const isa::Isa& isa, Move store, const isa::Form& form);
 
-/// A lanewise op, if each result lane depends on one lane of its operands. With `governed`, the last operand
-/// is an all-true mask.
-[[nodiscard]] std::optional<Move> lanewise(const isa::Isa& isa, const isa::Form& form, bool governed);
+/// A lanewise op, if each result lane depends on one lane of its operands. Its lanes are those of the types
+/// of `asked`; a further operand of `form` is an all-true mask.
+[[nodiscard]] std::optional<Move> lanewise(const isa::Isa& isa, const isa::Form& form,
+                                           const isa::Form& asked);
 /// The move that costs nothing, if the conversion `move` only truncates or zero-extends.
 [[nodiscard]] std::optional<Move> retyping(const isa::Isa& isa, const Move& move);
 

@@ -263,8 +263,10 @@ const MoveSet& Library::lanewise(const Form& form) const {
   const std::string key = isa::spelling(form);
   if (const auto known = lanewise_.find(key); known != lanewise_.end()) return known->second;
   std::vector<Move> moves;
-  for (const Form& whole : completions(form)) {
-    std::optional<Move> move = derive::lanewise(isa_, whole, whole.operands.size() > form.operands.size());
+  // A pair of bf16 is the lane that matches one byte of fp4, but instructions are typed by the single
+  // element.
+  for (const Form& whole : completions(withRegisters(form, Element::BF16x2, Element::BF16))) {
+    std::optional<Move> move = derive::lanewise(isa_, whole, form);
     if (!move) throw Error(fmt::format("'{}' does not work lane by lane", form.name));
     if (form.operands.size() == 1)
       if (std::optional<Move> free = derive::retyping(isa_, *move)) moves.push_back(std::move(*free));
