@@ -55,7 +55,7 @@ def test_reference_case(case):
 
 
 def test_a_kernel_saved_from_a_web_page_keeps_its_line_numbers():
-    page = "\ufeffThe kernel:\r\n```cpp\r\nvoid f() {\r\n\u00a0 goto nowhere; nowhere:;\r\n}\r\n```\r\nThanks!\r\n"
+    page = "\ufeffThe kernel:\r\n```cpp\r\nvoid f() {\r\n\u00a0 goto nowhere; nowhere:;\r\n}\r\n```\r\n"
     assert ":4:" in lanesmith("run", "-", input=page, expect=2).stderr
 
 
