@@ -11,6 +11,7 @@
 #include "cost/bound.h"
 #include "cost/scalars.h"
 #include "cost/schedule.h"
+#include "prove/pressure.h"
 
 namespace lanesmith::cost {
 namespace {
@@ -34,23 +35,24 @@ std::string findBottleneck(const Scenario& scenario, const Trace& trace, const P
   return std::string(name(static_cast<Unit>(busiest - prediction.use.begin())));
 }
 
-void noteDoubts(const Model& model, const Trace& trace, const std::set<size_t>& entries,
+void noteDoubts(const Model& model, const ir::Function& function, const std::set<size_t>& entries,
                 std::vector<std::string>& notes) {
   constexpr int kVectorRegisters = 32;
-  constexpr int kMaskRegisters = 7;
+  constexpr int kMaskRegisters = 7;  // of 8: the back end spills the eighth
   std::vector<std::string_view> assumed;
   for (const size_t entry : entries) {
     if (model.patterns[entry].assumed) assumed.push_back(model.patterns[entry].name);
   }
   if (!assumed.empty()) notes.push_back(fmt::format("rests on assumed timing: {}", fmt::join(assumed, ", ")));
-  const auto noteSpills = [&](int live, int available, std::string_view what) {
+  const auto noteSpills = [&](ir::Type::Kind kind, int available, std::string_view what) {
+    const int live = prove::peakPressure(function, kind).live;
     if (live <= available) return;
     notes.push_back(
         fmt::format("{} {} are live at once and there are {} registers for them; spills are not counted",
                     live, what, available));
   };
-  noteSpills(trace.liveVectors, kVectorRegisters, "vectors");
-  noteSpills(trace.liveMasks, kMaskRegisters, "masks");
+  noteSpills(ir::Type::Kind::Register, kVectorRegisters, "vectors");
+  noteSpills(ir::Type::Kind::Mask, kMaskRegisters, "masks");
 }
 
 }  // namespace
@@ -86,7 +88,7 @@ Cost predict(const Timing& timing, const exec::Program& program, const Options& 
     if (options.defaultOnly) break;
   }
   cost.bottleneck = findBottleneck(timing.scenarios().front(), trace, cost.scenarios.front());
-  noteDoubts(base, trace, entries, cost.notes);
+  noteDoubts(base, program.function(), entries, cost.notes);
   return cost;
 }
 

@@ -1,7 +1,6 @@
 #include "cost/trace.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
@@ -94,13 +93,8 @@ class Tracer final : public exec::Observer {
   /// Where the contents of a value were made. Bitcasts keep this: it is the bits that the hardware sees.
   struct Origin {
     int32_t scope = -1;
-    uint32_t lifetime = 0;
+    uint32_t step = 0;
     int32_t maskBytes = 0;
-  };
-  struct Lifetime {
-    uint32_t made = 0;
-    uint32_t lastRead = 0;
-    Kind kind = Kind::Register;
   };
   struct Classified {
     int maskBytes = -1;
@@ -132,7 +126,7 @@ class Tracer final : public exec::Observer {
     for (const ir::ValueId operand : op.operands) {
       Origin origin = origins_[operand];
       if (function_.typeOf(operand).is(Kind::Mask)) origin.maskBytes = maskBytesOf(operand);
-      if (std::tie(origin.scope, origin.lifetime) >= std::tie(latest.scope, latest.lifetime)) latest = origin;
+      if (std::tie(origin.scope, origin.step) >= std::tie(latest.scope, latest.step)) latest = origin;
     }
     for (const ir::ValueId result : op.results) origins_[result] = latest;
   }
@@ -149,10 +143,7 @@ class Tracer final : public exec::Observer {
               .entry = static_cast<uint16_t>(entry),
               .mark = std::exchange(mark_, Step::Mark::None)};
     for (const ir::ValueId operand : op.operands) {
-      if (!madeHere(origins_[operand])) continue;
-      Lifetime& lifetime = lifetimes_[origins_[operand].lifetime];
-      lifetime.lastRead = index;
-      scope_.inputs.push_back(lifetime.made);
+      if (madeHere(origins_[operand])) scope_.inputs.push_back(origins_[operand].step);
     }
     orderByBarriers(op, index, step);
     step.inputCount = static_cast<uint8_t>(scope_.inputs.size() - step.firstInput);
@@ -160,9 +151,7 @@ class Tracer final : public exec::Observer {
     for (const ir::ValueId result : op.results) {
       const Kind kind = function_.typeOf(result).kind;
       if (kind == Kind::Scalar || kind == Kind::Pointer) continue;
-      origins_[result] = {static_cast<int32_t>(trace_.scopes.size()),
-                          static_cast<uint32_t>(lifetimes_.size())};
-      lifetimes_.push_back({index, index, kind});
+      origins_[result] = {static_cast<int32_t>(trace_.scopes.size()), index};
       if (kind == Kind::Register) ++step.registers;
     }
     scope_.steps.push_back(step);
@@ -182,24 +171,10 @@ class Tracer final : public exec::Observer {
     if (all || kind.ends_with("_VST")) storeBarrier_ = index;
   }
 
-  [[nodiscard]] int mostLive(Kind kind) const {
-    std::vector<int> change(scope_.steps.size());
-    for (const Lifetime& lifetime : lifetimes_) {
-      if (lifetime.kind != kind) continue;
-      ++change[lifetime.made];
-      --change[lifetime.lastRead];
-    }
-    std::partial_sum(change.begin(), change.end(), change.begin());
-    return std::ranges::max(change);
-  }
-
   void endScope() {
     mark_ = Step::Mark::None;
     if (scope_.steps.empty()) return;
-    trace_.liveVectors = std::max(trace_.liveVectors, mostLive(Kind::Register));
-    trace_.liveMasks = std::max(trace_.liveMasks, mostLive(Kind::Mask));
     trace_.scopes.push_back(std::exchange(scope_, {}));
-    lifetimes_.clear();
     loadBarrier_ = storeBarrier_ = std::nullopt;
   }
 
@@ -210,7 +185,6 @@ class Tracer final : public exec::Observer {
   int64_t steps_ = 0;
   std::vector<Origin> origins_;  ///< By value.
   std::vector<Origin> moving_;
-  std::vector<Lifetime> lifetimes_;
   std::unordered_map<const ir::Op*, Classified> classified_;
   std::optional<uint32_t> loadBarrier_;
   std::optional<uint32_t> storeBarrier_;

@@ -39,9 +39,6 @@ struct Scope {
 /// The same under every scenario, since scenarios differ only in their numbers.
 struct Trace {
   std::vector<Scope> scopes;
-  /// The most that are live at once, in program order.
-  int liveVectors = 0;
-  int liveMasks = 0;
 };
 
 [[nodiscard]] inline bool isLogical(const ir::Op& op) { return op.name.starts_with("pto.vmi."); }
