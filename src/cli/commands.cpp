@@ -3,7 +3,7 @@
 namespace lanesmith::cli {
 
 // Each is defined in the file of its name.
-// optimize
+Command optimizeCommand();
 
 Command verifyCommand();
 
@@ -24,7 +24,7 @@ Command manualCommand();
 
 std::vector<Command> allCommands() {
   return {
-      // optimize
+      optimizeCommand(),
 
       verifyCommand(),
 

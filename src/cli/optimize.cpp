@@ -11,6 +11,7 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/timing.h"
+#include "cli/verdict.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -72,12 +73,13 @@ Exit runOptimize(const Invocation& invocation) {
     fmt::print(stderr, "{}\n", diagnostic({}, "warning", only));
   }
   if (invocation.json()) {
-    printJson(driver::toJson(result));
+    nlohmann::ordered_json answer = toJson(result.verdict);
+    answer.update(driver::toJson(result));
+    printJson(answer);
   } else {
     fmt::print(output == "-" ? stderr : stdout, "{}", driver::describe(result));
   }
-  if (result.verdict.proved()) return Exit::Done;
-  return std::holds_alternative<prove::Unknown>(result.verdict.outcome) ? Exit::Unknown : Exit::Failed;
+  return exitOf(result.verdict);
 }
 
 }  // namespace

@@ -48,6 +48,7 @@ double portBound(const lift::Analysis& analysis, std::span<const Planner> planne
   std::optional<double> least;
   for (const Planner& planner : planners) {
     const double units = unitsWritten(analysis, planner.run(), arguments);
+    if (units == 0) continue;
     for (const Planner::Tiling& tiling : planner.tilings()) {
       const double cycles = tiling.result->bound.cycles() * units / static_cast<double>(tiling.posed->units);
       least = std::min(least.value_or(cycles), cycles);

@@ -7,6 +7,7 @@
 
 #include "driver/optimize/bound.h"
 #include "driver/optimize/ranking.h"
+#include "ir/ascendnpu.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -20,6 +21,19 @@ constexpr size_t kAttempts = 4;
 bool sourceFaults(const prove::Verdict& verdict) {
   const auto* faulty = std::get_if<prove::Faulty>(&verdict.outcome);
   return faulty != nullptr && faulty->side == prove::Side::Source;
+}
+
+search::Searcher searcherFor(const isa::Isa& isa, const cost::Timing& timing, Target target) {
+  if (target != Target::Ave) return {isa, timing};
+  return {isa, timing, [](const isa::Form& form) {
+            std::vector<ir::Element> elements;
+            for (const auto& types : {form.operands, form.results}) {
+              for (const ir::Type& type : types) {
+                if (lift::isVector(type)) elements.push_back(type.element);
+              }
+            }
+            return ir::ascendnpu::hasInstruction(form.name, form.attributes, elements);
+          }};
 }
 
 std::string describe(const lift::Plan& plan) {
@@ -41,7 +55,8 @@ class Job {
         options_(options),
         deadline_(options.proof.deadline),
         rankDeadline_(deadline_.atMost(deadline_.secondsLeft() * kRankShare)),
-        solutions_(search::Searcher(isa, timing), deadline_.atMost(deadline_.secondsLeft() * kSearchShare)),
+        solutions_(searcherFor(isa, timing, options.target),
+                   deadline_.atMost(deadline_.secondsLeft() * kSearchShare)),
         bench_(isa, timing, file, source, options),
         sites_(bench_.lifted().sites),
         selection_(bench_.nothing()) {}

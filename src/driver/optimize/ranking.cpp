@@ -96,6 +96,11 @@ class Ranker {
     while (near.size() < candidates_.size() &&
            isNear(candidates_[near.size()], candidates_.front().cost.cycles()))
       near.push_back(near.size());
+    // Nothing that is slower than the source replaces it.
+    const auto source =
+        std::ranges::find(candidates_, false, [](const Candidate& one) { return one.plan.has_value(); });
+    if (source != candidates_.end())
+      std::erase_if(near, [&](size_t i) { return candidates_[i].cost.cycles() > source->cost.cycles(); });
     std::vector<size_t> finalists;
     for (const size_t i : near) {
       const std::optional<lift::Plan>& plan = candidates_[i].plan;
@@ -113,6 +118,22 @@ class Ranker {
   std::vector<Candidate> candidates_;
   std::atomic<bool> late_ = false;
 };
+
+/// Its main tile; or all its tiles, where each runs once.
+FrontPoint pointOf(const lift::Plan& plan) {
+  int64_t units = 0;
+  for (const lift::Piece& piece : plan.pieces) units += piece.posed->units;
+  const bool once = plan.run->length() == units;
+  FrontPoint point;
+  for (const auto& [posed, lowering] : plan.pieces | std::views::take(once ? plan.pieces.size() : 1)) {
+    point.elements += static_cast<int>(posed->units);
+    point.instructions += lowering.instructions;
+    point.loads += lowering.loads;
+    point.stores += lowering.stores;
+    point.summary += (point.summary.empty() ? "" : "; ") + search::summarize(lowering);
+  }
+  return point;
+}
 
 bool beats(const FrontPoint& a, const FrontPoint& b) {
   return a.elements == b.elements && a.cycles <= b.cycles && a.instructions <= b.instructions &&
@@ -146,15 +167,10 @@ std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain, const std::op
   std::vector<FrontPoint> front;
   for (const auto& [plan, cost] : ranking.candidates) {
     if (!plan || plan->pieces.empty()) continue;
-    const auto& [posed, lowering] = plan->pieces.front();
-    const FrontPoint point{chain,
-                           static_cast<int>(posed->units),
-                           lowering.instructions,
-                           lowering.loads,
-                           lowering.stores,
-                           cost.cycles(),
-                           search::summarize(lowering),
-                           chosen && std::ranges::equal(chosen->pieces, plan->pieces, same)};
+    FrontPoint point = pointOf(*plan);
+    point.chain = chain;
+    point.cycles = cost.cycles();
+    point.chosen = chosen && std::ranges::equal(chosen->pieces, plan->pieces, same);
     if (point.chosen ||
         std::ranges::none_of(front, [&](const FrontPoint& other) { return beats(other, point); }))
       front.push_back(point);

@@ -20,6 +20,7 @@ std::string_view headline(std::string_view text) { return text.substr(0, text.fi
 std::string_view whyStopped(search::Stop stop) {
   switch (stop) {
     case search::Stop::Exhausted: return "the search ran to its end";
+    case search::Stop::LengthLimit: return "the search stopped at its limit on length";
     case search::Stop::NodeLimit: return "the search stopped at its limit on nodes";
     case search::Stop::Deadline: break;
   }

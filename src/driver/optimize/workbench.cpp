@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "emit/ave.h"
 #include "emit/cce.h"
 #include "emit/mlir.h"
 #include "search/lift/scopes.h"
@@ -90,7 +91,9 @@ std::string Workbench::print(const ir::Function& function) const {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
     case Target::Cce: return emit::printCce(whole);
-    case Target::Ave: throw Error("ave");
+    case Target::Ave:
+      return function.language == ir::Language::AscendNpu ? emit::spliceAve(file_.text, whole)
+                                                          : emit::printAve(whole);
   }
   throw std::logic_error("unknown target");
 }

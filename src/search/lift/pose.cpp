@@ -118,6 +118,17 @@ class Poser {
     return meetsStores && !cut_.reckless ? 0 : spare;
   }
 
+  /// In the innermost loop around the tile: its own, or else the source's.
+  [[nodiscard]] bool isInvariant(const Places& places) const {
+    if (cut_.spacing != 0) return places.stride == 0;
+    const ir::Op& around = *analysis_.parent(*run_.anchor);
+    const auto varies = [&](ir::ValueId value) { return analysis_.definedInside(value, around); };
+    if (around.name != "scf.for") return false;
+    if (places.origin.kind != Origin::Kind::Memory) return !varies(places.origin.value);
+    return std::ranges::none_of(places.origin.address.terms,
+                                [&](const auto& term) { return varies(term.first); });
+  }
+
   [[nodiscard]] Element elementAt(const Places& places, Element wanted) const {
     const auto root = analysis_.root(places.origin.address);
     const Element declared = root ? analysis_.typeOf(*root).element : wanted;
@@ -141,7 +152,7 @@ class Poser {
     search::Stream stream = streamOf(*window.places, offsets, window.size, posed_.inputs);
     stream.overread = overReadOf(window);
     window.node = posed_.problem.read({elementAt(*window.places, wanted), static_cast<int>(offsets.size()),
-                                       std::move(stream), window.places->stride == 0 && cut_.spacing != 0});
+                                       std::move(stream), isInvariant(*window.places)});
     return *window.node;
   }
 
@@ -171,7 +182,7 @@ class Poser {
   NodeId fromValue(const Places& places, int size, Element wanted) {
     const int lanes = static_cast<int>(places.offsets.size());
     const Element declared = analysis_.typeOf(places.origin.value).element;
-    const bool invariant = cut_.spacing != 0;
+    const bool invariant = isInvariant(places);
     if (places.origin.kind != Origin::Kind::Register) {
       if (ir::bytes(declared) != size) throw Inexpressible{};
       if (places.origin.kind == Origin::Kind::Scalar)

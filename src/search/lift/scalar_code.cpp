@@ -2,25 +2,13 @@
 
 #include <numeric>
 
+#include "ir/ascendnpu.h"
+
 namespace lanesmith::lift {
 namespace {
 
 using ir::Element;
 using ir::Type;
-
-Element withoutSign(Element element) {
-  switch (element) {
-    case Element::S8:
-    case Element::U8: return Element::I8;
-    case Element::S16:
-    case Element::U16: return Element::I16;
-    case Element::S32:
-    case Element::U32: return Element::I32;
-    case Element::S64:
-    case Element::U64: return Element::I64;
-    default: return element;
-  }
-}
 
 }  // namespace
 
@@ -32,8 +20,9 @@ ir::ValueId ScalarCode::combine(const std::string& name, ir::ValueId a, ir::Valu
 ir::ValueId ScalarCode::convert(ir::ValueId value, Element element, bool isUnsigned) {
   const Element from = builder_.function().typeOf(value).element;
   if (from == element) return value;
-  if (withoutSign(from) != from)
-    value = builder_.value("builtin.unrealized_conversion_cast", {value}, Type::scalar(withoutSign(from)));
+  if (ir::ascendnpu::signless(from) != from)
+    value = builder_.value("builtin.unrealized_conversion_cast", {value},
+                           Type::scalar(ir::ascendnpu::signless(from)));
   return builder_.value(isUnsigned ? "arith.index_castui" : "arith.index_cast", {value},
                         Type::scalar(element));
 }

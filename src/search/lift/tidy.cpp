@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "prove/pressure.h"
 #include "search/lift/analysis.h"
 #include "search/lift/evaluate.h"
 
@@ -189,6 +190,12 @@ std::vector<const ir::Op*> madeBefore(const ir::Function& function, const ir::Op
 }
 
 }  // namespace
+
+Pressure pressureOf(const ir::Function& function, const ir::Op& scope) {
+  const ir::Function alone{.values = function.values, .body = scope.regions.front()};
+  return {prove::peakPressure(alone, ir::Type::Kind::Register).live,
+          prove::peakPressure(alone, ir::Type::Kind::Mask).live};
+}
 
 void tidy(const isa::Isa& isa, ir::Function& function, ir::Op& scope, Hoist hoist) {
   Tidier tidier(isa, function, scope);
