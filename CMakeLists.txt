@@ -29,6 +29,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 include(GNUInstallDirs)
+include(Sanitizers)
 include(Targets)
 
 # Each folder depends only on folders before it.

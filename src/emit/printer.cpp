@@ -8,7 +8,8 @@ namespace {
 
 /// A name for a result that has none: `c64`, `c0_i32`, or the op's own.
 std::string nameHint(const ir::Function& function, const ir::Op& op) {
-  if (op.name != "arith.constant") return op.name.substr(op.name.rfind('.') + 1);
+  if (op.name != "arith.constant")
+    return op.name.substr(op.name.find_last_of(op.name.ends_with("cast") ? "._" : ".") + 1);
   const ir::Type& type = function.typeOf(op.results.front());
   if (!type.is(ir::Type::Kind::Scalar) || !ir::isInteger(type.element)) return "cst";
   const int64_t value = op.integer("value");

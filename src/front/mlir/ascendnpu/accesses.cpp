@@ -19,7 +19,10 @@ void requireSettledLayout(Lowering& op, std::string_view pattern, std::string_vi
   const Shaped vector = op.shaped(vectorType);
   const bool isShort =
       !vector.sizes.empty() && vector.sizes.back() < ir::kRegisterBytes / ir::bytes(vector.element);
-  if (noted.starts_with("pk") || noted.starts_with("unpk") || (isShort && noted.empty())) {
+  const std::optional<int> bits = notedLaneBits(op);
+  const bool hasGaps =
+      bits ? bits != ir::bits(vector.element) : noted.starts_with("pk") || noted.starts_with("unpk");
+  if (hasGaps || (isShort && !bits && noted.empty())) {
     refuseEarlyForm(op, fmt::format("it moves a {} with no dist assigned", op.source().resolve(vectorType)));
   }
 }

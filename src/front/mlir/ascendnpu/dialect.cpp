@@ -47,16 +47,12 @@ std::string spelling(const Shaped& memref) {
   return text + '>';
 }
 
-/// A vector function runs as one vector scope.
+/// A vector function runs as one vector scope. One that returns values is part of its caller's.
 void wrapInScope(ir::Function& function) {
+  if (!function.resultTypes.empty()) return;
   ir::Op scope{.name = "pto.vecscope", .location = function.location};
   scope.regions.push_back({{}, std::exchange(function.body.ops, {})});
-  ir::Op ending{.name = "func.return", .location = function.location};
-  for (const Type& type : function.resultTypes) ending.operands.push_back(function.addValue(type));
-  scope.results = ending.operands;
-  if (!scope.results.empty()) scope.regions.front().ops.back().name = "scf.yield";
   function.body.ops.push_back(std::move(scope));
-  if (!ending.operands.empty()) function.body.ops.push_back(std::move(ending));
 }
 
 class AscendNpu : public Dialect {
@@ -91,19 +87,10 @@ class AscendNpu : public Dialect {
   }
 
   [[nodiscard]] bool isAnnotation(std::string_view name) const override {
-    constexpr std::array<std::string_view, 13> kNames{"mask_op_idx",
-                                                      "reached_mask_ops_idx",
-                                                      "mask_bit_width",
-                                                      "layout_change",
-                                                      "reductionOp",
-                                                      "reductionLoop",
-                                                      "splitDepth",
-                                                      "fold_offset_into_ptr",
-                                                      "debug_instruction_number",
-                                                      "fastmath",
-                                                      "overflow",
-                                                      "overflowFlags",
-                                                      ir::kSegmentSizes};
+    constexpr auto kNames = std::to_array<std::string_view>(
+        {"unroll_for_vsstb", "mask_op_idx", "reached_mask_ops_idx", "mask_bit_width", "layout_change",
+         "reductionOp", "reductionLoop", "splitDepth", "fold_offset_into_ptr", "debug_instruction_number",
+         "fastmath", "overflow", "overflowFlags", ir::kSegmentSizes});
     return std::ranges::count(kNames, name) != 0;
   }
 
@@ -123,6 +110,11 @@ class AscendNpu : public Dialect {
         function.values[function.body.arguments[i]].memref = spelling(*shaped);
     }
     ir::removeDeadScaffolding(function);
+    ir::walk(function.body, [&](const ir::Op& op) {
+      const auto isExtracted = [&](ir::ValueId operand) { return facts_.extractedFrom.contains(operand); };
+      if (std::ranges::any_of(op.operands, isExtracted))
+        throw Error(op.location, "an element taken from a vector can only be broadcast");
+    });
     if (hasBufferCasts_ && hasVectors_)
       throw Error(function.location, "a function cannot both cast whole buffers and work on vectors");
     if (!hasBufferCasts_) wrapInScope(function);

@@ -54,7 +54,18 @@ ir::ValueId mask(Lowering& op) {
   return boundedMask(op, bounds);
 }
 
+ir::ValueId extract(const Lowering& op) {
+  const Type vector = op.typeOf(op.operand(0));
+  if (!vector.is(Type::Kind::LogicalVector) || vector.lanes != 1)
+    op.fail("it is supported only on a vector of one lane");
+  const ir::ValueId element = op.builder().function().addValue(Type::scalar(vector.element));
+  op.facts().extractedFrom[element] = op.operand(0);
+  return element;
+}
+
 ir::ValueId broadcast(const Lowering& op, ir::ValueId source, const Type& type) {
+  if (const auto found = op.facts().extractedFrom.find(source); found != op.facts().extractedFrom.end())
+    source = found->second;
   const Type from = op.typeOf(source);
   if (from == type) return source;
   if (from == Type::scalar(ir::Element::I1) && type.is(Type::Kind::LogicalMask)) {
@@ -132,6 +143,7 @@ Values lowerElementwise(Lowering& op) {
   if (name == "vector.create_mask" || name == "vector.constant_mask") return {mask(op)};
   if (name == "vector.broadcast" || name == "vector.splat")
     return {broadcast(op, op.operand(0), op.resultType())};
+  if (name == "vector.extractelement") return {extract(op)};
   if (name == "arith.cmpf" || name == "arith.cmpi") return {compare(op)};
   return {name == "arith.select" ? select(op) : byRow(op)};
 }

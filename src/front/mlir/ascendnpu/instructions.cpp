@@ -129,7 +129,22 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
   return emit(op, row.ours, operands, results, std::max(laneBytes, 1), attributes);
 }
 
+/// Whether an instruction would misplace elements that have gaps between them.
+bool movesLanes(std::string_view kind) {
+  return kind.ends_with("intlv") || kind == "vci" || kind == "vgather" || kind == "store_with_stride";
+}
+
+int elementBits(const Lowering& op) {
+  const bool hasResult = !op.statement().resultTypes.empty();
+  return ir::bits(hasResult ? op.resultType().element : op.typeOf(op.operand(0)).element);
+}
+
 }  // namespace
+
+std::optional<int> notedLaneBits(Lowering& op) {
+  const std::string noted = op.word("element_alignment_bit_width");
+  return noted == "8" || noted == "16" || noted == "32" ? std::optional(std::stoi(noted)) : std::nullopt;
+}
 
 void refuseEarlyForm(const Lowering& op, std::string_view why) {
   op.fail(fmt::format(
@@ -143,6 +158,9 @@ Values lowerInstruction(Lowering& op) {
   const std::string pending = op.word("functionType");
   if (pending.find("intlv") != std::string::npos)
     refuseEarlyForm(op, fmt::format("it still needs its {}", pending));
+  if (const auto bits = notedLaneBits(op); bits && movesLanes(kind) && bits != elementBits(op)) {
+    refuseEarlyForm(op, "its lanes have gaps that it must still close");
+  }
   if (kind == "vector.layout_cast") return {op.bitcast(op.operand(0), op.resultType())};
   if (kind == "pge" || kind == "plt" || kind == "pltm" || kind == "preg.cast") return lowerPredicate(op);
   if (kind == "vload" || kind == "vgather" || kind == "membar" ||

@@ -14,6 +14,9 @@ namespace lanesmith::front::mlir::ascendnpu {
 /// Loads, stores, gathers and barriers.
 [[nodiscard]] Values lowerAccess(Lowering& op);
 
+/// The width of the op's lanes in bits, if the alignment analysis of the compiler's release 1.2 has noted it.
+[[nodiscard]] std::optional<int> notedLaneBits(Lowering& op);
+
 /// For an op whose meaning still depends on a layout that a later pass will choose.
 [[noreturn]] void refuseEarlyForm(const Lowering& op, std::string_view why);
 

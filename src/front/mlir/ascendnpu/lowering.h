@@ -35,6 +35,8 @@ struct Facts {
   std::unordered_map<ir::ValueId, int64_t> constants;
   std::unordered_map<ir::ValueId, View> views;
   std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;
+  /// Scalars that no op defines: each stands for a vector of one lane.
+  std::unordered_map<ir::ValueId, ir::ValueId> extractedFrom;
   std::unordered_map<ir::ValueId, Index> activeLanes;  ///< Of the masks that are a prefix.
 };
 

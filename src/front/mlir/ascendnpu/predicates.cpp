@@ -10,6 +10,7 @@ using ir::Type;
 
 /// The bits in a lane: what the layout analysis has noted, or else what the mask's length implies.
 int laneBits(Lowering& op) {
+  if (const std::optional<int> bits = notedLaneBits(op)) return *bits;
   const std::string noted = op.word("functionType");
   if (noted == "pb8" || noted == "pb16" || noted == "pb32") return std::stoi(noted.substr(2));
   const Shaped shape = op.resultShape();

@@ -1,0 +1,1 @@
+lanesmith_test(front DEPENDS front emit)
