@@ -98,8 +98,11 @@ func.func @main() {{
   return
 }}
 """
-TO_LLVM = """--allow-unregistered-dialect --convert-vector-to-scf --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
-    --finalize-memref-to-llvm --convert-func-to-llvm --convert-arith-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts"""
+TO_LLVM = """
+    --allow-unregistered-dialect --convert-vector-to-scf --lower-affine --convert-scf-to-cf
+    --convert-vector-to-llvm --finalize-memref-to-llvm --convert-func-to-llvm --convert-arith-to-llvm
+    --convert-cf-to-llvm --reconcile-unrealized-casts
+"""
 
 
 @needs("mlir-cpu-runner-19")
