@@ -16,9 +16,11 @@ Command costCommand();
 Command completionCommand();
 Command manualCommand();
 
-// discover
+Command discoverCommand();
 
-// rules
+Command rulesCheckCommand();
+Command rulesExportCommand();
+Command rulesMergeCommand();
 
 // explain
 
@@ -34,9 +36,11 @@ std::vector<Command> allCommands() {
 
       costCommand(),
 
-      // discover
+      discoverCommand(),
 
-      // rules
+      rulesCheckCommand(),
+      rulesExportCommand(),
+      rulesMergeCommand(),
 
       // explain
 

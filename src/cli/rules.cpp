@@ -97,7 +97,9 @@ Exit runExport(const Invocation& invocation) {
   const rules::Table table = loadTables(invocation);
   rules::requireNoConflicts(table);
   const bool cpp = invocation.text("--format") == "cpp";
-  return deliver(invocation, table, cpp ? rules::exportCpp(table) : rules::exportMarkdown(table));
+  const auto dialect = invocation.text("--dialect") == "ave" ? rules::Dialect::Ave : rules::Dialect::Vpto;
+  return deliver(invocation, table,
+                 cpp ? rules::exportCpp(table, dialect) : rules::exportMarkdown(table, dialect));
 }
 
 Exit runMerge(const Invocation& invocation) {
@@ -121,6 +123,12 @@ Command rulesExportCommand() {
           "Write the table for a compiler build or for people",
           {tablesOperand(),
            {"--format", "FORMAT", "A C++17 header, or a page for review", false, true, {"cpp", "markdown"}},
+           {"--dialect",
+            "DIALECT",
+            "With ave, also name each instruction as AscendNPU IR does",
+            false,
+            false,
+            {"vpto", "ave"}},
            {"-o,--output", "FILE", "Where to write it (default: standard output)"}},
           {"lanesmith rules export rules/catalog.json --format cpp -o Rules.h"},
           runExport};

@@ -7,10 +7,13 @@
 
 namespace lanesmith::rules {
 
-/// A self-contained C++17 header. Throws a located `Error` for a malformed rule.
-[[nodiscard]] std::string exportCpp(const Table& table);
+/// With `Ave`, each instruction is also named as AscendNPU IR's `ave` dialect names it.
+enum class Dialect : uint8_t { Vpto, Ave };
 
-[[nodiscard]] std::string exportMarkdown(const Table& table);
+/// A self-contained C++17 header. Throws a located `Error` for a malformed rule.
+[[nodiscard]] std::string exportCpp(const Table& table, Dialect dialect);
+
+[[nodiscard]] std::string exportMarkdown(const Table& table, Dialect dialect);
 
 }  // namespace lanesmith::rules
 

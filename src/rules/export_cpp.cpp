@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "rules/ave_names.h"
 #include "rules/export.h"
 
 namespace lanesmith::rules {
@@ -49,7 +50,7 @@ std::string initializer(const ir::Attribute& attribute) {
 /// Writes each distinct step and array once: most are shared by many rules.
 class HeaderWriter {
  public:
-  explicit HeaderWriter(const Table& table) {
+  HeaderWriter(const Table& table, Dialect dialect) : dialect_(dialect) {
     if (!table.rules.empty()) {
       scenarios_.clear();
       for (const Price& price : table.rules.front().cost) scenarios_.push_back(price.scenario);
@@ -155,7 +156,10 @@ class HeaderWriter {
 
   std::string initializerOf(const Rule& rule) {
     Items instances;
+    Items ave;
     for (const Instance& instance : rule.key.instances) {
+      if (dialect_ == Dialect::Ave)
+        ave.push_back(span("std::string_view", "kAveOps", literals(aveNames(rule, instance))));
       instances.push_back(fmt::format("{{{}, {}, {}, {}}}", literal(ir::spelling(instance.from)),
                                       literal(ir::spelling(instance.to)), literal(instance.rounding),
                                       literal(instance.saturation)));
@@ -173,10 +177,12 @@ class HeaderWriter {
                        span("double", "kCosts", costsOf(rule)),
                        literal(rule.optimality),
                        span("std::string_view", "kAssumptions", literals(rule.assumptions)),
-                       literal(rule.specs)};
+                       literal(rule.specs),
+                       span("Span<std::string_view>", "kAve", ave)};
     return fmt::format("{{{}}}", fmt::join(fields, ", "));
   }
 
+  Dialect dialect_;
   Items scenarios_{"default"};
   std::array<size_t, 3> capacities_{1, 1, 1};  ///< Of a step's inputs, outputs and attributes.
   std::map<std::string, std::string> names_;
@@ -186,8 +192,8 @@ class HeaderWriter {
 
 }  // namespace
 
-std::string exportCpp(const Table& table) {
-  return HeaderWriter(table).fill(embedded::ruleTemplates().front().text);
+std::string exportCpp(const Table& table, Dialect dialect) {
+  return HeaderWriter(table, dialect).fill(embedded::ruleTemplates().front().text);
 }
 
 }  // namespace lanesmith::rules

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "rules/ave_names.h"
 #include "rules/export.h"
 #include "support/table.h"
 
@@ -33,6 +34,18 @@ std::string describeTypes(const Key& key) {
   return fmt::format("{}", fmt::join(groups, "; "));
 }
 
+/// One line for each pair of types, in its first mode.
+std::string aveListing(const Rule& rule) {
+  std::string text = "\nIn the `ave` dialect:\n\n";
+  for (const InstanceGroup& group : grouped(rule.key.instances)) {
+    const Instance instance = expand(group).front();
+    std::vector<std::string> names = aveNames(rule, instance);
+    std::erase(names, "");
+    text += oneLine(fmt::format("    {}: {}", spelling(instance), fmt::join(names, "; "))) + '\n';
+  }
+  return text;
+}
+
 /// The default cost, and those that differ from it.
 std::string describeCost(const Prices& prices) {
   std::string text = fmt::to_string(prices.front().cycles);
@@ -45,7 +58,7 @@ std::string describeCost(const Prices& prices) {
 
 class Document {
  public:
-  explicit Document(const Table& table) : table_(table) {
+  Document(const Table& table, Dialect dialect) : table_(table), dialect_(dialect) {
     for (const Rule& rule : table.rules)
       assumptions_.insert(rule.assumptions.begin(), rule.assumptions.end());
   }
@@ -61,7 +74,8 @@ class Document {
     for (const std::string& assumption : assumptions_)
       text += fmt::format("{}. {}\n", numberOf(assumption), escapeMarkdown(assumption));
     text += "\n## Rules\n";
-    for (const Rule& rule : table_.rules) text += section(rule);
+    for (const Rule& rule : table_.rules)
+      text += section(rule) + (dialect_ == Dialect::Ave ? aveListing(rule) : "");
     return text + unsolved();
   }
 
@@ -96,11 +110,12 @@ class Document {
   }
 
   const Table& table_;
+  Dialect dialect_;
   std::set<std::string> assumptions_;
 };
 
 }  // namespace
 
-std::string exportMarkdown(const Table& table) { return Document(table).print(); }
+std::string exportMarkdown(const Table& table, Dialect dialect) { return Document(table, dialect).print(); }
 
 }  // namespace lanesmith::rules

@@ -1,9 +1,6 @@
 #include "rules/price.h"
 
 #include <algorithm>
-#include <cmath>
-
-#include "cost/cost.h"
 
 namespace lanesmith::rules {
 namespace {
@@ -37,14 +34,17 @@ Prices priceOf(const cost::Timing& timing, const ir::Function& function) {
 }
 
 size_t choosePrices(std::span<const Prices> candidates) {
-  std::vector<cost::Cost> costs;
-  for (const Prices& prices : candidates) {
-    cost::Cost& cost = costs.emplace_back();
-    for (const Price& price : prices) {
-      cost.scenarios.push_back({price.scenario, std::llround(price.cycles * cost::kTicksPerCycle)});
+  const auto standingOf = [&](const Prices& prices) {
+    double worstRatio = 1;
+    for (const Prices& other : candidates) {
+      for (size_t i = 0; i < prices.size(); ++i) {
+        if (prices[i].cycles > other[i].cycles)
+          worstRatio = std::max(worstRatio, prices[i].cycles / other[i].cycles);
+      }
     }
-  }
-  return cost::choose(costs);
+    return std::pair(worstRatio, prices.front().cycles);
+  };
+  return static_cast<size_t>(std::ranges::min_element(candidates, {}, standingOf) - candidates.begin());
 }
 
 bool isCheaper(const Rule& rule, const Rule& other) {

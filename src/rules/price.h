@@ -11,7 +11,9 @@ namespace lanesmith::rules {
 /// The port bound of `function`, a recipe, under each scenario. Ops that depend on no argument are free.
 [[nodiscard]] Prices priceOf(const cost::Timing& timing, const ir::Function& function);
 
-/// The position of the prices to prefer, by the rule of `cost::choose`.
+/// The position of the prices whose worst ratio to the best, over all scenarios, is smallest: a rule stays in
+/// a compiler for years, and should lean on no one guess. Ties go to fewer default cycles, then to the
+/// earlier.
 [[nodiscard]] size_t choosePrices(std::span<const Prices> candidates);
 
 /// The order in which a lookup prefers rules: by default cycles, then by length.

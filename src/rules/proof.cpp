@@ -9,11 +9,10 @@
 #include "exec/run.h"
 #include "ir/builder.h"
 #include "prove/verify.h"
+#include "rules/statement.h"
 
 namespace lanesmith::rules {
 namespace {
-
-using Kind = ir::Type::Kind;
 
 /// Bytes by which the two addresses lie past a 32-byte boundary.
 struct Skew {
@@ -81,7 +80,7 @@ Proof provePair(const Context& context, const Rule& rule, const Instance& instan
 
 Proof proveWellFormed(const Context& context, const Rule& rule, const Instance& instance) {
   const Mask mask = rule.conditions.mask;
-  const ir::Function key = stateKey(rule.key, mask, instance);
+  const ir::Function key = stateKey(context.isa, rule.key, mask, instance);
   const ir::Function recipe = instantiate(rule.recipe, rule.key, mask, instance);
   if (rule.key.operation != Operation::Rewrite) {
     return provePair(context, rule, instance, key, recipe, rule.conditions.overRead);
@@ -134,43 +133,6 @@ int measureOverRead(const Context& context, const Rule& rule, const Instance& in
 }
 
 }  // namespace
-
-ir::Function stateKey(const Key& key, Mask mask, const Instance& instance) {
-  ir::Function function{.name = "key"};
-  ir::Builder builder(function, function.body);
-  const auto addArgument = [&](const ir::Type& type, const char* name) {
-    return function.body.arguments.emplace_back(function.addValue(type, name));
-  };
-  const auto logical = [&](ir::Element element) { return ir::Type{Kind::LogicalVector, element, key.lanes}; };
-  const ir::Type result = key.result.inMemory() ? logical(instance.to) : resultType(key, instance);
-
-  ir::ValueId value = addArgument(sourceType(key, instance), key.source.inMemory() ? "src" : "x");
-  const ir::ValueId zero = builder.constant(ir::Element::Index, 0);
-  if (key.source.inMemory()) {
-    value = builder.value("pto.vmi.vload", {value, zero},
-                          key.operation == Operation::Load ? result : logical(instance.from));
-  }
-  if (instance.from != instance.to) {
-    std::vector<ir::Attribute> modes;
-    if (!instance.rounding.empty()) modes.push_back({"rounding", instance.rounding});
-    if (!instance.saturation.empty()) modes.push_back({"saturate", instance.saturation});
-    value = builder.value("pto.vmi.vcvt", {value}, result, std::move(modes));
-  }
-  if (key.operation == Operation::Layout) value = builder.value("pto.vmi.ensure_layout", {value}, result);
-  if (!key.result.inMemory()) {
-    function.resultTypes = {result};
-    builder.op("func.return", {value}, {});
-    return function;
-  }
-  std::vector<ir::ValueId> operands{value, addArgument(resultType(key, instance), "dst"), zero};
-  if (mask == Mask::Prefix) {
-    operands.push_back(builder.value("pto.vmi.create_mask",
-                                     {addArgument(ir::Type::scalar(ir::Element::Index), "count")},
-                                     ir::Type{Kind::LogicalMask, ir::Element::I1, key.lanes}));
-  }
-  builder.op("pto.vmi.vstore", std::move(operands), {});
-  return function;
-}
 
 Proof proveInstance(const Context& context, const Rule& rule, const Instance& instance) {
   context.deadline.check();

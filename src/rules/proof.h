@@ -27,9 +27,6 @@ struct Proof {
   [[nodiscard]] bool holds() const { return status == Status::Holds; }
 };
 
-/// The key as a VMI function, whose arguments and result pair with those of a recipe.
-[[nodiscard]] ir::Function stateKey(const Key& key, Mask mask, const Instance& instance);
-
 /// Whether the rule's instructions, under its conditions, do what its key says; for a rewrite, whether its
 /// match does, and the instructions do what the match does. Malformed instructions fail. Throws `OutOfTime`.
 [[nodiscard]] Proof proveInstance(const Context& context, const Rule& rule, const Instance& instance);

@@ -134,10 +134,11 @@ Candidates findCandidates(const rules::Context& context, const search::Searcher&
   }
 }
 
-std::optional<Instance> searchClassOf(const Instance& instance) {
-  const bool movesBits = instance.from != instance.to && isInteger(instance.from) && isInteger(instance.to) &&
-                         instance.saturation != "SAT";
-  return movesBits ? std::optional(instance) : std::nullopt;
+SearchClass searchClassOf(const Instance& instance) {
+  const bool integers = instance.from != instance.to && isInteger(instance.from) && isInteger(instance.to);
+  if (!integers || instance.saturation == "SAT") return SearchClass::Opaque;
+  if (bytes(instance.to) < bytes(instance.from)) return SearchClass::Truncation;
+  return isUnsigned(instance.from) ? SearchClass::ZeroExtension : SearchClass::SignExtension;
 }
 
 bool carriesOver(const rules::Context& context, const rules::Rule& rule, const Instance& instance) {

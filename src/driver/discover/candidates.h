@@ -1,7 +1,6 @@
 // Asks the search about one instance of a key, and turns its answers into rules that are not proved yet.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,9 +21,10 @@ struct Candidates {
                                         const rules::Problem& problem, const rules::Conditions& conditions,
                                         const rules::Instance& instance);
 
-/// Instances of one class pose the same problem to the search, but for the names of types and modes. Only an
-/// integer conversion that does not saturate is a class of its own: a move may be able to perform it.
-[[nodiscard]] std::optional<rules::Instance> searchClassOf(const rules::Instance& instance);
+/// Instances of one class pose the same problem to the search, but for the names of types and modes. All that
+/// tells them apart is whether a move could do the conversion.
+enum class SearchClass : uint8_t { Opaque, Truncation, ZeroExtension, SignExtension };
+[[nodiscard]] SearchClass searchClassOf(const rules::Instance& instance);
 
 /// Whether the vendor lists all of `rule`'s instructions for `instance` too, and they cost the same.
 [[nodiscard]] bool carriesOver(const rules::Context& context, const rules::Rule& rule,

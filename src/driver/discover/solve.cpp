@@ -72,18 +72,19 @@ class Solver {
   }
 
   std::optional<Found> solveVariant(const Instance& instance, size_t variant) {
-    Candidates& shared = searches_[{searchClassOf(instance), variant}];
-    if (!shared.rules.empty() && carriesOver(context_, shared.rules.front(), instance)) {
-      Rule rule = shared.rules.front();
-      if (certify(rule, instance).holds()) return Found{std::move(rule), shared.front};
+    std::vector<Found>& shared = winners_[{searchClassOf(instance), variant}];
+    for (const Found& earlier : shared) {
+      if (!carriesOver(context_, earlier.rule, instance)) continue;
+      Found found = earlier;
+      found.rule.conditions = problem_.variants[variant];
+      if (certify(found.rule, instance).holds()) return found;
     }
     const Candidates own =
         findCandidates(context_, searcher_, problem_, problem_.variants[variant], instance);
-    if (!own.rules.empty()) shared = own;
     std::string reason = own.reason;
     for (Rule rule : own.rules) {
       const rules::Proof proof = certify(rule, instance);
-      if (proof.holds()) return Found{std::move(rule), own.front};
+      if (proof.holds()) return shared.emplace_back(Found{std::move(rule), own.front});
       reason = reasonOf(proof);
     }
     giveUp(instance, problem_.variants[variant], reason);
@@ -164,7 +165,8 @@ class Solver {
   const rules::Context& context_;
   const search::Searcher& searcher_;
   const rules::Problem& problem_;
-  std::map<std::pair<std::optional<Instance>, size_t>, Candidates> searches_;  ///< By class and variant.
+  std::map<std::pair<SearchClass, size_t>, std::vector<Found>>
+      winners_;  ///< Of the searches, by class and variant.
   std::vector<Found> joined_;
   std::vector<rules::Unsolved> unsolved_;
 };

@@ -1,0 +1,8 @@
+dialect lanesmith
+
+# What the key of a rule means by a cast that the hardware has and pto.vmi.vcvt does not take.
+op convert(x: vec<N, S>) -> y: vec<N, D>
+  attr rounding in AnyMode default none
+  attr saturate in Sat default none
+  evidence tested "it is the lane function of pto.vcvt"
+  y = [cast(S, D, x[i], rounding, saturate) for i in 0..N]

@@ -1,0 +1,1 @@
+lanesmith_test(rules DEPENDS rules)
