@@ -20,7 +20,8 @@ Value Lowering::evaluate(const Node& node) {
   const Override nested(depth_, depth_ + 1);
   if (depth_ > limits::kCceNesting) fail("calls, statements and expressions are nested too deeply");
   if (++steps_ > limits::kCceSteps)
-    fail("the kernel is too large once its calls are inlined and its loops analysed");
+    throw LimitExceeded(code_.location(),
+                        "the kernel is too large once its calls are inlined and its loops analysed");
   Value value = dispatch(node);
   code_.locate(outer);
   return value;

@@ -37,7 +37,10 @@ void Lowering::loop(const Node& node) {
 
 void Lowering::unroll(const Node& node, const NotConstant& reason, int64_t done) {
   for (; done < limits::kCceArrayElements; ++done) {
-    if (running() != Affine{1}) return unlessJumping([&] { unroll(node, reason, done); });
+    if (running() != Affine{1}) {
+      const Override nested(depth_, depth_ + 1);
+      return unlessJumping([&] { unroll(node, reason, done); });
+    }
     const Affine condition = integer(node.children[0]);
     if (!condition.terms.empty()) throw reason;
     if (condition.constant == 0) return;

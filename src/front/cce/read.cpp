@@ -15,7 +15,7 @@ ParseRequest makeRequest(const NamedText& file, const ReadOptions& options) {
   const size_t bracket = options.function.find('<');
   ParseRequest request{file,
                        builtInHeader(),
-                       {"-std=gnu++20", "-fsigned-char", "-w", "-ferror-limit=5000"},
+                       {"-std=gnu++20", "-fsigned-char", "-DNDEBUG", "-w", "-ferror-limit=5000"},
                        options.function.substr(0, bracket),
                        bracket != std::string::npos};
   request.function.erase(request.function.find_last_not_of(' ') + 1);

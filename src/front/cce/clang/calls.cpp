@@ -21,6 +21,7 @@ std::optional<Node> Translator::libraryCall(const clang::CallExpr& site) {
     case clang::Builtin::BI__builtin_addressof:
     case clang::Builtin::BI__builtin_expect:
       return make(Kind::Comma, type(site.getType()), expression(site.getArg(0)));
+    case clang::Builtin::BI__builtin_assume: return nothing();
     case clang::Builtin::BImemcpy:
     case clang::Builtin::BI__builtin_memcpy: {
       const std::optional<Node> length = folded(*site.getArg(2));

@@ -78,6 +78,11 @@ Node Translator::dispatch(const clang::Expr& given) {
   if (const auto* e = dyn_cast<clang::CXXConstructExpr>(&given)) return construct(*e);
   if (const auto* e = dyn_cast<clang::InitListExpr>(&given)) return initializerList(*e);
   if (const auto* e = dyn_cast<clang::LambdaExpr>(&given)) return closure(*e);
+  if (const auto* e = dyn_cast<clang::CXXStdInitializerListExpr>(&given)) return standardList(*e);
+  if (const auto* e = dyn_cast<clang::ArrayInitLoopExpr>(&given);
+      e != nullptr && e->getType().isTriviallyCopyableType(context_)) {
+    return valueOf(e->getCommonExpr()->getSourceExpr());
+  }
   if (const auto* e = dyn_cast<clang::MaterializeTemporaryExpr>(&given)) {
     return make(Kind::Temporary, type(e->getType()), expression(e->getSubExpr()));
   }
@@ -152,6 +157,11 @@ Node Translator::reference(const clang::DeclRefExpr& use) {
   if (const auto* binding = dyn_cast<clang::BindingDecl>(declaration))
     return expression(binding->getBinding());
   if (const auto* named = dyn_cast<clang::VarDecl>(declaration)) return variable(*named);
+  if (const auto* argument = dyn_cast<clang::TemplateParamObjectDecl>(declaration)) {
+    if (std::optional<Node> known = literal(argument->getValue(), argument->getType())) {
+      return make(Kind::Temporary, type(argument->getType()), std::move(*known));
+    }
+  }
   return unsupported("'" + declaration->getNameAsString() + "' cannot be used as a value");
 }
 

@@ -14,7 +14,7 @@ namespace lanesmith::front::cce {
 namespace {
 
 /// Clang's parser recurses on the input, and a thread of ours may have little stack.
-constexpr unsigned kStackBytes = 512U << 20;
+constexpr unsigned kStackBytes = 256U << 20;
 
 /// Blanks out what is not C++ and no macro can remove: the vendor's `[aicore]`, and the qualifier of its
 /// strings.

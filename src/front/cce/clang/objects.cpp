@@ -123,6 +123,16 @@ Node Translator::initializerList(const clang::InitListExpr& list) {
   return result;
 }
 
+/// A `std::initializer_list` is a pointer to an array, and its length.
+Node Translator::standardList(const clang::CXXStdInitializerListExpr& list) {
+  const clang::FieldDecl* begin = *list.getType()->getAsCXXRecordDecl()->field_begin();
+  const auto* length = *std::next(begin->getParent()->field_begin());
+  if (!length->getType()->isIntegerType()) return unsupported("this std::initializer_list is not supported");
+  const int64_t count = context_.getAsConstantArrayType(list.getSubExpr()->getType())->getSExtSize();
+  return make(Kind::Members, type(list.getType()), member(offsetOf(*begin), expression(list.getSubExpr())),
+              member(offsetOf(*length), constant(type(length->getType()), count)));
+}
+
 Node Translator::closure(const clang::LambdaExpr& lambda) {
   Node result = make(Kind::Members, type(lambda.getType()));
   for (const auto& [part, given] : llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits())) {

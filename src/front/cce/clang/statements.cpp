@@ -2,6 +2,7 @@
 #include <clang/AST/Attr.h>
 
 #include "front/cce/clang/translator.h"
+#include "support/limits.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -140,6 +141,10 @@ Node Translator::block(llvm::ArrayRef<const clang::Stmt*> statements) {
   };
   for (const clang::Stmt* given : statements) {
     if (given == nullptr) continue;
+    if (depth_ > limits::kCceNesting) {
+      open->children.push_back(unsupported("this block has too many early exits or destructors"));
+      break;
+    }
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(given)) {
       for (const clang::Decl* declaration : declarations->decls()) {
         const auto* variable = dyn_cast<clang::VarDecl>(declaration);

@@ -119,6 +119,7 @@ class Translator {
   Node zero(clang::QualType of);
   Node member(int64_t at, Node initializer);
   Node initializerList(const clang::InitListExpr& list);
+  Node standardList(const clang::CXXStdInitializerListExpr& list);
   Node closure(const clang::LambdaExpr& lambda);
   Node construct(const clang::CXXConstructExpr& construction);
 

@@ -106,3 +106,7 @@ constexpr auto max(A a, B b) {
   return a < b ? b : a;
 }
 #endif
+
+#ifdef __LANESMITH_NEEDS_get_imm
+constexpr uint64_t get_imm(uint64_t address) { return address; }
+#endif
