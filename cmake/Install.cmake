@@ -2,7 +2,7 @@
 
 install(TARGETS lanesmith)
 install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples results TYPE DOC OPTIONAL)
 install(DIRECTORY specs search rules DESTINATION "${CMAKE_INSTALL_DATADIR}/lanesmith" OPTIONAL)
 
 # Installs what `lanesmith ARGN` prints as DATADIR/PATH. The binary describes itself, so these cannot go stale.
@@ -29,5 +29,9 @@ set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_LANESMITH_BUILD "${PROJECT_BINARY_DIR}")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake")
+if(TARGET lanesmith_clang)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-cpp19, libclang-common-19-dev")
+endif()
 include(CPack)

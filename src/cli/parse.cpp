@@ -45,6 +45,7 @@ CLI::App& addCommand(CLI::App& root, const Command& command, Invocation& invocat
     parent =
         known.empty() ? root.add_subcommand(group, "Work with " + group)->require_subcommand(1) : known[0];
     name.erase(0, space + 1);
+    parent->description(parent->get_description() + (known.empty() ? ": " : ", ") + name);
   }
   CLI::App& app = *parent->add_subcommand(name, command.summary);
   for (const Option& option : command.allOptions()) addOption(app, option, invocation);

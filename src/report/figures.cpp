@@ -13,6 +13,19 @@ Html drawCell(const Row& row, const Cell& cell) {
   return Html("<i class='c{}{}'{}>{}</i>", cell.colour(), marked, input, cell.label());
 }
 
+/// The pixels for each byte at which every label fits its cell.
+int byteWidth(const Picture& picture) {
+  constexpr int kCharacter = 6;
+  int width = 4 * kCharacter;
+  for (const Row& row : picture.rows) {
+    for (const Cell& cell : row.cells) {
+      width =
+          std::max(width, static_cast<int>(cell.label().size() + 1) * kCharacter / ir::bytes(row.element));
+    }
+  }
+  return width;
+}
+
 Html drawRows(const Picture& picture) {
   if (picture.rows.empty()) return Html("<p class=note>No vector instruction runs.</p>\n");
   Html rows;
@@ -26,7 +39,7 @@ Html drawRows(const Picture& picture) {
         row.line > 0 ? std::to_string(row.line) : "", row.instruction, ir::spelling(row.element), row.target,
         row.input, row.input, ir::bytes(row.element), cells);
   }
-  return Html("<div class=lanes>\n{}</div>\n", rows);
+  return Html("<div class=lanes style='--wide:{}px'>\n{}</div>\n", byteWidth(picture), rows);
 }
 
 /// One labelled group of bars for each of `labels`, with one bar for each cost.

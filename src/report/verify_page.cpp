@@ -5,6 +5,10 @@
 namespace lanesmith::report {
 namespace {
 
+std::string shortName(const Subject& subject) {
+  return subject.file.name.substr(subject.file.name.rfind('/') + 1);
+}
+
 const prove::Counterexample* witnessOf(const prove::Verdict& verdict) {
   if (const auto* different = std::get_if<prove::Different>(&verdict.outcome)) return &different->witness;
   if (const auto* faulty = std::get_if<prove::Faulty>(&verdict.outcome)) return &faulty->witness;
@@ -48,7 +52,7 @@ std::string verifyPage(const isa::Isa& isa, const cost::Timing& timing, const Su
   addCost(costs, "source", timing, sourceProgram, run);
   addCost(costs, "target", timing, targetProgram, run);
 
-  const std::string pair = fmt::format("{} → {}", source.file.name, target.file.name);
+  const std::string pair = fmt::format("{} → {}", shortName(source), shortName(target));
   Html page = banner("verify", pair, verdict.name());
   page += section("Verdict", verdictStory(verdict));
   page +=

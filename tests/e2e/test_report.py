@@ -1,5 +1,6 @@
 """Lane pictures, in the terminal and in the pages of `--report`."""
 
+import json
 import re
 from html.parser import HTMLParser
 
@@ -76,3 +77,22 @@ def test_the_verify_page_marks_the_failing_lane(tmp_path):
     page = Page(tmp_path / "r.html")
     assert page.marked == [str(element), str(element + 64)]
     assert all(assumption in page.text for assumption in answer["assumptions"])
+
+
+def test_the_verify_page_draws_the_iteration_that_fails(tmp_path):
+    wrong = tmp_path / "wrong.pto"
+    late = "%last = arith.constant 7872 : index\n%from = arith.minsi %at3, %last : index\n%x3 = pto.vlds %in[%from]"
+    wrong.write_text(CAST.read_text().replace("%x3 = pto.vlds %in[%at3]", late))
+    answer = lanesmith_json("verify", CAST, wrong, "--report", tmp_path / "r.html", expect=1)
+    element = answer["counterexample"]["element"]
+    assert Page(tmp_path / "r.html").marked == [str(element), str(element - 256)]
+
+
+def test_the_catalog_page_has_a_row_for_each_rule(tmp_path):
+    lanesmith("discover", "--shard", "1/400", "--out", tmp_path, "--report", tmp_path / "r.html", expect=None)
+    rules = [
+        rule for table in tmp_path.glob("rules/*.json") for rule in json.loads(table.read_text())["rules"]
+    ]
+    page = Page(tmp_path / "r.html")
+    assert page.count("summary") == len(rules) > 0
+    assert all(rule["name"] in page.text for rule in rules)
