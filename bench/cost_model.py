@@ -3,6 +3,7 @@
 
 import resource
 import statistics
+import tempfile
 
 from corpus import ROOT, lanesmith
 
@@ -23,6 +24,7 @@ CPU time of the whole process, as the median of {runs} runs on one core of {proc
 | Command | Milliseconds |
 |---|---:|
 | `lanesmith cost examples/cast-f32-fp8.pto`, all scenarios | {cost:.1f} |
+| `lanesmith cost` on an empty function, which only loads the specs and the timing | {empty:.1f} |
 | `lanesmith --version` | {idle:.1f} |
 """
 
@@ -49,11 +51,15 @@ def processor() -> str:
 def main() -> None:
     done = lanesmith("cost", "--measurements", ROOT / "examples/timing/measurements.json", "--calibrate")
     done.check_returncode()
+    with tempfile.NamedTemporaryFile("w", suffix=".pto") as kernel:
+        print("func.func @empty() { return }", file=kernel, flush=True)
+        empty = milliseconds("cost", kernel.name)
     report = REPORT.format(
         accuracy=done.stdout,
         runs=RUNS,
         processor=processor(),
         cost=milliseconds("cost", ROOT / "examples/cast-f32-fp8.pto"),
+        empty=empty,
         idle=milliseconds("--version"),
     )
     print(report, end="")

@@ -81,8 +81,8 @@ def test_the_verify_page_marks_the_failing_lane(tmp_path):
 
 def test_the_verify_page_draws_the_iteration_that_fails(tmp_path):
     wrong = tmp_path / "wrong.pto"
-    late = "%last = arith.constant 7872 : index\n%from = arith.minsi %at3, %last : index\n%x3 = pto.vlds %in[%from]"
-    wrong.write_text(CAST.read_text().replace("%x3 = pto.vlds %in[%at3]", late))
+    late = "%last = arith.constant 7872 : index\n%from = arith.minsi %at3, %last : index\n"
+    wrong.write_text(CAST.read_text().replace("%x3 = pto.vlds %in[%at3]", late + "%x3 = pto.vlds %in[%from]"))
     answer = lanesmith_json("verify", CAST, wrong, "--report", tmp_path / "r.html", expect=1)
     element = answer["counterexample"]["element"]
     assert Page(tmp_path / "r.html").marked == [str(element), str(element - 256)]
