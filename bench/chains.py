@@ -64,6 +64,16 @@ def optimize(kernel: Path, threads: int) -> Run:
         return Run(json.load(answer), out.read_bytes(), seconds, cpu_seconds, usage.ru_maxrss / 1024)
 
 
+def whole_suite(folders: list[Path], threads: int) -> float:
+    """The seconds that one process takes for all the kernels."""
+    kernels = [str(folder / f"{source}.pto") for folder in folders for source in INPUTS]
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [str(BINARY), "optimize", *kernels, "--out-dir", scratch, "--jobs", str(threads)]
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return round(time.perf_counter() - start, 2)
+
+
 def cycles_of(kernel: Path) -> Cycles:
     scenarios: Cycles = json.loads(lanesmith("cost", kernel, "--json").stdout)["scenarios"]
     return scenarios
@@ -122,7 +132,8 @@ def row(chain: Chain) -> dict[str, object]:
 def main() -> None:
     options = command_line(__doc__, "chains.json").parse_args()
     threads = sorted({1, min(options.jobs, 2)})
-    chains = [measure(folder, threads) for folder in select(options, "chains/*")]
+    folders = select(options, "chains/*")
+    chains = [measure(folder, threads) for folder in folders]
     differing = [
         c.name for c in chains if any(c.runs[s, 1].kernel != c.runs[s, threads[-1]].kernel for s in INPUTS)
     ]
@@ -135,6 +146,7 @@ def main() -> None:
         "kernels": len(chains),
         "speed_up": {f"from_{source}": speed_ups(chains, source) for source in INPUTS},
         "resources": {f"{n}_threads": resources(chains, n) for n in threads},
+        "suite_in_one_process_seconds": {f"{n}_threads": whole_suite(folders, n) for n in threads},
         "scenarios": list(chains[0].ptoas),
         "cycles": {chain.name: row(chain) for chain in chains},
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 #include <unistd.h>
 
 #include "cli/inputs.h"
@@ -16,7 +18,9 @@
 namespace lanesmith::cli {
 namespace {
 
+namespace fs = std::filesystem;
 using driver::Target;
+using Json = nlohmann::ordered_json;
 
 /// One line of a terminal, written over and cleared at the end.
 class ProgressLine {
@@ -39,47 +43,106 @@ Target targetOf(const Invocation& invocation, const ir::Function& source) {
   const std::map<std::string, Target> named{
       {"vpto", Target::Vpto}, {"generic", Target::Generic}, {"cce", Target::Cce}, {"ave", Target::Ave}};
   if (invocation.has("--emit")) return named.at(invocation.text("--emit"));
-  const std::string extension = std::filesystem::path(invocation.text("--output")).extension();
+  const std::string extension = fs::path(invocation.text("--output")).extension();
   if (extension == ".pto") return Target::Vpto;
   if (extension == ".cpp" || extension == ".cce") return Target::Cce;
   return driver::defaultTarget(source.language);
 }
 
-driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& isa, const Kernel& kernel) {
-  const ProgressLine line;
+/// Writes the kernel to `output` if it is proved.
+driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& isa, const std::string& path,
+                                 const std::string& output, const std::function<void(const std::string&)>& progress) {
+  const Kernel kernel = loadKernel(invocation, path);
   const driver::OptimizeOptions options{targetOf(invocation, kernel.function), readOptions(invocation),
                                         proofOptions(invocation, kernel.function),
-                                        costOptions(invocation, kernel.function),
-                                        [&](const std::string& text) { line.show(text); }};
-  return driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
+                                        costOptions(invocation, kernel.function), progress};
+  driver::Optimized result = driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
+  if (progress) progress("");
+  writeReport(invocation, [&] { return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost); });
+  if (result.verdict.proved()) output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
+  return result;
 }
 
-Exit runOptimize(const Invocation& invocation) {
-  const std::string output = invocation.text("--output", "-");
-  if (invocation.json() && output == "-")
-    throw Error("--json needs -o FILE, since the kernel would go to standard output too");
-  const isa::Isa isa = loadIsa(invocation);
-  const Kernel kernel = loadKernel(invocation, invocation.text("KERNEL"));
-  const driver::Optimized result = optimizeKernel(invocation, isa, kernel);
+Json answerOf(const driver::Optimized& result) {
+  Json answer = toJson(result.verdict);
+  answer.update(driver::toJson(result));
+  return answer;
+}
 
-  writeReport(invocation, [&] {
-    return report::optimizePage(isa, {kernel.file, kernel.function}, result,
-                                costOptions(invocation, kernel.function));
-  });
-  if (result.verdict.proved()) output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
-  if (result.changed && invocation.has("--arg")) {
-    const std::string only =
-        fmt::format("the kernel is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
-    fmt::print(stderr, "{}\n", diagnostic({}, "warning", only));
-  }
+void warnOfConstraints(const Invocation& invocation) {
+  if (!invocation.has("--arg")) return;
+  const std::string only = fmt::format("the output is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
+  fmt::print(stderr, "{}\n", diagnostic({}, "warning", only));
+}
+
+Exit optimizeOne(const Invocation& invocation, const std::string& path) {
+  const std::string output = invocation.text("--output", "-");
+  if (invocation.json() && output == "-") throw Error("--json needs -o FILE, since the kernel would go to standard output too");
+  const ProgressLine line;
+  const driver::Optimized result = optimizeKernel(invocation, loadIsa(invocation), path, output, [&](const std::string& text) { line.show(text); });
+  if (result.changed) warnOfConstraints(invocation);
   if (invocation.json()) {
-    nlohmann::ordered_json answer = toJson(result.verdict);
-    answer.update(driver::toJson(result));
-    printJson(answer);
+    printJson(answerOf(result));
   } else {
     fmt::print(output == "-" ? stderr : stdout, "{}", driver::describe(result));
   }
   return exitOf(result.verdict);
+}
+
+/// Where each of `paths` goes: they keep their places below the deepest folder that holds them all.
+std::vector<std::string> outputsIn(const fs::path& folder, const std::vector<std::string>& paths) {
+  const auto whole = [](const std::string& path) { return fs::absolute(path).lexically_normal(); };
+  fs::path common = whole(paths.front()).parent_path();
+  for (const std::string& path : paths) {
+    if (path == "-") throw Error("--out-dir cannot name standard input");
+    while (common.has_relative_path() && *whole(path).lexically_relative(common).begin() == "..") common = common.parent_path();
+  }
+  std::vector<std::string> outputs;
+  for (const std::string& path : paths) outputs.push_back(folder / whole(path).lexically_relative(common));
+  return outputs;
+}
+
+/// One kernel's failure does not stop the others. The exit code is the highest of theirs.
+Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& paths) {
+  if (invocation.has("--output") || invocation.has("--report")) throw Error("-o and --report take one kernel, and do not go with --out-dir");
+  const isa::Isa isa = loadIsa(invocation);
+  const std::vector<std::string> outputs = outputsIn(invocation.text("--out-dir"), paths);
+  struct Outcome {
+    Exit exit = Exit::Done;
+    std::string text;
+    Json answer;
+  };
+  std::vector<Outcome> outcomes(paths.size());
+  tbb::parallel_for(size_t{0}, paths.size(), [&](size_t i) {
+    try {
+      // A thread that waits inside one kernel must not start another, or the first would wait for it.
+      const driver::Optimized result = tbb::this_task_arena::isolate([&] { return optimizeKernel(invocation, isa, paths[i], outputs[i], {}); });
+      outcomes[i] = {exitOf(result.verdict), driver::describe(result), answerOf(result)};
+    } catch (const Error& error) {
+      outcomes[i] = {Exit::BadInput, error.what() + std::string("\n"), {{"error", error.what()}}};
+    } catch (const OutOfTime& error) {
+      outcomes[i] = {Exit::Unknown, error.what() + std::string("\n"), {{"verdict", "unknown"}}};
+    }
+  }, tbb::simple_partitioner());
+  warnOfConstraints(invocation);
+  Json answers = Json::object();
+  for (size_t i = 0; i < paths.size(); ++i) {
+    answers[paths[i]] = std::move(outcomes[i].answer);
+    if (outcomes[i].exit == Exit::BadInput) {
+      fmt::print(stderr, "{}", outcomes[i].text);
+    } else if (!invocation.json()) {
+      fmt::print("== {}\n{}\n", paths[i], outcomes[i].text);
+    }
+  }
+  if (invocation.json()) printJson({{"kernels", std::move(answers)}});
+  return std::ranges::max(outcomes, {}, &Outcome::exit).exit;
+}
+
+Exit runOptimize(const Invocation& invocation) {
+  const std::vector<std::string> paths = invocation.all("KERNEL");
+  if (invocation.has("--out-dir")) return optimizeMany(invocation, paths);
+  if (paths.size() > 1) throw Error("several kernels need --out-dir DIR");
+  return optimizeOne(invocation, paths.front());
 }
 
 }  // namespace
@@ -90,10 +153,11 @@ Command optimizeCommand() {
           withAssumptionOptions(withKernelOptions({
               {.names = "KERNEL",
                .help = "VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-               .required = true},
+               .repeats = true, .required = true},
               {"-o,--output", "OUT",
                "Write the kernel here (default: standard output, with the report on standard error)"},
-              {.names = "--emit",
+              {"--out-dir", "DIR", "Optimize several kernels side by side, and write each below DIR under its own name"},
+{.names = "--emit",
                .value = "LANGUAGE",
                .help = "The language to write (default: that of OUT's extension, or else the input's)",
                .choices = {"vpto", "generic", "cce", "ave"}},

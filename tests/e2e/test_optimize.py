@@ -89,6 +89,14 @@ def test_generic_form_reads_back(tmp_path):
     lanesmith("verify", CAST, out)
 
 
+def test_a_batch_goes_on_past_a_bad_kernel(tmp_path):
+    broken = ROOT / "examples" / "missing.pto"
+    answer = lanesmith_json("optimize", broken, CAST, "--out-dir", tmp_path, expect=2)["kernels"]
+    assert "error" in answer[str(broken)]
+    assert [path.name for path in tmp_path.iterdir()] == [CAST.name]
+    assert (tmp_path / CAST.name).read_text() == lanesmith("optimize", CAST).stdout
+
+
 def test_json_needs_an_output_file():
     assert "-o" in lanesmith("optimize", CAST, "--json", expect=2).stderr
 

@@ -26,8 +26,6 @@ std::vector<const search::Result*> Solutions::solve(std::span<const Request> req
     results.push_back(&entry->second);
   }
   std::vector<std::string> refusals(unsolved.size());
-  // The widest tiles come last and take longest, so they start first.
-  std::ranges::reverse(unsolved);
   tbb::parallel_for(size_t{0}, unsolved.size(), [&](size_t i) {
     try {
       const auto& [request, result] = unsolved[i];

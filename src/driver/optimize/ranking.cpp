@@ -16,10 +16,6 @@ constexpr int64_t kNearPercent = 2;
 constexpr size_t kVaried = 3;
 constexpr size_t kFinalists = 8;
 
-bool isNear(const Candidate& candidate, int64_t best) {
-  return candidate.cost.cycles() * 100 <= best * (100 + kNearPercent);
-}
-
 /// Whether `wide` only repeats what `narrow` does, or does worse.
 bool isUnrolling(const lift::Piece& wide, const lift::Piece& narrow) {
   const int64_t a = wide.posed->units;
@@ -94,7 +90,7 @@ class Ranker {
   [[nodiscard]] std::vector<size_t> pickFinalists() const {
     std::vector<size_t> near;
     while (near.size() < candidates_.size() &&
-           isNear(candidates_[near.size()], candidates_.front().cost.cycles()))
+           isNear(candidates_[near.size()].cost.cycles(), candidates_.front().cost.cycles()))
       near.push_back(near.size());
     // Nothing that is slower than the source replaces it.
     const auto source =
@@ -142,11 +138,13 @@ bool beats(const FrontPoint& a, const FrontPoint& b) {
 
 }  // namespace
 
+bool isNear(int64_t cycles, int64_t best) { return cycles * 100 <= best * (100 + kNearPercent); }
+
 Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others, size_t site,
-             bool mayStay, const Deadline& deadline) {
+              const Deadline& deadline) {
   Ranker ranker(bench, others, site, deadline);
   std::vector<std::optional<lift::Plan>> plans;
-  if (mayStay) plans.emplace_back();
+  if (bench.mayStay(site)) plans.emplace_back();
   for (const Planner& planner : planners) std::ranges::move(planner.plans(), std::back_inserter(plans));
   ranker.add(std::move(plans));
 

@@ -20,9 +20,12 @@ struct Ranking {
   bool complete = true;  ///< False if the deadline passed.
 };
 
-/// The other sites are as in `others`. With `mayStay`, the site as it is competes too, and wins a tie.
+/// Within the margin of the scenario rule.
+[[nodiscard]] bool isNear(int64_t cycles, int64_t best);
+
+/// The other sites are as in `others`. If it may stay, the site as it is competes too, and wins a tie.
 [[nodiscard]] Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others,
-                           size_t site, bool mayStay, const Deadline& deadline);
+                           size_t site,  const Deadline& deadline);
 
 /// The candidates that no other of their tile size beats in cycles, instructions, loads and stores at once.
 [[nodiscard]] std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain,

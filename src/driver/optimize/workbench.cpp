@@ -5,6 +5,7 @@
 #include "emit/ave.h"
 #include "emit/cce.h"
 #include "emit/mlir.h"
+#include "ir/ascendnpu.h"
 #include "search/lift/scopes.h"
 
 namespace lanesmith::driver {
@@ -28,6 +29,17 @@ ir::Function withVptoCtrl(ir::Function function) {
 
 }  // namespace
 
+bool hasInstruction(Target target, const isa::Form& form) {
+  if (target != Target::Ave) return true;
+  std::vector<ir::Element> elements;
+  for (const auto& types : {form.operands, form.results}) {
+    for (const ir::Type& type : types) {
+      if (lift::isVector(type)) elements.push_back(type.element);
+    }
+  }
+  return ir::ascendnpu::hasInstruction(form.name, form.attributes, elements);
+}
+
 bool Selection::changesAnything() const {
   return tidyAll || std::ranges::any_of(plans, [](const auto& plan) { return plan.has_value(); });
 }
@@ -45,6 +57,21 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       lifted_(lift::lift(analysis_)) {}
 
 bool Workbench::inputIsOutput() const { return options_.target == defaultTarget(scoped_.language); }
+
+bool Workbench::mayStay(size_t site) const {
+  const auto isWritable = [&](const ir::Op* op) {
+    if (analysis_.instruction(*op) == nullptr) return true;
+    const isa::Form form = isa::Form::of(prepared_, *op);
+    return std::ranges::none_of(form.operands, lift::isLogical) && hasInstruction(options_.target, form);
+  };
+  return std::ranges::all_of(lifted_.sites[site].runs.front().stores, [&](const ir::Op* store) {
+    return isWritable(store) && std::ranges::all_of(lift::cone(analysis_, store->operands), isWritable);
+  });
+}
+
+void Workbench::tell(const std::string& progress) const {
+  if (options_.progress) options_.progress(progress);
+}
 
 std::optional<ir::Function> Workbench::assemble(const Selection& selection) const {
   std::vector<lift::Plan> plans;
@@ -98,10 +125,16 @@ std::string Workbench::print(const ir::Function& function) const {
   throw std::logic_error("unknown target");
 }
 
-Attempt Workbench::attempt(const ir::Function& function) const {
+Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
   Attempt attempt{print(function)};
   attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
-  attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options_.proof);
+  prove::Options options = options_.proof;
+  options.deadline = deadline;
+  try {
+    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options);
+  } catch (const LimitExceeded& error) {
+    attempt.verdict = {prove::Unknown{error.message()}};
+  }
   return attempt;
 }
 

@@ -10,6 +10,9 @@
 
 namespace lanesmith::driver {
 
+/// Whether a vector instruction of VPTO can be written in `target`.
+[[nodiscard]] bool hasInstruction(Target target, const isa::Form& form);
+
 struct Selection {
   /// One for each site. A site with none stays as it is.
   std::vector<std::optional<lift::Plan>> plans;
@@ -34,6 +37,9 @@ class Workbench {
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
+  [[nodiscard]] const ir::Function& source() const { return source_.function(); }
+  [[nodiscard]] const OptimizeOptions& options() const { return options_; }
+  [[nodiscard]] const Deadline& deadline() const { return options_.proof.deadline; }
   [[nodiscard]] const lift::Analysis& analysis() const { return analysis_; }
   [[nodiscard]] const lift::Lifted& lifted() const { return lifted_; }
   [[nodiscard]] Selection nothing() const {
@@ -41,12 +47,15 @@ class Workbench {
   }
   /// Whether the input is already in the language to write.
   [[nodiscard]] bool inputIsOutput() const;
+  /// Whether the language to write has the instructions that a site has now.
+  [[nodiscard]] bool mayStay(size_t site) const;
+  void tell(const std::string& progress) const;
 
   /// None if a scope would need more registers than there are, and than it did.
   [[nodiscard]] std::optional<ir::Function> assemble(const Selection& selection) const;
   [[nodiscard]] cost::Cost predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const;
   /// Prints `function`, reads the text again and proves what was read against the source.
-  [[nodiscard]] Attempt attempt(const ir::Function& function) const;
+  [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
 
  private:
   [[nodiscard]] std::string print(const ir::Function& function) const;

@@ -59,19 +59,15 @@ Affine lengthOf(ScalarCode& code, const Run& run) {
   if (const auto length = run.length()) return {*length};
   Affine length{run.units};
   if (const auto& loop = run.unbounded) {
+    const Affine extent = code.binary("maxsi", loop->extent, {});
     // The usual tail: the count is what is left of the loop's own range.
-    if (run.count && loop->step == run.units && run.count->form == loop->extent)
-      return code.binary("maxsi", loop->extent, {});
-    length = (loop->step == 1 ? loop->extent
-                              : code.binary("divsi", loop->extent + (loop->step - 1), {loop->step})) *
-             run.units;
+    if (run.count && loop->step == run.units && run.count->form == loop->extent) return extent;
+    length = (loop->step == 1 ? extent : code.binary("divui", extent + (loop->step - 1), {loop->step})) * run.units;
   }
-  if (const auto& count = run.count) {
-    length = code.binary("minsi", length,
-                         count->value ? code.widened(*count->value, count->isUnsigned)
-                                      : code.wrapped(count->form, count->element, count->isUnsigned));
-  }
-  return code.binary("maxsi", length, {});
+if (!run.count) return length;
+  const auto& [form, element, value, isUnsigned] = *run.count;
+  const Affine count = value ? code.widened(*value, isUnsigned) : code.wrapped(form, element, isUnsigned);
+  return code.binary("minsi", length, isUnsigned ? count : code.binary("maxsi", count, {}));
 }
 
 void emitPlan(const Analysis& analysis, ir::Builder& builder, const Plan& plan) {

@@ -79,7 +79,7 @@ class Poser {
       if (!isArgument || !isPointer(analysis_.typeOf(atom))) evident = std::gcd(evident, coefficient);
     }
     Alignment known =
-        evident >= places.alignment.bytes ? Alignment{static_cast<int>(evident)} : places.alignment;
+        evident > places.alignment.bytes ? Alignment{static_cast<int>(evident)} : places.alignment;
     known.bytes =
         static_cast<int>(std::gcd(int64_t{known.bytes}, places.stride / cut_.grains * cut_.spacing));
     return known;

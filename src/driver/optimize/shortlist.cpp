@@ -1,0 +1,100 @@
+#include "driver/optimize/shortlist.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace lanesmith::driver {
+namespace {
+
+/// The shares of the time by which searching and ranking must end.
+constexpr double kSearchShare = 0.5;
+constexpr double kRankShare = 0.65;
+
+Deadline shareOf(const Deadline& deadline, double share) { return deadline.atMost(deadline.secondsLeft() * share); }
+
+Remark remarkOn(const ir::Op& op, std::string_view reason) { return {op.location, fmt::format("`{}` {}", op.name, reason)}; }
+
+std::optional<lift::Plan> anyPlan(const std::vector<Planner>& planners) {
+  for (const Planner& planner : planners) {
+    if (std::vector<lift::Plan> plans = planner.plans(); !plans.empty()) return std::move(plans.front());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
+    : bench_(bench),
+      rankDeadline_(shareOf(bench.deadline(), kRankShare)),
+      solutions_(std::move(searcher), shareOf(bench.deadline(), kSearchShare)),
+      best_(bench.nothing()) {
+  for (const auto& [op, reason] : bench.lifted().obstacles) left_.push_back(remarkOn(*op, reason));
+  const size_t sites = best_.plans.size();
+  for (size_t site = 0; site < sites; ++site) {
+    bench.tell(fmt::format("searching chain {} of {}", site + 1, sites));
+    search(site);
+  }
+  if (cost::isLogical(bench.source())) requirePhysical();
+  for (size_t site = 0; site < sites; ++site) {
+    bench.tell(fmt::format("ranking chain {} of {}", site + 1, sites));
+    choose(site);
+  }
+  considerTidying();
+}
+
+std::vector<Planner> Shortlist::plan(const std::vector<lift::Run>& runs) {
+  std::vector<Planner> planners;
+  for (const lift::Run& run : runs) planners.emplace_back(bench_.analysis(), run, solutions_, bench_.options().proof.overRead);
+  return planners;
+}
+
+Ranking Shortlist::fallbacks(size_t site) {
+  return rank(bench_, plan(bench_.lifted().sites[site].fallbacks), best_, site, bench_.deadline());
+}
+
+void Shortlist::search(size_t site) {
+  const lift::Site& lifted = bench_.lifted().sites[site];
+  std::vector<Planner>& planners = planners_.emplace_back(plan(lifted.runs));
+  if (!anyPlan(planners)) planners = plan(lifted.fallbacks);
+  for (const Planner& planner : planners) {
+    for (const Planner::Tiling& tiling : planner.tilings()) stop_ = std::max(stop_, tiling.result->stop);
+  }
+  std::optional<lift::Plan> first = anyPlan(planners);
+  if (!first) {
+    const std::string& why = solutions_.refusal();
+    left_.push_back(remarkOn(*lifted.runs.front().stores.front(),
+                             "ends a chain for which no lowering was found" + (why.empty() ? "" : ": " + why)));
+  }
+  // The other sites cannot be costed around one that has no instructions.
+  if (!bench_.mayStay(site)) best_.plans[site] = std::move(first);
+}
+
+void Shortlist::requirePhysical() const {
+  const std::optional<ir::Function> lowered = bench_.assemble({best_.plans, true});
+  if (!lowered || !cost::isLogical(*lowered)) return;
+  if (stop_ == search::Stop::Deadline && bench_.lifted().obstacles.empty()) throw OutOfTime();
+  const Remark why = left_.empty() ? Remark{bench_.source().location, "its vectors do not all go from memory to memory"} : left_.front();
+  throw Error(why.where, fmt::format("cannot lower this kernel: {}. Lower it with the compiler first, and optimize the result", why.message));
+}
+
+void Shortlist::choose(size_t site) {
+  const Ranking& ranking = rankings_.emplace_back(rank(bench_, planners_[site], best_, site, rankDeadline_));
+  if (!ranking.complete) stop_ = search::Stop::Deadline;
+  if (!ranking.candidates.empty()) best_.plans[site] = ranking.candidates.front().plan;
+}
+
+/// Scopes with no plan may still gain from hoisting, or hold logical code that is dead.
+void Shortlist::considerTidying() {
+  std::optional<ir::Function> with = bench_.assemble({best_.plans, true});
+  std::optional<ir::Function> without = bench_.assemble(best_);
+  if (!with || !without) return;
+  const auto cycles = [&](ir::Function& function) { return bench_.predict(std::move(function), true, rankDeadline_).cycles(); };
+  try {
+    best_.tidyAll = cost::isLogical(*without) || !isNear(cycles(*without), cycles(*with));
+  } catch (const OutOfTime&) {
+    stop_ = search::Stop::Deadline;
+  }
+}
+
+}  // namespace lanesmith::driver
