@@ -36,10 +36,11 @@ class Solver {
   Solver(const Tile& tile, const Options& options) : tile_(tile), options_(options), bound_(tile.bound()) {}
 
   Result run() {
-    searchLayouts(options_.layoutNodes);
+    searchLayouts({options_.layoutNodes});
     const int64_t nodes = std::max(options_.byteNodes, layoutsFitBadly() ? options_.fallbackNodes : 0);
     if (nodes > 0) bytes_ = record(bytes::search(tile_, options_, nodes, front_));
-    if (front_.empty() && layouts_.stop == Stop::NodeLimit) searchLayouts(options_.layoutNodes * kPatience);
+    if (front_.empty() && layouts_.stop == Stop::NodeLimit)
+      searchLayouts({options_.layoutNodes * kPatience, true});
     return result();
   }
 
@@ -50,15 +51,17 @@ class Solver {
     return coverage;
   }
 
-  void searchLayouts(int64_t nodes) {
-    if (nodes == 0) return;
+  void searchLayouts(const layout::Effort& effort) {
+    if (effort.nodes == 0) return;
     const std::vector<layout::Piece> whole = layout::wholePieces(tile_);
-    if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, whole))
-      layouts_ = record(layout::search(tile_, *graph, options_, nodes, front_));
+    if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, whole)) {
+      const Coverage coverage = record(layout::search(tile_, *graph, options_, effort, front_));
+      if (!effort.cheapestOnly) layouts_ = coverage;
+    }
     const std::vector<layout::Piece> cut = layout::cutPieces(tile_);
-    if (cut == whole) return;
+    if (cut == whole || (effort.cheapestOnly && !front_.empty())) return;
     if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, cut))
-      record(layout::search(tile_, *graph, options_, nodes, front_));
+      record(layout::search(tile_, *graph, options_, effort, front_));
   }
 
   /// They found nothing, had to pad an output, or ended far from the bound on a problem with shuffles.

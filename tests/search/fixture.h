@@ -15,8 +15,14 @@ struct Solving {
 
   [[nodiscard]] search::Result solve(const search::Problem& problem,
                                      const search::Options& options = {}) const {
-    search::Result result = searcher.solve(problem, options);
+    search::Result result = attempt(problem, options);
     REQUIRE(!result.front.empty());
+    return result;
+  }
+
+  /// The same, where there may be no lowering.
+  [[nodiscard]] search::Result attempt(const search::Problem& problem, const search::Options& options) const {
+    search::Result result = searcher.solve(problem, options);
     for (const search::Lowering& lowering : result.front) {
       INFO(summarize(lowering));
       REQUIRE(flawIn(isa, problem, lowering) == "");

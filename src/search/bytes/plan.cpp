@@ -51,7 +51,7 @@ class Emitter {
       case Kind::Blend:
         operands.push_back(assembler_.prefixMask(decision.move->form.operands.back(), decision.count));
         break;
-      case Kind::Gather: operands.push_back(assemble(*decision.indices, assembler_)); break;
+      case Kind::Gather: operands.push_back(assemble(decision.indices, assembler_)); break;
       default: break;
     }
     return assembler_.run(*decision.move, std::move(operands));

@@ -35,7 +35,7 @@ struct Decision {
   int64_t at = 0;
   int count = 0;
   const Source* source = nullptr;
-  const Indices* indices = nullptr;
+  Indices indices;
   std::vector<GoalId> operands;
 };
 

@@ -1,8 +1,8 @@
 #include "search/bytes/search.h"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <utility>
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -12,61 +12,56 @@
 namespace lanesmith::search::bytes {
 namespace {
 
-/// A pass is cut into about one subtree for this many of the last pass's nodes. The number depends on nothing
-/// else, since each subtree prunes with its own finds and so the cut shapes the result.
-constexpr int64_t kNodesPerSubtree = 16;
-constexpr int64_t kMaxSubtrees = 1024;
+/// A pass that takes more nodes than this is started again, in subtrees.
+constexpr int64_t kSmallPass = 256;
+/// How finely a pass is cut depends on the nodes left and not on the threads: each subtree prunes with its
+/// own finds, so the cut shapes the result.
+constexpr int64_t kNodesPerSubtree = 256;
+constexpr int64_t kMaxSubtrees = 512;
+/// This share of the nodes may go to finding a first lowering.
+constexpr int64_t kFirstShare = 4;
 
+/// What a walk did. Other threads read `nodes` while it runs.
 struct Outcome {
   std::atomic<int64_t> nodes = 0;
   bool finished = false;
   bool cutOff = false;
   std::vector<Candidate> found;
+
+  void takeFrom(Walk& walk) {
+    nodes = walk.nodes();
+    finished = !walk.wasStopped();
+    cutOff = walk.wasCutOff();
+    found = std::move(walk.found());
+  }
 };
 
 class Deepening {
  public:
-  Deepening(const Tile& tile, const Options& options, int64_t nodes, Front<Candidate>& front)
-      : options_(options),
-        estimator_(tile),
-        pass_{tile, estimator_, limitsOf(options)},
-        budget_(nodes),
-        front_(front) {}
+  Deepening(const Pass& pass, const Options& options, int64_t budget, Front<Candidate>& front)
+      : pass_(pass), options_(options), budget_(budget), front_(front) {}
 
   Coverage run() {
-    if (front_.empty()) {
-      // Any lowering at all, to return if the nodes run out and to prune with if they do not.
-      const int64_t budget = std::exchange(budget_, budget_ / 4);
-      pass_.usesShuffles = false;
-      deepen();
-      budget_ = budget;
-      pass_.usesShuffles = true;
-      coverage_ = {.nodes = coverage_.nodes};
+    const Subtree root{pass_.estimator.start()};
+    pass_.instructions = pass_.estimator.ownWork(root.state).instructions();
+    for (; pass_.instructions <= options_.byteInstructions; ++pass_.instructions) {
+      cutOff_ = false;
+      report(coverage_.nodes);
+      if (!mayGoOn(++coverage_.nodes) || !(searchIfSmall(root) || searchAll(split(root))))
+        return stop(options_.deadline.passed() ? Stop::Deadline : Stop::NodeLimit);
+      coverage_.depth = pass_.instructions;
+      if (!cutOff_ || (!pass_.usesShuffles && !front_.empty())) return stop(Stop::Exhausted);
     }
-    deepen();
-    return coverage_;
+    return stop(Stop::LengthLimit);
   }
 
  private:
-  void deepen() {
-    int64_t lastNodes = 0;
-    for (pass_.instructions = estimator_.ownWork(estimator_.start()).instructions();; ++pass_.instructions) {
-      if (pass_.instructions > options_.byteInstructions) {
-        coverage_.stop = Stop::LengthLimit;
-        return;
-      }
-      const int64_t before = coverage_.nodes++;
-      cutOff_ = false;
-      report(coverage_.nodes);
-      if (!searchAll(subtrees(std::min(lastNodes / kNodesPerSubtree, kMaxSubtrees)))) {
-        coverage_.stop = options_.deadline.passed() ? Stop::Deadline : Stop::NodeLimit;
-        return;
-      }
-      coverage_.depth = pass_.instructions;
-      if (!cutOff_ || (!pass_.usesShuffles && !front_.empty())) return;
-      lastNodes = coverage_.nodes - before;
-    }
+  Coverage stop(Stop why) {
+    coverage_.stop = why;
+    return coverage_;
   }
+
+  [[nodiscard]] bool mayGoOn(int64_t nodes) const { return nodes <= budget_ && !options_.deadline.passed(); }
 
   void report(int64_t nodes) {
     const std::unique_lock lock(reporting_, std::try_to_lock);
@@ -74,78 +69,87 @@ class Deepening {
       options_.progress({"byte", pass_.instructions, nodes, static_cast<int>(front_.items().size())});
   }
 
-  std::vector<Path> subtrees(int64_t wanted) {
-    std::vector<Path> paths = {{}};
-    while (std::ssize(paths) < wanted && coverage_.nodes <= budget_) {
-      std::vector<std::vector<Path>> children(paths.size());
-      std::atomic<int64_t> nodes = 0;
-      tbb::parallel_for(size_t{0}, paths.size(), [&](size_t i) {
+  void count(Outcome& outcome) {
+    coverage_.nodes += outcome.nodes;
+    cutOff_ |= outcome.cutOff;
+    for (Candidate& candidate : outcome.found) front_.insert(std::move(candidate));
+  }
+
+  /// Returns whether it finished.
+  bool searchIfSmall(const Subtree& root) {
+    Walk walk(pass_, front_);
+    walk.search(root, [](int64_t nodes) { return nodes < kSmallPass; });
+    Outcome outcome;
+    outcome.takeFrom(walk);
+    count(outcome);
+    return outcome.finished;
+  }
+
+  /// Breadth first, until there are enough.
+  std::vector<Subtree> split(const Subtree& root) {
+    const int64_t wanted = std::min((budget_ - coverage_.nodes) / kNodesPerSubtree, kMaxSubtrees);
+    std::vector<Subtree> subtrees = {root};
+    while (!subtrees.empty() && std::ssize(subtrees) < wanted && mayGoOn(coverage_.nodes)) {
+      std::vector<std::vector<Subtree>> children(subtrees.size());
+      std::vector<Outcome> outcomes(subtrees.size());
+      tbb::parallel_for(size_t{0}, subtrees.size(), [&](size_t i) {
         Walk walk(pass_, front_);
-        children[i] = walk.split(paths[i]);
-        nodes += walk.nodes();
-        if (walk.wasCutOff()) cutOff_ = true;
+        children[i] = walk.split(subtrees[i]);
+        outcomes[i].takeFrom(walk);
       });
-      coverage_.nodes += nodes;
-      std::vector<Path> deeper;
-      for (const std::vector<Path>& each : children) deeper.insert(deeper.end(), each.begin(), each.end());
-      if (deeper == paths) break;
-      paths = std::move(deeper);
+      subtrees.clear();
+      for (std::vector<Subtree>& each : children) std::ranges::move(each, std::back_inserter(subtrees));
+      for (Outcome& outcome : outcomes) count(outcome);
     }
-    return paths;
+    return subtrees;
   }
 
   /// Subtrees count in order, up to the first whose nodes pass the budget. One gives up only when that is
   /// certain, so the result is that of a single thread. Returns whether all counted.
-  bool searchAll(const std::vector<Path>& paths) {
-    std::vector<Outcome> outcomes(paths.size());
+  bool searchAll(const std::vector<Subtree>& subtrees) {
+    std::vector<Outcome> outcomes(subtrees.size());
     std::atomic<size_t> next = 0;
     tbb::parallel_for(0, tbb::this_task_arena::max_concurrency(), [&](int) {
-      for (size_t i = next++; i < paths.size(); i = next++)
-        if (!searchOne(paths[i], std::span(outcomes).first(i + 1))) return;
+      for (size_t i = next++; i < subtrees.size(); i = next++)
+        if (!searchOne(subtrees[i], std::span(outcomes).first(i + 1))) return;
     });
-    const bool isLate = options_.deadline.passed();
-    bool all = !isLate && coverage_.nodes <= budget_;
-    for (Outcome& outcome : outcomes) {
-      const bool counts = outcome.finished && coverage_.nodes + outcome.nodes <= budget_;
-      all &= counts;
-      if (!all && !isLate) {
-        coverage_.nodes = std::max(coverage_.nodes, budget_);
-        break;
-      }
-      coverage_.nodes += outcome.nodes;
-      if (outcome.cutOff) cutOff_ = true;
-      for (Candidate& candidate : outcome.found) front_.insert(std::move(candidate));
+    if (options_.deadline.passed()) {
+      for (Outcome& outcome : outcomes) count(outcome);
+      return false;
     }
-    return all;
+    for (Outcome& outcome : outcomes) {
+      if (!outcome.finished || coverage_.nodes + outcome.nodes > budget_) {
+        coverage_.nodes = std::max(coverage_.nodes, budget_);
+        return false;
+      }
+      count(outcome);
+    }
+    return true;
   }
 
-  /// `outcomes` ends with this subtree's own.
-  bool searchOne(const Path& path, std::span<Outcome> outcomes) {
+  /// `outcomes` ends with this subtree's own. Returns whether it finished.
+  bool searchOne(const Subtree& subtree, std::span<Outcome> outcomes) {
     Outcome& own = outcomes.back();
-    const auto mayGoOn = [&](int64_t nodes) {
+    const auto watch = [&](int64_t nodes) {
       own.nodes = nodes;
       int64_t spent = coverage_.nodes;
       for (const Outcome& outcome : outcomes) spent += outcome.nodes;
       report(spent);
-      return spent <= budget_ && !options_.deadline.passed();
+      return mayGoOn(spent);
     };
-    if (!mayGoOn(0)) return false;
+    if (!watch(0)) return false;
     Walk walk(pass_, front_);
-    walk.search(path, mayGoOn);
-    own.nodes = walk.nodes();
-    own.cutOff = walk.wasCutOff();
-    own.found = std::move(walk.found());
-    own.finished = !walk.wasStopped();
+    walk.search(subtree, watch);
+    own.takeFrom(walk);
     return own.finished;
   }
 
-  const Options& options_;
-  Estimator estimator_;
   Pass pass_;
+  const Options& options_;
   int64_t budget_;
   Front<Candidate>& front_;
   Coverage coverage_;
-  std::atomic<bool> cutOff_ = false;
+  bool cutOff_ = false;
   std::mutex reporting_;
 };
 
@@ -153,7 +157,18 @@ class Deepening {
 
 Coverage search(const Tile& tile, const Options& options, int64_t nodes, Front<Candidate>& front) {
   if (tile.items().size() > Lanes::kMaxItems) return {Stop::NodeLimit};
-  return Deepening(tile, options, nodes, front).run();
+  const Estimator estimator(tile);
+  Pass pass{tile, estimator, limitsOf(options)};
+  int64_t spent = 0;
+  if (front.empty()) {
+    // Any lowering at all, to return if the nodes run out and to prune with if they do not.
+    pass.usesShuffles = false;
+    spent = Deepening(pass, options, nodes / kFirstShare, front).run().nodes;
+    pass.usesShuffles = true;
+  }
+  Coverage coverage = Deepening(pass, options, nodes - spent, front).run();
+  coverage.nodes += spent;
+  return coverage;
 }
 
 }  // namespace lanesmith::search::bytes

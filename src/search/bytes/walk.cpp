@@ -23,37 +23,34 @@ Walk::Walk(const Pass& pass, const Front<Candidate>& known)
   for (const Candidate& candidate : known.items()) known_.insert({candidate.usage});
 }
 
-void Walk::search(const Path& path, Watch watch) {
-  wanted_ = path;
+void Walk::search(const Subtree& subtree, Watch watch) {
+  goals_ = subtree.goals;
+  plan_ = subtree.plan;
   watch_ = std::move(watch);
-  visit(pass_.estimator.start());
+  visit(subtree.state);
 }
 
-std::vector<Path> Walk::split(const Path& path) {
-  std::vector<Path> subtrees;
+std::vector<Subtree> Walk::split(const Subtree& subtree) {
+  std::vector<Subtree> subtrees;
   subtrees_ = &subtrees;
-  search(path, [](int64_t) { return true; });
+  search(subtree, [](int64_t) { return true; });
   subtrees_ = nullptr;
   return subtrees;
 }
 
 void Walk::visit(const State& state) {
   const bool allStored = state.output == std::ssize(tile_.problem().outputs);
-  const bool isWhole = allStored && state.open.empty();
-  if (subtrees_ != nullptr && (isWhole || path_.size() > wanted_.size())) return subtrees_->push_back(path_);
-  if (isWhole) return finish(state);
-
-  Fork fork{state};
-  if (!allStored) return tile_.stores(state.output) != nullptr ? tryStores(fork) : tryOutputRegister(fork);
+  if (allStored && state.open.empty()) return finish(state);
+  if (!allStored) return tile_.stores(state.output) != nullptr ? tryStores(state) : tryOutputRegister(state);
   const GoalId id = std::ranges::max(state.open, {}, [&](GoalId each) { return goals_[each].depth; });
-  if (tryOwnMoves(fork, id)) return;
-  tryUniting(fork, id);
-  if (pass_.estimator.repertoire(goals_[id]).shuffles == nullptr) return;
+  if (tryOwnMoves(state, id)) return;
+  tryUniting(state, id);
+  if (stopped_ || pass_.estimator.repertoire(goals_[id]).shuffles == nullptr) return;
   if (!goals_[id].invariant &&
       !isWorthTrying(state, pass_.estimator.ownWork(state) + pass_.estimator.leastExtra()))
     return;
-  tryCombiners(fork, id);
-  if (pass_.usesShuffles) tryShuffles(fork, id);
+  tryCombiners(state, id);
+  if (pass_.usesShuffles) tryShuffles(state, id);
 }
 
 void Walk::finish(const State& state) {
@@ -63,9 +60,9 @@ void Walk::finish(const State& state) {
   found_.push_back(std::move(*candidate));
 }
 
-void Walk::tryStores(Fork& fork) {
-  const int output = fork.state.output;
-  const int first = fork.state.next;
+void Walk::tryStores(const State& state) {
+  const int output = state.output;
+  const int first = state.next;
   const std::span items = std::span(tile_.output(output)).subspan(first);
   const int64_t offset = tile_.outputSite(output, first).offset;
   for (const Move& store : tile_.stores(output)->moves()) {
@@ -77,46 +74,46 @@ void Walk::tryStores(Fork& fork) {
                                                                     items[count]))
       ++count;
     if (tile_.canStore(store, output, offset, count))
-      take(fork, {.kind = Kind::Store, .move = &store, .port = output, .at = first, .count = count},
+      take(state, {.kind = Kind::Store, .move = &store, .port = output, .at = first, .count = count},
            std::span(registers).first(store.sources));
   }
 }
 
-void Walk::tryOutputRegister(Fork& fork) {
-  const int output = fork.state.output;
+void Walk::tryOutputRegister(const State& state) {
+  const int output = state.output;
   const Port& port = tile_.problem().outputs[output].port;
   const auto& registers = std::get<Registers>(port.place);
   const int laneBytes = ir::bytes(port.element);
   Lanes goal(lanesOf(laneBytes));
   for (int index = 0; index < port.lanes; ++index) {
     const Site site = tile_.outputSite(output, index);
-    if (site.reg != fork.state.next) continue;
+    if (site.reg != state.next) continue;
     const auto lane = static_cast<int>(site.offset / laneBytes);
     goal.set(lane, tile_.output(output)[index]);
     for (int gap = 1; registers.zeroGaps && gap < registers.layout.laneStride && lane + gap < goal.size();
          ++gap)
       goal.set(lane + gap, kZeroItem);
   }
-  take(fork, {.kind = Kind::Output, .port = output, .at = fork.state.next, .count = 1}, {&goal, 1});
+  take(state, {.kind = Kind::Output, .port = output, .at = state.next, .count = 1}, {&goal, 1});
 }
 
-bool Walk::tryOwnMoves(Fork& fork, GoalId id) {
+bool Walk::tryOwnMoves(const State& state, GoalId id) {
   const Goal& goal = goals_[id];
   if (!goal.source || goal.obstacle == Obstacle::Here) return false;
   const Source& source = tile_.sources()[*goal.source];
-  if (source.input && source.moves != nullptr) return tryLoads(fork, id);
+  if (source.input && source.moves != nullptr) return tryLoads(state, id);
   if (source.input) {
     const std::optional<int> reg = inputRegister(tile_, goal.lanes);
-    if (reg) take(fork, {.kind = Kind::Input, .made = {id, kNoGoal}, .port = *source.input, .at = *reg}, {});
+    if (reg) take(state, {.kind = Kind::Input, .made = {id, kNoGoal}, .port = *source.input, .at = *reg}, {});
     return reg.has_value();
   }
   for (const Move& move : source.moves->moves())
     if (const std::optional<std::vector<Lanes>> operands = operandsOf(tile_, move, goal.lanes))
-      take(fork, {.kind = Kind::Apply, .move = &move, .made = {id, kNoGoal}, .source = &source}, *operands);
+      take(state, {.kind = Kind::Apply, .move = &move, .made = {id, kNoGoal}, .source = &source}, *operands);
   return false;
 }
 
-bool Walk::tryLoads(Fork& fork, GoalId id) {
+bool Walk::tryLoads(const State& state, GoalId id) {
   const Goal& goal = goals_[id];
   const Source& source = tile_.sources()[*goal.source];
   std::vector<Decision> loads;
@@ -128,37 +125,37 @@ bool Walk::tryLoads(Fork& fork, GoalId id) {
           .kind = Kind::Load, .move = &move, .port = *source.input, .at = *offset, .source = &source};
       load.made[result] = id;
       if (goal.invariant || isLoaded(load)) {
-        take(fork, std::move(load), {});
+        take(state, std::move(load), {});
         return true;
       }
       loads.push_back(std::move(load));
     }
   }
-  for (Decision& load : loads) take(fork, std::move(load), {});
+  for (Decision& load : loads) take(state, std::move(load), {});
   return false;
 }
 
-void Walk::tryUniting(Fork& fork, GoalId id) {
+void Walk::tryUniting(const State& state, GoalId id) {
   const Goal& goal = goals_[id];
-  for (const GoalId other : fork.state.open) {
+  for (const GoalId other : state.open) {
     if (other == id || goals_[other].source != goal.source || goals_[other].depth != goal.depth) continue;
     if (const std::optional<Lanes> both = goal.lanes.unitedWith(goals_[other].lanes))
-      take(fork, {.kind = Kind::Unite, .made = {id, other}}, {&*both, 1});
+      take(state, {.kind = Kind::Unite, .made = {id, other}}, {&*both, 1});
   }
 }
 
-void Walk::tryShuffles(Fork& fork, GoalId id) {
+void Walk::tryShuffles(const State& state, GoalId id) {
   const Goal& goal = goals_[id];
   const auto lanesOfGoal = [&](GoalId each) { return each == kNoGoal ? nullptr : &goals_[each].lanes; };
   const auto attempt = [&](const Move& move, GoalId low, GoalId high) {
     if (const auto sources = pullBack(move, {lanesOfGoal(low), lanesOfGoal(high)}))
-      take(fork, {.move = &move, .made = {low, high}}, std::span(*sources).first(move.sources));
+      take(state, {.move = &move, .made = {low, high}}, std::span(*sources).first(move.sources));
   };
   for (const Move& move : pass_.estimator.repertoire(goal).shuffles->moves()) {
     attempt(move, id, kNoGoal);
     if (move.results == 1) continue;
     attempt(move, kNoGoal, id);
-    for (const GoalId other : fork.state.open) {
+    for (const GoalId other : state.open) {
       const Goal& partner = goals_[other];
       if (other == id || partner.source != goal.source || partner.lanes.size() != goal.lanes.size()) continue;
       attempt(move, id, other);
@@ -167,41 +164,40 @@ void Walk::tryShuffles(Fork& fork, GoalId id) {
   }
 }
 
-void Walk::tryCombiners(Fork& fork, GoalId id) {
+void Walk::tryCombiners(const State& state, GoalId id) {
   const Goal& goal = goals_[id];
   const Repertoire& moves = pass_.estimator.repertoire(goal);
   const std::array made = {id, kNoGoal};
   for (unsigned bits = moves.merge != nullptr ? moves.mergeBits : 0; bits != 0; bits &= bits - 1)
     if (const auto parts = splitByBit(goal.lanes, std::countr_zero(bits)))
-      take(fork, {.move = moves.merge, .made = made}, *parts);
+      take(state, {.move = moves.merge, .made = made}, *parts);
   if (goal.obstacle == Obstacle::None && !goal.invariant) return;
   if (const std::optional<int> boundary = firstLaneOutOfReach(tile_, goal.lanes)) {
     if (moves.blend != nullptr)
-      take(fork, {.kind = Kind::Blend, .move = moves.blend, .made = made, .count = *boundary},
+      take(state, {.kind = Kind::Blend, .move = moves.blend, .made = made, .count = *boundary},
            splitAt(goal.lanes, *boundary));
   } else if (moves.gather != nullptr) {
     for (const Gather& gather : gathersFor(tile_, goal.lanes))
-      take(fork, {.kind = Kind::Gather, .move = moves.gather, .made = made, .indices = &gather.indices},
+      take(state, {.kind = Kind::Gather, .move = moves.gather, .made = made, .indices = gather.indices},
            {&gather.source, 1});
   }
 }
 
-void Walk::take(Fork& fork, Decision decision, std::span<const Lanes> operands) {
-  const int alternative = fork.alternatives++;
-  const bool isOnTheWay = path_.size() < wanted_.size();
-  if (stopped_ || (isOnTheWay && wanted_[path_.size()] != alternative)) return;
-  if (!isOnTheWay && ++nodes_ % kNodesPerWatch == 0) stopped_ = !watch_(nodes_);
+void Walk::take(const State& state, Decision decision, std::span<const Lanes> operands) {
+  if (stopped_) return;
+  if (++nodes_ % kNodesPerWatch == 0) stopped_ = !watch_(nodes_);
 
   const size_t goals = goals_.size();
-  State state = fork.state;
-  charge(decision, state);
-  std::erase_if(state.open, [&](GoalId id) { return id == decision.made[0] || id == decision.made[1]; });
-  for (const Lanes& operand : operands) decision.operands.push_back(need(operand, state));
-  if (isWorthTrying(state, pass_.estimator.ownWork(state) + pass_.estimator.extraWork(state, goals_))) {
+  State next = state;
+  charge(decision, next);
+  std::erase_if(next.open, [&](GoalId id) { return id == decision.made[0] || id == decision.made[1]; });
+  for (const Lanes& operand : operands) decision.operands.push_back(need(operand, next));
+  if (isWorthTrying(next, pass_.estimator.ownWork(next) + pass_.estimator.extraWork(next, goals_))) {
     plan_.push_back(std::move(decision));
-    path_.push_back(alternative);
-    visit(state);
-    path_.pop_back();
+    if (subtrees_ != nullptr)
+      subtrees_->push_back({std::move(next), goals_, plan_});
+    else
+      visit(next);
     plan_.pop_back();
   }
   goals_.resize(goals);

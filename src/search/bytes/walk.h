@@ -11,8 +11,12 @@
 
 namespace lanesmith::search::bytes {
 
-/// A subtree: which alternative to take at each of the first decisions.
-using Path = std::vector<int>;
+/// All that a walk needs to go on from one point.
+struct Subtree {
+  State state;
+  std::deque<Goal> goals;
+  std::vector<Decision> plan;
+};
 
 /// What a pass looks for.
 struct Pass {
@@ -32,10 +36,9 @@ class Walk {
   /// Looks only for what `known` does not rule out.
   Walk(const Pass& pass, const Front<Candidate>& known);
 
-  /// Searches the subtree at `path`.
-  void search(const Path& path, Watch watch);
-  /// The subtrees one decision below `path`; itself if it is a whole program.
-  [[nodiscard]] std::vector<Path> split(const Path& path);
+  void search(const Subtree& subtree, Watch watch);
+  /// The subtrees one decision further on. A whole program has none, and is added to `found`.
+  [[nodiscard]] std::vector<Subtree> split(const Subtree& subtree);
 
   [[nodiscard]] int64_t nodes() const { return nodes_; }
   /// Whether the limit on instructions cut off anything that might be worth finishing.
@@ -44,25 +47,19 @@ class Walk {
   [[nodiscard]] std::vector<Candidate>& found() { return found_; }
 
  private:
-  /// A state whose alternatives are being tried.
-  struct Fork {
-    const State& state;
-    int alternatives = 0;
-  };
-
   void visit(const State& state);
   void finish(const State& state);
-  void tryStores(Fork& fork);
-  void tryOutputRegister(Fork& fork);
+  void tryStores(const State& state);
+  void tryOutputRegister(const State& state);
   /// Returns whether the goal is met at no cost, so that nothing else need be tried.
-  bool tryOwnMoves(Fork& fork, GoalId id);
-  bool tryLoads(Fork& fork, GoalId id);
-  void tryUniting(Fork& fork, GoalId id);
-  void tryShuffles(Fork& fork, GoalId id);
-  void tryCombiners(Fork& fork, GoalId id);
+  bool tryOwnMoves(const State& state, GoalId id);
+  bool tryLoads(const State& state, GoalId id);
+  void tryUniting(const State& state, GoalId id);
+  void tryShuffles(const State& state, GoalId id);
+  void tryCombiners(const State& state, GoalId id);
 
   /// Makes `decision`, whose operands have these goals, and searches on from there.
-  void take(Fork& fork, Decision decision, std::span<const Lanes> operands);
+  void take(const State& state, Decision decision, std::span<const Lanes> operands);
   void charge(const Decision& decision, State& state) const;
   [[nodiscard]] GoalId need(const Lanes& lanes, State& state);
   [[nodiscard]] bool isLoaded(const Decision& load) const;
@@ -73,9 +70,7 @@ class Walk {
   Front<Reached> known_;
   std::vector<Candidate> found_;
 
-  Path wanted_;
-  Path path_;
-  std::vector<Path>* subtrees_ = nullptr;  ///< While splitting.
+  std::vector<Subtree>* subtrees_ = nullptr;  ///< While splitting.
   Watch watch_;
   std::deque<Goal> goals_;
   std::vector<Decision> plan_;

@@ -56,9 +56,9 @@ void sortByPromise(std::vector<const Label*>& labels, const Usage& rest) {
 
 class LabelSetting {
  public:
-  LabelSetting(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+  LabelSetting(const Tile& tile, const Graph& graph, const Options& options, const Effort& effort,
                Front<Candidate>& front)
-      : tile_(tile), graph_(graph), options_(options), budget_(nodes), choices_(tile, graph), front_(front) {
+      : tile_(tile), graph_(graph), options_(options), effort_(effort), choices_(tile, graph), front_(front) {
     const size_t count = graph.vectors.size();
     open_.resize(count + 1);
     settled_.resize(count);
@@ -88,7 +88,7 @@ class LabelSetting {
       finish();
       if (!truncated_) coverage_.depth = round;
       if (!anySettled) return stop(truncated_ ? Stop::NodeLimit : Stop::Exhausted);
-      if (isSpent()) return stop(Stop::NodeLimit);
+      if (isSpent() || (effort_.cheapestOnly && !finished_.empty())) return stop(Stop::NodeLimit);
     }
   }
 
@@ -98,7 +98,7 @@ class LabelSetting {
     return coverage_;
   }
 
-  [[nodiscard]] bool isSpent() const { return coverage_.nodes >= budget_; }
+  [[nodiscard]] bool isSpent() const { return coverage_.nodes >= effort_.nodes; }
 
   /// Shuffles the last round's labels at this vector, then makes the vector for each label that needs it.
   void settle(size_t id) {
@@ -115,7 +115,8 @@ class LabelSetting {
     std::erase_if(labels,
                   [&](const Label* l) { return l->superseded || finished_.rulesOut(l->usage + rest_[id]); });
 
-    const auto beam = static_cast<size_t>(std::max(kLastBeam, (budget_ - coverage_.nodes) / kBeamShare));
+    const auto beam =
+        static_cast<size_t>(std::max(kLastBeam, (effort_.nodes - coverage_.nodes) / kBeamShare));
     if (labels.size() > beam) {
       sortByPromise(labels, rest_[id]);
       labels.resize(beam);
@@ -163,13 +164,17 @@ class LabelSetting {
     return successors;
   }
 
+  [[nodiscard]] bool beats(const Usage& a, const Usage& b) const {
+    return effort_.cheapestOnly ? a.counts <= b.counts : a.covers(b);
+  }
+
   void add(Successor successor) {
     auto& [state, rivals] = *states_.try_emplace(std::move(successor.state)).first;
     const Usage& usage = successor.label.usage;
     // A finished label may yet fail for want of registers, so it supersedes none until it is assembled.
     if (!state.empty()) {
-      if (std::ranges::any_of(rivals, [&](const Label* rival) { return rival->usage.covers(usage); })) return;
-      for (Label* rival : rivals) rival->superseded |= usage.covers(rival->usage);
+      if (std::ranges::any_of(rivals, [&](const Label* rival) { return beats(rival->usage, usage); })) return;
+      for (Label* rival : rivals) rival->superseded |= beats(usage, rival->usage);
     }
     Label& label = labels_.emplace_back(successor.label);
     label.state = &state;
@@ -197,7 +202,7 @@ class LabelSetting {
   const Tile& tile_;
   const Graph& graph_;
   const Options& options_;
-  int64_t budget_;
+  Effort effort_;
   Choices choices_;
   Front<Candidate>& front_;
   /// As the labels count them. Assembly can save more, by dropping padding and sharing equal steps.
@@ -211,14 +216,14 @@ class LabelSetting {
   std::vector<std::vector<const Label*>> open_;
   std::vector<std::vector<const Label*>> settled_;
   Coverage coverage_;
-  bool truncated_ = false;
+  bool truncated_ = effort_.cheapestOnly;
 };
 
 }  // namespace
 
-Coverage search(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+Coverage search(const Tile& tile, const Graph& graph, const Options& options, const Effort& effort,
                 Front<Candidate>& front) {
-  return LabelSetting(tile, graph, options, nodes, front).run();
+  return LabelSetting(tile, graph, options, effort, front).run();
 }
 
 }  // namespace lanesmith::search::layout

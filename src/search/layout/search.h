@@ -10,8 +10,14 @@
 
 namespace lanesmith::search::layout {
 
-/// Adds what it finds within about `nodes` to `front`.
-Coverage search(const Tile& tile, const Graph& graph, const Options& options, int64_t nodes,
+struct Effort {
+  int64_t nodes = 0;
+  /// Keeps one label for each state. That gives up the front, but reaches several rounds deeper.
+  bool cheapestOnly = false;
+};
+
+/// Adds what it finds to `front`.
+Coverage search(const Tile& tile, const Graph& graph, const Options& options, const Effort& effort,
                 Front<Candidate>& front);
 
 }  // namespace lanesmith::search::layout
