@@ -193,10 +193,28 @@ class Translator {
       operands.push_back(values_.cast(builder, values_[op.operands[3]], Type::mask(ir::bytes(held.element))));
       operands.push_back(values_.cast(builder, values_[op.operands[0]], held));
     }
-    const Values loaded = builder.op(
-        made.name, operands, std::vector(op.results.size() - (updates ? 1 : 0), held), made.attributes);
+    const size_t registers = op.results.size() - (updates ? 1 : 0);
+    const Values loaded =
+        registers == 2 && held.element != Element::F32
+            ? loadWordPairs(place, builder)
+            : builder.op(made.name, operands, std::vector(registers, held), made.attributes);
     for (size_t i = 0; i < loaded.size(); ++i)
       values_.bind(op.results[i], values_.cast(builder, loaded[i], resultTypes(op)[i]));
+  }
+
+  /// The compiler lowers the deinterleaving load only from a memref of f32.
+  Values loadWordPairs(const Place& place, Builder& builder) {
+    const Type held = Type::vreg(made_.typeOf(place.memref).element);
+    const Type words = Type::vreg(Element::I32);
+    const ir::ValueId first = place.offset.value_or(0);
+    const Values step{first, builder.constant(Element::Index, held.lanes)};
+    Values halves;
+    for (const ir::ValueId offset : {first, builder.value("arith.addi", step, made_.typeOf(first))}) {
+      const ir::ValueId half =
+          builder.value("ave.hir.vload", {place.memref, offset}, held, {{"pattern", "NORM"}});
+      halves.push_back(values_.cast(builder, half, words));
+    }
+    return builder.op("ave.hir.vdintlv", halves, {words, words});
   }
 
   void counted(const Op& op, const Instruction& made, Builder& builder) {

@@ -20,9 +20,8 @@ using Sizes = std::vector<int64_t>;
 /// room for them.
 std::optional<Sizes> fit(const SpelledOp& spelled, const ir::CustomForm& form) {
   Sizes sizes;
-  const ir::AttributeValue* given = spelled.op.find(ir::kSegmentSizes);
-  if (given != nullptr && std::holds_alternative<Sizes>(*given)) {
-    sizes = std::get<Sizes>(*given);
+  if (const auto* given = std::get_if<Sizes>(spelled.op.find(ir::kSegmentSizes))) {
+    sizes = *given;
   } else {
     int64_t spare = std::ssize(spelled.operands);
     for (const ir::Slot& slot : form.slots) spare -= static_cast<int64_t>(slot.fewest);
@@ -78,6 +77,8 @@ class FormWriter {
   /// Nothing if the op lacks something that the form needs, or has results that it cannot show.
   std::optional<std::string> write() && {
     if (!sequence(form_.pieces)) return std::nullopt;
+    const auto hasUnwritten = [](const Slot& slot) { return slot.nextName < slot.end; };
+    if (std::ranges::any_of(slots_, hasUnwritten)) return std::nullopt;
     const std::vector<std::string>& implied = syntax_.impliedResults;
     for (size_t i = nextResult_; i < spelled_.resultTypes.size(); ++i) {
       if (i >= implied.size()) return std::nullopt;
@@ -186,13 +187,20 @@ class FormWriter {
   std::string text_;
 };
 
+/// The segment sizes that the op has, or else those of the first form that it fits.
+std::optional<Sizes> segmentsOf(const SpelledOp& spelled, const ir::OpSyntax& syntax) {
+  if (const auto* given = std::get_if<Sizes>(spelled.op.find(ir::kSegmentSizes))) return *given;
+  if (syntax.segments == ir::OpSyntax::Segments::None) return std::nullopt;
+  for (const ir::CustomForm& form : syntax.forms) {
+    if (std::optional<Sizes> sizes = fit(spelled, form)) return sizes;
+  }
+  return std::nullopt;
+}
+
 std::string genericText(const SpelledOp& spelled, const ir::OpSyntax& syntax) {
   std::vector<std::string> segments;
-  for (const ir::CustomForm& form : syntax.forms) {
-    if (syntax.segments == ir::OpSyntax::Segments::None || !segments.empty()) break;
-    if (const std::optional<Sizes> sizes = fit(spelled, form)) {
-      segments.push_back(fmt::format("{} = array<i32: {}>", ir::kSegmentSizes, fmt::join(*sizes, ", ")));
-    }
+  if (const std::optional<Sizes> sizes = segmentsOf(spelled, syntax)) {
+    segments.push_back(dictionaryEntry({std::string(ir::kSegmentSizes), *sizes}, {.type = "i32"}, {}, {}));
   }
   // Written as attributes, which MLIR reads whether or not the op keeps them as properties.
   const std::string attributes = dictionary(spelled, syntax, {}, std::move(segments));

@@ -20,7 +20,11 @@ void requireText(const NamedText& file) {
       (zero < 2 && text.size() > 3 && text[zero + 2] == '\0' && text[1 - zero] != '\0')) {
     refuse("the file is in UTF-16; save it as UTF-8");
   }
-  if (zero != kNone) refuse("the file holds zero bytes, so it is not text");
+  if (zero == kNone) return;
+  const std::string_view before = text.substr(0, zero);
+  const auto line = static_cast<int>(std::ranges::count(before, '\n')) + 1;
+  throw Error(Location::inFile(file.name, line, static_cast<int>(zero - before.rfind('\n'))),
+              "here is a zero byte, so the file is not text");
 }
 
 void blankInvisibles(std::string& text) {

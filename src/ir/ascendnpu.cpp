@@ -158,8 +158,7 @@ std::optional<Instruction> instructionFor(std::string_view name, std::span<const
   if (name == "pto.vcvt") return conversion(op, element, elements.empty() ? element : elements.back());
   if (name == "pto.vlds")
     return named("ave.hir.vload", "pattern", theirName("load", op.text("dist", "NORM")));
-  if (name == "pto.vldsx2" && element == Element::F32)
-    return named("ave.hir.vload", "pattern", theirName("load2", op.text("dist")));
+  if (name == "pto.vldsx2") return named("ave.hir.vload", "pattern", theirName("load2", op.text("dist")));
   if (name == "pto.vsts") {
     const std::string whole = fmt::format("NORM_B{}", bits(element));
     return named("ave.hir.masked_store", "pattern", theirName("store", op.text("dist", whole)));

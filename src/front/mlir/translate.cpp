@@ -144,9 +144,10 @@ class Translator {
     tokens_ += std::ssize(statement.operands) + std::ssize(statement.resultTypes);
     if (statement.regions.empty()) bytes_ += std::ssize(statement.text);
     if (++operations_ > limits::kOperations || tokens_ > limits::kTokens || bytes_ > limits::kFileBytes) {
-      source_.fail(statement.at,
-                   fmt::format("with its calls inlined, the function is larger than the limit of {} ops",
-                               limits::kOperations));
+      source_.fail(
+          statement.at,
+          fmt::format("with its calls inlined, the function is past the limit of {} ops or of {} tokens",
+                      limits::kOperations, limits::kTokens));
     }
     if (site.depth > limits::kNesting) {
       source_.fail(statement.at,
@@ -217,7 +218,12 @@ class Translator {
     const size_t first = site.region->ops.size();
     ir::Builder builder(function_, *site.region, locate(statement, site));
     Values results = dialect_.translate(statement, std::move(operands), builder);
-    for (ir::Op& op : std::span(site.region->ops).subspan(first)) op.span = spanOf(statement, site);
+    for (ir::Op& op : std::span(site.region->ops).subspan(first)) {
+      op.span = spanOf(statement, site);
+      // A constant written once is held for every lane.
+      if (const auto* lanes = std::get_if<std::vector<int64_t>>(op.find("value")))
+        tokens_ += std::ssize(*lanes);
+    }
     return results;
   }
 

@@ -10,6 +10,7 @@
 #include "front/mlir/ascendnpu/affine.h"
 #include "front/mlir/ascendnpu/instructions.h"
 #include "front/mlir/ascendnpu/logical.h"
+#include "front/mlir/ascendnpu/loop_masks.h"
 #include "front/mlir/ascendnpu/views.h"
 #include "front/mlir/attributes.h"
 #include "ir/cleanup.h"
@@ -109,6 +110,7 @@ class AscendNpu : public Dialect {
       if (shaped && shaped->kind == "memref")
         function.values[function.body.arguments[i]].memref = spelling(*shaped);
     }
+    simplifyLoopMasks(function, facts_);
     ir::removeDeadScaffolding(function);
     ir::walk(function.body, [&](const ir::Op& op) {
       const auto isExtracted = [&](ir::ValueId operand) { return facts_.extractedFrom.contains(operand); };

@@ -35,6 +35,7 @@ struct Facts {
   std::unordered_map<ir::ValueId, int64_t> constants;
   std::unordered_map<ir::ValueId, View> views;
   std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;
+  std::unordered_map<ir::ValueId, Values> pltmOperands;  ///< As written, by the mask that they make.
   /// Scalars that no op defines: each stands for a vector of one lane.
   std::unordered_map<ir::ValueId, ir::ValueId> extractedFrom;
   std::unordered_map<ir::ValueId, Index> activeLanes;  ///< Of the masks that are a prefix.

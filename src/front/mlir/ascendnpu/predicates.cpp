@@ -64,11 +64,12 @@ Values lowerPredicate(Lowering& op) {
   const Index first = op.index(op.operand(0));
   if (op.name() == "ave.hir.pltm") {
     // The instruction counts in whole vectors, and the op in lanes.
-    const ir::ValueId vectors =
-        op.narrowed(op.arith("divsi", first, {8 * ir::kRegisterBytes / bits}), Element::I16);
-    const ir::ValueId bound = op.narrowed(op.index(op.operand(1)), Element::I32);
-    return {finish(op, op.builder().value(fmt::format("pto.pltm_b{}", bits), {vectors, bound}, mask),
-                   std::nullopt)};
+    const Index vectors = op.arith("divsi", first, {8 * ir::kRegisterBytes / bits});
+    const Values operands{op.narrowed(vectors, Element::I16),
+                          op.narrowed(op.index(op.operand(1)), Element::I32)};
+    const ir::ValueId made = op.builder().value(fmt::format("pto.pltm_b{}", bits), operands, mask);
+    op.facts().pltmOperands[made] = op.operands();
+    return {finish(op, made, std::nullopt)};
   }
   const Values made = op.builder().op(fmt::format("pto.plt_b{}", bits), {op.narrowed(first, Element::I32)},
                                       {mask, Type::scalar(Element::I32)});
