@@ -31,7 +31,7 @@ def verdict_of(source: Path, target: Path, *options: str) -> tuple[str, str]:
     done = lanesmith("verify", source, target, *options)
     if done.returncode == 2:
         return "error", done.stderr.partition("\n")[0]
-    verdict, _, reason = done.stdout.partition("\n")[0].partition(":")
+    verdict, _, reason = (done.stdout or done.stderr).partition("\n")[0].partition(":")
     return (verdict if done.returncode != 3 else "unknown"), reason.strip()
 
 

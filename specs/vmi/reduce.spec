@@ -55,8 +55,11 @@ op vdhist | vchist(bins: vec<B, C>, x: vec<N, T>, mask: pred<N>) -> y: vec<B, [u
   where C in [u16, i16]
   where T in [u8, i8]
   evidence tested "PTOAS vmi_new/vdhist-tail-mask-store"
-  let counts = histogram([when(mask[i], x[i]) for i in 0..N], B)
-  let total = const(0, 16)
-  for b in 0..B
-    total = zext(counts[b], 16) + (op == "vchist" ? total : 0)
-    y[b] = bins[b] + total
+  y = bins
+  # One register's worth at a time, so that a proof compares like sums.
+  for chunk in 0..(N + 255) / 256
+    let first = 256 * chunk
+    let counts = histogram([when(mask[i], x[i]) for i in first..(first + 256 < N ? first + 256 : N)], 256)
+    for b in 0..B
+      if op == "vchist" && b > 0: counts[b] = counts[b - 1] + counts[b]
+      y[b] = y[b] + counts[b][0..16]
