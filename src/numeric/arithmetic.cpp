@@ -71,8 +71,19 @@ Term compare(Operation operation, const Format& format, Term a, Term b) {
   return holds & ~isNan(format, a) & ~isNan(format, b);
 }
 
+/// Any fixed order on the terms of one pool.
+bool precedes(Term a, Term b) {
+  if (a.isConstant() || b.isConstant()) return !a.isConstant();
+  return std::pair(a.node().id, a.low()) < std::pair(b.node().id, b.low());
+}
+
 Outcome exactly(Operation operation, const Format& format, Operands x) {
-  const auto operand = [&](size_t index) { return decode(format, x[index]); };
+  // a * b and b * a get one circuit: a solver would take minutes to see that two multipliers agree.
+  const bool commutes = operation == Add || operation == Multiply || operation == MultiplyAdd;
+  const bool swapped = commutes && precedes(x[1], x[0]);
+  const auto operand = [&](size_t index) {
+    return decode(format, x[swapped && index < 2 ? 1 - index : index]);
+  };
   switch (operation) {
     case Add: return rounded(format, sum(operand(0), operand(1)));
     case Subtract: return rounded(format, sum(operand(0), decode(format, negated(x[1]))));

@@ -60,6 +60,16 @@ TEST_CASE("a NaN result is a NaN, and nothing more is known of it") {
   CHECK(alwaysHolds(eq(wide, doubled)) == nansEqual);
 }
 
+TEST_CASE("operands that commute give one circuit") {
+  Pool pool(Pool::Options{.mode = Pool::Mode::Prove, .nansEqual = true});
+  const Term a = pool.variable(32, {0, 0});
+  const Term b = pool.variable(32, {0, 1});
+  const term::Function& multiply = arithmetic(Operation::Multiply, F32);
+  const auto results =
+      std::array{multiply.define(pool, std::array{a, b}), multiply.define(pool, std::array{b, a})};
+  CHECK(alwaysHolds(isNan(F32, results[0]) | eq(results[0], results[1])));
+}
+
 TEST_CASE("open corners stay open") {
   Pool pool(Pool::Mode::Prove);
   const auto isKnown = [&](const term::Function& function, std::initializer_list<Term> operands) {
