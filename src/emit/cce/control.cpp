@@ -76,12 +76,16 @@ std::string Printer::loopHead(const ir::Op& loop) {
   } else if (step.literal != 1) {
     at = infix(wide(at), "*", wide(step));
   }
-  if (lower.literal != 0) at = infix(wide(lower), "+", wide(at));
+  if (lower.literal != 0) {
+    at = {fmt::format("{} + {}", wide(lower).within(Expression::Binding::Sum),
+                      at.within(Expression::Binding::Product))};
+  }
   if (at.text == counter) {
     slots_[induction].expression = cast(at, lower.type, loop.location);
   } else if (slots_[induction].uses > 0) {
-    declare(induction, at.text);
-    slots_[induction].isVariable = false;
+    const std::string name = freshName(stemOf(induction));
+    line(fmt::format("const {} {} = {};", typeName(lower.type, loop.location), name, at.text));
+    slots_[induction].expression = {name, lower.type};
   }
   return fmt::format("for (uint16_t {0} = 0; {0} < {1}; ++{0})", counter, trips);
 }

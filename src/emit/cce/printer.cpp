@@ -1,6 +1,7 @@
 #include "emit/cce/printer.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <sstream>
 
@@ -46,6 +47,30 @@ std::set<std::string> reservedNames() {
   return names;
 }
 
+/// What an author might call a result of `op`; may be empty.
+std::string resultStem(const ir::Op& op, size_t result) {
+  static const std::map<std::string_view, std::array<std::string_view, 2>> kStems{
+      {"pto.vlds", {"x"}},
+      {"pto.vldsx2", {"even", "odd"}},
+      {"pto.vdintlv", {"even", "odd"}},
+      {"pto.vintlv", {"low", "high"}},
+      {"pto.vor", {"merged"}},
+      {"pto.vadd", {"sum"}},
+      {"pto.vmul", {"product"}},
+      {"pto.vmuls", {"scaled"}},
+      {"pto.vbr", {"splat"}},
+      {"pto.vpack", {"packed"}},
+      {"pto.vci", {"index"}},
+      {"pto.vcvt", {"part"}},
+      {"pto.plt_b8", {"mask", "left"}},
+      {"pto.plt_b16", {"mask", "left"}},
+      {"pto.plt_b32", {"mask", "left"}}};
+  if (op.name.starts_with("pto.pset_b") && op.text("pattern") == "PAT_ALL")
+    return "all" + op.name.substr(op.name.rfind('b') + 1);
+  const auto found = kStems.find(op.name);
+  return found == kStems.end() || result > 1 ? "" : std::string(found->second[result]);
+}
+
 /// Bit 60 decides whether a conversion obeys its RS option, and how f16 arithmetic overflows.
 bool dependsOnCtrl(const ir::Function& function) {
   static const std::set<std::string_view> kMoves{"pto.vlds",   "pto.vldsx2",  "pto.vldus", "pto.vbitcast",
@@ -72,12 +97,17 @@ void Printer::countUses(const ir::Region& region) {
   for (const ir::ValueId argument : region.arguments) slots_[argument].home = &region;
   for (const ir::Op& op : region.ops) {
     for (const ir::ValueId operand : op.operands) {
-      ++slots_[operand].uses;
+      // C++ writes each operand of a minimum or a maximum twice.
+      slots_[operand].uses += op.name.starts_with("arith.min") || op.name.starts_with("arith.max") ? 2 : 1;
       slots_[operand].isUsedInside |= slots_[operand].home != &region;
     }
     if (op.name == "pto.vstur") streamed_.insert(op.operands[1]);
     for (const ir::Region& nested : op.regions) countUses(nested);
-    for (const ir::ValueId result : op.results) slots_[result].home = &region;
+    for (size_t i = 0; i < op.results.size(); ++i) {
+      slots_[op.results[i]].home = &region;
+      slots_[op.results[i]].stem = resultStem(op, i);
+    }
+    if (op.name == "scf.for") slots_[op.regions[0].arguments[0]].stem = "at";
   }
 }
 
@@ -95,6 +125,7 @@ std::string Printer::stemOf(ir::ValueId value) const {
   const ir::Type& type = function_.typeOf(value);
   const std::string& name = function_.values[value].name;
   if (!name.empty() && std::isalpha(static_cast<unsigned char>(name.front())) != 0) return name;
+  if (!slots_[value].stem.empty()) return slots_[value].stem;
   return type.is(Kind::Register)  ? "v"
          : type.is(Kind::Mask)    ? "mask"
          : type.is(Kind::Pointer) ? "p"

@@ -22,6 +22,7 @@ class Printer {
   struct Slot {
     Expression expression;
     const ir::Region* home = nullptr;
+    std::string stem;  ///< For its name, if the program gives none.
     int uses = 0;
     bool isUsedInside = false;  ///< By an op nested deeper than its own region.
     bool isVariable = false;    ///< The expression is a variable that no other value shares.
