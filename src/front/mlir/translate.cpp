@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "front/mlir/attributes.h"
+#include "front/mlir/interfaces.h"
 #include "front/mlir/scope.h"
 #include "support/limits.h"
 
@@ -15,13 +16,6 @@ namespace {
 
 using ir::Type;
 using Values = std::vector<ir::ValueId>;
-using Types = std::vector<Type>;
-
-std::string spelling(const Types& types) {
-  std::string text;
-  for (const Type& type : types) text += (text.empty() ? "" : ", ") + ir::spelling(type);
-  return "(" + text + ")";
-}
 
 /// Where statements are being put, and on whose behalf.
 struct Site {
@@ -31,12 +25,6 @@ struct Site {
   /// The call or strict scope that these statements lie in, whose text they cannot claim for their own.
   std::string_view owner;
   int depth = 0;
-};
-
-/// How a block ends: with the op `terminator`, which gives values of `types`.
-struct Ending {
-  std::string_view terminator;
-  Types types;
 };
 
 class Translator {
@@ -79,13 +67,6 @@ class Translator {
     return found;
   }
 
-  void requireTypes(std::string_view at, std::string_view what, const Types& found,
-                    const Types& wanted) const {
-    if (found == wanted) return;
-    source_.fail(
-        at, fmt::format("type mismatch: {} must be {}, not {}", what, spelling(wanted), spelling(found)));
-  }
-
   const Block& bodyOf(const Definition& definition) {
     const auto [entry, isNew] = bodies_.try_emplace(&definition);
     if (isNew) {
@@ -124,8 +105,8 @@ class Translator {
         }
         requireShape(statement, 0);
         define(statement, {}, 0, scope);
-        requireTypes(statement.at, fmt::format("the operands of {}", statement.name), typesOf(operands),
-                     ending.types);
+        requireTypes(source_, statement.at, fmt::format("the operands of {}", statement.name),
+                     typesOf(operands), ending.types);
         return operands;
       }
       const size_t firstNew = function_.values.size();
@@ -240,8 +221,8 @@ class Translator {
     }
     const Block& body = bodyOf(*callee);
     const Types results = types(callee->resultTypes);
-    requireTypes(statement.at, "the arguments", typesOf(operands), argumentTypes(body));
-    requireTypes(statement.at, "the results", types(statement.resultTypes), results);
+    requireTypes(source_, statement.at, "the arguments", typesOf(operands), argumentTypes(body));
+    requireTypes(source_, statement.at, "the results", types(statement.resultTypes), results);
     const Site inner{site.region, callee, std::make_shared<const Location>(locate(statement, site)),
                      site.owner.empty() ? statement.text : site.owner, site.depth + 1};
     callers_.push_back(site.function);
@@ -256,43 +237,9 @@ class Translator {
     return read;
   }
 
-  /// What each region of an op takes, and how it ends.
-  struct Interface {
-    Types arguments;
-    Ending ending;
-  };
-
-  [[nodiscard]] std::vector<Interface> interfaces(const Statement& statement, const Types& operands,
-                                                  const Types& results) const {
-    const Type condition = Type::scalar(ir::Element::I1);
-    const auto before = [](Types first, const Types& rest) {
-      first.insert(first.end(), rest.begin(), rest.end());
-      return first;
-    };
-    const std::string what = fmt::format("the operands of {}", statement.name);
-    if (statement.name == "scf.for") {
-      const bool countable =
-          !operands.empty() && operands[0].is(Type::Kind::Scalar) && ir::isInteger(operands[0].element);
-      const Type counter = countable ? operands[0] : Type::scalar(ir::Element::Index);
-      requireTypes(statement.at, what, operands, before({counter, counter, counter}, results));
-      return {{before({counter}, results), {"scf.yield", results}}};
-    }
-    if (statement.name == "scf.if") {
-      requireTypes(statement.at, what, operands, {condition});
-      return {2, {{}, {"scf.yield", results}}};
-    }
-    if (statement.name == "scf.while") {
-      return {{operands, {"scf.condition", before({condition}, results)}},
-              {results, {"scf.yield", operands}}};
-    }
-    requireTypes(statement.at, fmt::format("the results of {}", statement.name), results, {});
-    if (statement.name != "pto.strict_vecscope") requireTypes(statement.at, what, operands, {});
-    return {{operands, {}}};
-  }
-
   Values withRegions(const Statement& statement, Values operands, const Scope& scope, const Site& site) {
     const Types results = types(statement.resultTypes);
-    const std::vector<Interface> wanted = interfaces(statement, typesOf(operands), results);
+    const std::vector<Interface> wanted = interfaces(source_, statement, typesOf(operands), results);
     requireShape(statement, wanted.size());
     ir::Op op{.name = std::string(statement.name),
               .location = locate(statement, site),
@@ -300,7 +247,7 @@ class Translator {
     op.regions.resize(wanted.size());
     for (size_t i = 0; i < wanted.size(); ++i) {
       const Block& block = statement.regions[i];
-      requireTypes(statement.at, fmt::format("the block arguments of {}", statement.name),
+      requireTypes(source_, statement.at, fmt::format("the block arguments of {}", statement.name),
                    argumentTypes(block), wanted[i].arguments);
       Site inner = site;
       ++inner.depth;

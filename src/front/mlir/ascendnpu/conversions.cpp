@@ -104,11 +104,10 @@ Modes readBufferModes(Lowering& op, Element from, Element to) {
     op.fail("only an elementwise cast is supported");
   // The compiler's normalization turns these into several casts, so one vector conversion does not stand for
   // them.
-  const bool wraps = op.word("enable_overflow", "1") == "1" && !modes.saturate;
+  const bool wraps = op.word("enable_overflow", "1") == "1" && from == Element::F32 && ir::bits(to) < 32;
   const bool toSignedByte =
       ir::isInteger(from) && ir::bits(to) == 8 && modes.saturate && modes.unsignedMode.ends_with("si");
-  if (ir::isInteger(to) &&
-      ((!ir::isInteger(from) && ir::bits(to) < ir::bits(from) && wraps) || toSignedByte)) {
+  if (ir::isInteger(to) && (wraps || toSignedByte)) {
     op.fail("the compiler rewrites this cast into several; dump the function once it is vectorized");
   }
   return modes;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "front/mlir/ascendnpu/affine.h"
+#include "front/mlir/ascendnpu/barriers.h"
 #include "front/mlir/ascendnpu/instructions.h"
 #include "front/mlir/ascendnpu/logical.h"
 #include "front/mlir/ascendnpu/loop_masks.h"
@@ -119,7 +120,9 @@ class AscendNpu : public Dialect {
     });
     if (hasBufferCasts_ && hasVectors_)
       throw Error(function.location, "a function cannot both cast whole buffers and work on vectors");
-    if (!hasBufferCasts_) wrapInScope(function);
+    if (hasBufferCasts_) return;
+    orderAccesses(function);
+    wrapInScope(function);
   }
 
  private:
