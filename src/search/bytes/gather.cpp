@@ -70,8 +70,9 @@ Window windowOf(const Tile& tile, const Lanes& goal) {
 }
 
 bool matches(const Indices& indices, const std::vector<int>& wanted) {
-  for (int lane = indices.first; lane < std::ssize(wanted); ++lane)
-    if (wanted[lane] >= 0 && indices.at(lane) != wanted[lane]) return false;
+  const int last = static_cast<int>(wanted.size()) - 1;
+  for (int lane = indices.first; lane <= last; ++lane)
+    if (wanted[lane] >= 0 && (indices.at(lane) & last) != wanted[lane]) return false;
   return true;
 }
 
@@ -79,8 +80,8 @@ bool matches(const Indices& indices, const std::vector<int>& wanted) {
 void correct(Indices& indices, const std::vector<int>& wanted, int offset, Indices::Term term) {
   const int lane = indices.first + offset;
   if (lane >= std::ssize(wanted) || wanted[lane] < 0) return;
-  term.factor = (wanted[lane] - indices.at(lane)) & (lanesOf(indices.laneBytes) - 1);
-  if (term.factor != 0) indices.terms.push_back(term);
+  term.factor = wanted[lane] - indices.at(lane);
+  if (term.factor % std::ssize(wanted) != 0) indices.terms.push_back(term);
 }
 
 /// Powers of two as divisors give any linear function of the lane's bits. One other divisor gives repeats and
@@ -96,7 +97,7 @@ std::optional<Indices> fit(const std::vector<int>& wanted, int first) {
     for (int phase = 0; phase < divisor && first + 2 < lanes; ++phase) {
       const int steady = first + (phase == divisor - 1 ? 1 : 0);
       Indices periodic = constant;
-      periodic.terms = {{1, 0, (wanted[steady + 1] - wanted[steady]) & (lanes - 1)}};
+      periodic.terms = {{1, 0, wanted[steady + 1] - wanted[steady]}};
       correct(periodic, wanted, divisor - phase, {divisor, phase});
       if (matches(periodic, wanted)) return periodic;
     }
@@ -115,15 +116,25 @@ struct IndexOps {
     return {op, {vector, Type::scalar(Element::I16), mask}, {vector}};
   }
 
+  [[nodiscard]] bool canMultiply() const { return scalar != Element::I8; }
+
   Element scalar;
   Type vector;
   Type mask;
   isa::Form ramp{"pto.vci", {Type::scalar(scalar)}, {Type::vreg(scalar)}, {{"order", "ASC"}}};
   isa::Form splat{"pto.vbr", {Type::scalar(scalar)}, {Type::vreg(scalar)}};
   isa::Form add{"pto.vadd", {vector, vector, mask}, {vector}};
+  isa::Form multiply{"pto.vmuls", {vector, Type::scalar(scalar), mask}, {vector}};
   isa::Form left = shift("pto.vshls");
   isa::Form right = shift("pto.vshrs");
 };
+
+bool staysInRange(const Indices& indices) {
+  const int lanes = lanesOf(indices.laneBytes);
+  for (int lane = 0; lane < lanes; ++lane)
+    if (indices.at(lane) < 0 || indices.at(lane) >= lanes) return false;
+  return indices.first == 0;
+}
 
 class IndexAssembler {
  public:
@@ -134,6 +145,7 @@ class IndexAssembler {
     if (indices.base != 0 || indices.terms.empty()) sum = fromScalar(ops_.splat, indices.base);
     for (const auto& [divisor, phase, factor] : indices.terms)
       addMultiple(sum, divided(fromScalar(ops_.ramp, phase - indices.first), divisor), factor);
+    if (staysInRange(indices)) return *sum;
     // The wrap of an index past the last lane is only documented, so do not rest on it.
     const int spare = ir::bits(ops_.scalar) - log2Of(lanesOf(indices.laneBytes));
     return shifted(ops_.right, shifted(ops_.left, *sum, spare), spare);
@@ -149,12 +161,18 @@ class IndexAssembler {
     return count == 0 ? value : assembler_.run(form, {value, operand::Constant{Element::I16, count}}).front();
   }
 
-  /// By shifts and adds, since 8-bit lanes have no multiply.
   void addMultiple(std::optional<Operand>& sum, const Operand& value, int factor) {
-    for (auto rest = static_cast<unsigned>(factor); rest != 0; rest &= rest - 1) {
-      const Operand part = shifted(ops_.left, value, std::countr_zero(rest));
+    const auto add = [&](const Operand& part) {
       sum = sum ? assembler_.run(ops_.add, {*sum, part}).front() : part;
+    };
+    if (ops_.canMultiply()) {
+      add(factor == 1
+              ? value
+              : assembler_.run(ops_.multiply, {value, operand::Constant{ops_.scalar, factor}}).front());
+      return;
     }
+    for (unsigned rest = static_cast<uint8_t>(factor); rest != 0; rest &= rest - 1)
+      add(shifted(ops_.left, value, std::countr_zero(rest)));
   }
 
   Operand divided(const Operand& value, int divisor) {
@@ -174,7 +192,7 @@ class IndexAssembler {
 int Indices::at(int lane) const {
   int index = base;
   for (const Term& term : terms) index += term.factor * ((lane - first + term.phase) / term.divisor);
-  return index & (lanesOf(laneBytes) - 1);
+  return index;
 }
 
 std::vector<Gather> gathersFor(const Tile& tile, const Lanes& goal) {
@@ -202,7 +220,8 @@ std::optional<int> firstLaneOutOfReach(const Tile& tile, const Lanes& goal) {
 
 bool canComputeIndices(const Library& library, int laneBytes) {
   const IndexOps ops(laneBytes);
-  return std::ranges::all_of(std::array{ops.ramp, ops.splat, ops.add, ops.left, ops.right},
+  return (!ops.canMultiply() || library.canSynthesize(ops.multiply)) &&
+         std::ranges::all_of(std::array{ops.ramp, ops.splat, ops.add, ops.left, ops.right},
                              [&](const isa::Form& form) { return library.canSynthesize(form); });
 }
 

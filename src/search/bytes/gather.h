@@ -10,7 +10,8 @@
 
 namespace lanesmith::search::bytes {
 
-/// For lane `first + i`: `base` plus each term's `factor * ((i + phase) / divisor)`, modulo the lane count.
+/// For lane `first + i`: `base` plus each term's `factor * ((i + phase) / divisor)`. It counts modulo the
+/// number of lanes.
 struct Indices {
   struct Term {
     int divisor = 1;

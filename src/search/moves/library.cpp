@@ -227,8 +227,10 @@ const Combiners& Library::combiners(Element element) const {
   };
   Combiners found{.merge = firstThat(derive::merges, {masked("pto.vor"), masked("pto.vxor")})};
   if (ir::bytes(element) <= kWidestMask) {
+    const Type own = Type::vreg(element);
     found.blend = firstThat(derive::blends, {masked("pto.vsel")});
-    found.gather = firstThat(derive::gathers, {{"pto.vselr", {data, data}, {data}}});
+    found.gather =
+        firstThat(derive::gathers, {{"pto.vselr", {own, data}, {own}}, {"pto.vselr", {data, data}, {data}}});
   }
   return combiners_.try_emplace(element, std::move(found)).first->second;
 }
