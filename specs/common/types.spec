@@ -11,6 +11,9 @@ let Unsigned = [u8, u16, u32]
 let Ints = Int8 + Int16 + Int32
 let Floats = [f16, bf16, f32]
 
+# Those that are neither 8-bit floats nor packed pairs.
+let WholeTypes = Ints + Int64 + Floats + [f64]
+
 let Fp8 = [e4m3, e5m2, hif8]
 let Fp4 = [e1m2x2, e2m1x2]
 

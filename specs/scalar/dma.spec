@@ -20,9 +20,7 @@ def configured_loops(way) =
 
 # An op with loops of its own replaces the configured ones, and leaves their counts at 1.
 def outer_loops(way, counts, from_strides, to_strides)
-  if len(from_strides) != len(counts) || len(to_strides) != len(counts)
-    refuse("each loop needs a count and two strides")
-    return []
+  if len(from_strides) != len(counts) || len(to_strides) != len(counts): refuse("a loop lacks a count or a stride")
   if len(counts) == 0: return configured_loops(way)
   for loop in ["1", "2"]: set_special(way + loop + "count", 0)
   return [[counts[i], from_strides[i], to_strides[i]] for i in 0..len(counts)]

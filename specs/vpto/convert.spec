@@ -25,28 +25,33 @@ let Sat = ["SAT", "NOSAT"]
 # Each row has sources, results, the values of `rnd` that PTOAS takes, those that the vendor lists, and those of `sat`.
 # `none` stands for a form with no `rnd`.
 let Conversions = [
-  [[f32],       [e4m3, e5m2],            ["R", "A", "H", "Z"], ["R"],          Sat],
-  [[f32, f16],  [hif8],                  ["A", "H"],           ["A", "H"],     Sat],
-  [[f32],       [f16],                   AnyMode,              Common + ["O"], Sat],
-  [[f32],       [bf16] + S16 + S32 + S64, AnyMode,             Common,         Sat],
-  [[f16, bf16], [e4m3, e5m2],            Common,               [],             Sat],
-  [[f16],       Int8 + S16,              AnyMode,              Common,         Sat],
-  [[f16],       S32,                     AnyMode,              Common,         []],
-  [[f16],       [bf16],                  AnyMode,              Common,         []],
-  [[bf16],      [f16] + S32,             AnyMode,              Common,         Sat],
-  [[bf16],      Fp4,                     Common,               Common,         []],
-  [[f16, bf16] + S16 + Fp8, [f32],       [],                   [none],         []],
-  [Fp4,         [bf16],                  [],                   [none],         []],
-  [S16,         [f16],                   AnyMode,              Common,         []],
-  [S32 + S64,   [f32],                   AnyMode,              Common,         []],
-  [[u8],        [f16, u16, u32],         [],                   [none],         []],
-  [S8,          [f16] + S16 + S32,       [],                   [none],         []],
-  [Int16,       [u32],                   [],                   [none],         []],
-  [S16,         S32,                     [],                   [none],         []],
-  [S32,         S64,                     [],                   [none],         []],
-  [Int16,       [u8],                    [],                   [none],         Sat],
-  [Int32,       [u8] + Int16,            [],                   [none],         Sat],
-  [S64,         S32,                     [],                   [none],         Sat],
+  [[f32],                   [e4m3, e5m2],             ["R", "A", "H", "Z"], ["R"],          Sat],
+  [[f32, f16],              [hif8],                   ["A", "H"],           ["A", "H"],     Sat],
+  [[f32],                   [f16],                    AnyMode,              Common + ["O"], Sat],
+  [[f32],                   [bf16] + S16 + S32 + S64, AnyMode,              Common,         Sat],
+  [[f16, bf16],             [e4m3, e5m2],             Common,               [],             Sat],
+  [[f16],                   Int8 + S16,               AnyMode,              Common,         Sat],
+  [[f16],                   S32,                      AnyMode,              Common,         []],
+  [[bf16],                  [f16] + S32,              AnyMode,              Common,         Sat],
+  [[bf16],                  Fp4,                      Common,               Common,         []],
+  [[f16, bf16] + S16 + Fp8, [f32],                    [],                   [none],         []],
+  [Fp4,                     [bf16],                   [],                   [none],         []],
+  [S16,                     [f16],                    AnyMode,              Common,         []],
+  [S32 + S64,               [f32],                    AnyMode,              Common,         []],
+  [[u8],                    [f16, u16, u32],          [],                   [none],         []],
+  [S8,                      [f16] + S16 + S32,        [],                   [none],         []],
+  [Int16,                   [u32],                    [],                   [none],         []],
+  [S16,                     S32,                      [],                   [none],         []],
+  [S32,                     S64,                      [],                   [none],         []],
+  [Int16,                   [u8],                     [],                   [none],         Sat],
+  [Int32,                   [u8] + Int16,             [],                   [none],         Sat],
+  [S64,                     S32,                      [],                   [none],         Sat],
+]
+
+# CCE has these too.
+let VendorConversions = [
+  [[f16],  [bf16], Common, Common, []],
+  [[hif8], [f16],  [],     [none], []],
 ]
 
 def parts(k) = k == 1 ? [] : k == 2 ? ["EVEN", "ODD"] : ["P0", "P1", "P2", "P3"]
@@ -57,7 +62,7 @@ def source_is_active(mask, S, i) =
 # Converts each active element. Between types of different widths, the wide side has one element for every k of the
 # narrow side, and `part` says which of those k. Parts interleave: they are not halves or quarters of the register.
 op vcvt(x: vreg<S>, mask: mask<natural_grain(S)>) -> y: vreg<D>
-  where sources, results, modes, listed_modes, sats in Conversions
+  where sources, results, modes, listed_modes, sats in (vpto ? Conversions : Conversions + VendorConversions)
   where S in sources else "no conversion starts from {S}"
   where D in results else "{S} converts to {allowed}, not to {D}"
   where k = S in Fp4 || D in Fp4 ? 4 : bytes(S) > bytes(D) ? bytes(S) / bytes(D) : bytes(D) / bytes(S)

@@ -21,7 +21,8 @@ op vand | vor | vxor(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   form op = "vxor": y = map2(bit_xor, T, a, b, mask)
 
 op vnot(a: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
-  unlisted if !(T in Ints + Floats)
+  where !vpto || T in WholeTypes else "it does not take {T}; cast to an integer"
+  unlisted if bytes(T) == 8
   evidence tested "PTO-Gym vnot"
   y = map1(bit_not, T, a, mask)
 
@@ -46,11 +47,21 @@ op vadds | vmuls | vmins | vmaxs(a: vreg<T>, b: scalars(T), mask: mask<any_grain
   form op = "vmins": y = map2(min, T, a, splat(T, b), mask)
   form op = "vmaxs": y = map2(max, T, a, splat(T, b), mask)
 
-# Not correctly rounded, and it flushes subnormals.
+fact division_by_zero open "What an integer vdiv by zero gives."
+  "PTOAS micro-ISA 7 leaves it undefined"
+
+def quotient(T, a, b) = b == 0 ? unknown(division_by_zero, b, a) : sdiv(a, b)
+
 op vdiv(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
-  where T in [f16, f32]
-  evidence tested "PTO-Gym vdiv"
-  y = map2(div, T, a, b, mask)
+  # Not correctly rounded, and it flushes subnormals.
+  form T in [f16, f32]
+    evidence tested "PTO-Gym vdiv"
+    y = map2(div, T, a, b, mask)
+  # Truncates. PTOAS expands it to a routine.
+  form T in S16 + S32
+    unlisted
+    evidence documented "PTOAS micro-ISA 7"
+    y = map2(quotient, T, a, b, mask)
 
 # Not correctly rounded, and they flush subnormals.
 op vexp | vln | vsqrt(a: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
@@ -86,8 +97,11 @@ op vprelu(a: vreg<T>, slope: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
   y = map2(leaky_relu, T, a, slope, mask)
 
 # A right shift is arithmetic unless the type is unsigned.
-op vshl | vshr(a: vreg<T>, count: vreg<ints_like(T)>, mask: mask<grain(T)>) -> y: vreg<T>
+op vshl | vshr(a: vreg<T>, count: vreg<C>, mask: mask<grain(T)>) -> y: vreg<T>
   where T in Ints
+  where C in ints_like(T)
+  # Older versions of PTOAS took a count of any signedness.
+  unlisted if !(C in [s8, s16, s32])
   evidence tested "PTO-Gym vshl, vshr-i16-signed; pto-isa tshl"
   y = map2(op == "vshl" ? shl : shr, T, a, count, mask)
 
@@ -163,6 +177,7 @@ op vcmps(a: vreg<T>, b: scalars(T), mask: mask<grain(T)>) -> y: mask<grain(T)>
 
 # The first operand in the active lanes, and the second elsewhere.
 op vsel(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
+  where !vpto || T in WholeTypes else "it does not take {T}; cast to an integer"
   unlisted if bytes(T) == 8
   evidence tested "PTO-Gym vsel"
   for i in 0..lanes(T): y[i] = active(mask, T, i) ? a[i] : b[i]

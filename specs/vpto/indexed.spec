@@ -13,6 +13,7 @@ op vgather2(base: ub<P>, indices: vreg<I>, mask: mask<bytes(T)>) -> y: vreg<T>
   where P in Ints + Floats
   where T in (bytes(P) == 1 ? Int16 : is_integer(P) ? ints_like(P) : [P])
   where I in ints_like(T)
+  unlisted if I in [s16, s32]
   evidence tested "PTO-Gym vgather2; PTOAS vgather2"
   for i in 0..lanes(T): y[i] = active(mask, T, i) ? zext(load_element(P, base, indices[i]), bits(T)) : 0
 

@@ -87,6 +87,7 @@ def active_count(mask, T) = tree(wrapping_add, i64, [zext(active(mask, T, i), 16
 
 # The active lanes at the front, then zeros. It leaves their size in bytes for `vstur`.
 op vsqz(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
+  where !vpto || T in WholeTypes else "it does not take {T}; cast to an integer"
   evidence tested "PTO-Gym vsqz-nontrivial-mask"
   y = compress([when(active(mask, T, i), x[i]) for i in 0..lanes(T)])
   set_special("sqzn", zext(active_count(mask, T), 64) * bytes(T))

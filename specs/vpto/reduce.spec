@@ -49,7 +49,7 @@ op vcmax | vcmin(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   y = then_zeros(T, [found, first])
 
 # The extreme of the active lanes, and a mask of those that equal it.
-op vcbmax | vcbmin(x: vreg<T>, mask: mask<any_grain(T)>) -> (y: vreg<T>, where_found: mask<any_grain(T)>)
+op vcbmax | vcbmin(x: vreg<T>, mask: mask<w>) -> (y: vreg<T>, where_found: mask<w>)
   where T in Reducible
   unlisted
   evidence documented "PTOAS micro-ISA 10"

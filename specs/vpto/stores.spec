@@ -10,8 +10,8 @@ fact overlapping_blocks open "Which block vsstb leaves where several overlap."
   "no source says"
 
 # A packed store wants the mask of its wide lanes, unless PTOAS does not check the type.
-def packed_grain(T, w) = T in Ints || T in Floats ? [w] : [w, 1, 2, 4]
-def packs(T, widths) = bytes(T) in widths || !(T in Ints || T in Floats)
+def packed_grain(T, w) = T in WholeTypes ? [w] : [w, 1, 2, 4]
+def packs(T, widths) = bytes(T) in widths || !(T in WholeTypes)
 
 # Stores a register. Memory under an inactive lane keeps its bytes, so a packed store leaves a hole there. The offset
 # counts elements of the pointer.
@@ -22,7 +22,7 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
 
   form dist in ["NORM_B8", "NORM_B16", "NORM_B32"]
     where w = dist == "NORM_B8" ? 1 : dist == "NORM_B16" ? 2 : 4
-    where g = T in Ints || T in Floats ? grain(T) : packed_grain(T, w)
+    where g = T in Ints || T in Floats ? grain(T) : [w, 1, 2, 4]
     evidence tested "PTO-Gym vsts, vadd-tail"
     aligned(at, 32)
     store(at, [when(mask[w*i], view(x, 8*w)[i]) for i in 0..256 / w])
@@ -46,7 +46,7 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
 
   # The low half of each 32-bit lane.
   form dist = "PK_B32"
-    where !vpto || packs(T, [2, 4]) else "PK_B32 takes 16-bit or 32-bit elements, not {T}"
+    where !vpto || packs(T, [2, 4, 8]) else "PK_B32 does not take {T}"
     where g = packed_grain(T, 4)
     evidence tested "pto-isa TCvt"
     aligned(at, 32)
@@ -54,7 +54,7 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
 
   # The low half of each 64-bit lane.
   form dist = "PK_B64"
-    where !vpto || packs(T, [4]) else "PK_B64 takes 32-bit or 64-bit elements, not {T}"
+    where !vpto || packs(T, [4, 8]) else "PK_B64 takes 32-bit or 64-bit elements, not {T}"
     where g = packed_grain(T, 4)
     evidence tested "PTO-Gym vsts-pk-b64-f32"
     aligned(at, 32)
@@ -62,7 +62,7 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
 
   # The low byte of each 32-bit lane.
   form dist = "PK4_B32"
-    where !vpto || packs(T, [1, 4]) else "PK4_B32 takes 8-bit or 32-bit elements, not {T}"
+    where !vpto || packs(T, [1, 4, 8]) else "PK4_B32 does not take {T}"
     where g = packed_grain(T, 4)
     evidence tested "PTOAS vsts-packed-dist-mask-granularity"
     aligned(at, 32)

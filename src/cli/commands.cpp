@@ -22,7 +22,7 @@ Command rulesCheckCommand();
 Command rulesExportCommand();
 Command rulesMergeCommand();
 
-// explain
+Command explainCommand();
 
 std::vector<Command> allCommands() {
   return {
@@ -38,14 +38,11 @@ std::vector<Command> allCommands() {
 
       discoverCommand(),
 
-      rulesCheckCommand(),
-      rulesExportCommand(),
-      rulesMergeCommand(),
+      rulesCheckCommand(), rulesExportCommand(), rulesMergeCommand(),
 
-      // explain
+      explainCommand(),
 
-      completionCommand(),
-      manualCommand(),
+      completionCommand(), manualCommand(),
   };
 }
 

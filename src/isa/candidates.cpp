@@ -144,13 +144,14 @@ class Lister final : public ClauseWalk {
     }
   }
 
-  /// Neighbouring lists, such as a DMA's counts and strides, are tried at one length.
+  /// Neighbouring lists, such as a DMA's counts and strides, are tried at one length. A first operand is
+  /// never left out.
   [[nodiscard]] std::vector<int64_t> countsOf(size_t index) const {
     using Count = Parameter::Count;
     if (parameters_[index]->count == Count::One) return {1};
     if (parameters_[index]->count == Count::Optional) return {0, 1};
     if (index > 0 && parameters_[index - 1]->count == Count::Any) return {counts_.back()};
-    return {0, 1, 2};
+    return index == 0 ? std::vector<int64_t>{1, 2} : std::vector<int64_t>{0, 1, 2};
   }
 
   void record() {

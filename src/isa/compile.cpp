@@ -15,9 +15,9 @@ using TypeKind = ir::Type::Kind;
 
 /// A vector of this type with no cell set, unless the type is a scalar or a pointer.
 std::optional<Vector> emptyVector(const ir::Type& type) {
-  const auto make = [](int64_t cells, int cellBits, int laneBits) {
-    return vectorOf(std::vector(checkedIndex(cells, limits::kSpecValues), Vector::kUnset), cellBits, laneBits)
-        .vector();
+  const auto make = [&](int64_t cells, int cellBits, int laneBits) {
+    const size_t count = checkedIndex(cells, limits::kSpecValues);
+    return Vector{std::make_shared<std::vector<Slot>>(count, Vector::kUnset), cellBits, laneBits, &type};
   };
   switch (type.kind) {
     case TypeKind::Register:

@@ -11,7 +11,7 @@ struct Instruction::Bound {
   Traits traits;
 };
 
-/// Runs the statements that `form` has matched. Throws an `Error` located in the spec.
+/// Runs the statements that `form` has matched. Throws a `Refusal`, or an `Error` located in the spec.
 [[nodiscard]] std::unique_ptr<Instruction::Bound> compile(const Library& library, const Match& match,
                                                           const Form& form);
 

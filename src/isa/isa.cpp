@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "isa/language/builtins.h"
 #include "isa/specs.h"
 #include "support/digest.h"
 
@@ -22,6 +23,8 @@ std::unique_ptr<Instruction::Bound> build(const Isa::Specs& specs, const Form& f
     if (const auto found = match(specs.library, candidates, form, language))
       return compile(specs.library, *found, form);
     mismatch = explainMismatch(specs.library, candidates, form, language);
+  } catch (const Refusal& refusal) {
+    mismatch = fmt::format("{}: {}", form.name, refusal.what());
   } catch (const Error& error) {
     const std::string note = diagnostic(where, "note", fmt::format("while binding {}", spelling(form)));
     throw Error(error.where(), fmt::format("{}\n{}", error.message(), note));

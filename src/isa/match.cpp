@@ -7,11 +7,16 @@
 #include "isa/clauses.h"
 #include "isa/complaint.h"
 #include "isa/signature.h"
+#include "support/limits.h"
 
 namespace lanesmith::isa {
 namespace {
 
 using TypeKind = ir::Type::Kind;
+
+/// The depths of the complaints that are not about a clause.
+constexpr int kBeforeClauses = -1;
+constexpr int kAfterClauses = limits::kNesting + 1;
 
 Item itemOf(const ir::AttributeValue& value) {
   if (const auto* integer = std::get_if<int64_t>(&value)) return {*integer};
@@ -53,7 +58,7 @@ class Matcher final : public ClauseWalk {
     found_ = {&spec(), {}, {}, std::move(*operands), std::move(*results)};
     for (const TypeArgument& argument : arguments_) {
       const bool early = !argument.isGranularity() && library().parameterOf(*argument.written);
-      if (early && !check(argument, -1)) return std::nullopt;
+      if (early && !check(argument, kBeforeClauses)) return std::nullopt;
     }
     return walk() ? std::optional(std::move(found_)) : std::nullopt;
   }
@@ -133,7 +138,7 @@ class Matcher final : public ClauseWalk {
     for (const ir::Attribute& attribute : form_.attributes) {
       const auto declares = [&](Name name) { return library().spelling(name) == attribute.name; };
       if (attribute.name == kSegmentSizes || std::ranges::any_of(attributes(), declares)) continue;
-      if (complaint_ != nullptr) complaint_->aboutExtraAttribute(progress(), attribute.name);
+      if (complaint_ != nullptr) complaint_->aboutExtraAttribute(kAfterClauses, attribute.name);
       return false;
     }
     return true;
@@ -142,7 +147,7 @@ class Matcher final : public ClauseWalk {
   bool finish() override {
     const size_t outer = evaluator().locals().size();
     const auto holds = [&](const TypeArgument& argument) {
-      return locating((*argument.written)->position, [&] { return check(argument, progress() + 1); });
+      return locating((*argument.written)->position, [&] { return check(argument, kAfterClauses + 1); });
     };
     if (!declaresEveryAttribute() || !std::ranges::all_of(arguments_, holds)) {
       evaluator().forget(outer);

@@ -2,12 +2,19 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 
 #include "isa/language/item.h"
 
 namespace lanesmith::isa {
 
 using Arguments = std::span<const Item>;
+
+/// A `refuse` that every execution of the form would reach. It is the op's fault, not the spec's.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 struct Builtin {
   std::string_view name;

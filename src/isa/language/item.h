@@ -36,6 +36,7 @@ struct Vector {
   std::shared_ptr<std::vector<Slot>> cells;
   int cellBits = 8;
   int laneBits = 8;
+  const ir::Type* type = nullptr;  ///< Of an operand, or of a result that has not been assigned whole.
 
   [[nodiscard]] size_t bits() const { return cells->size() * cellBits; }
   [[nodiscard]] size_t size() const { return bits() / laneBits; }

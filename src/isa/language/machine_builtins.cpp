@@ -96,8 +96,10 @@ Item require(Assembler& assembler, Arguments arguments) {
 }
 
 Item refuse(Assembler& assembler, Arguments arguments) {
-  const auto native = [reason = arguments[0].text()](Machine&, const Inputs& in, Results) {
-    if (!in[0].is(0)) throw Error("unsupported: " + reason);
+  const std::string message = "unsupported: " + arguments[0].text();
+  if (assembler.depth() == 0) throw Refusal(message);
+  const auto native = [message](Machine&, const Inputs& in, Results) {
+    if (!in[0].is(0)) throw Error(message);
   };
   assembler.call(native, std::array{assembler.whole(assembler.reached())});
   return {};

@@ -184,6 +184,9 @@ void parseSpec(const NamedText& file, Declarations& into);
 /// The comment that ends on the line above `position`, as one line.
 [[nodiscard]] std::string commentAbove(const Position& position);
 
+/// The lines of the file from that of `position` to `lastLine`.
+[[nodiscard]] std::string_view linesFrom(const Position& position, int lastLine);
+
 /// Throws `Error` unless `name` is as VPTO spells a pipe.
 [[nodiscard]] Pipe pipeNamed(std::string_view name);
 

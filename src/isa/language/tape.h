@@ -78,7 +78,8 @@ struct Tape {
   std::deque<term::Function> openFunctions;
   std::vector<Call> calls;
   std::vector<const Fact*> facts;
-  std::vector<Port> operands;  ///< Each has consecutive slots.
+  std::vector<const Fact*> openFacts;  ///< That `openFunctions` stand for.
+  std::vector<Port> operands;          ///< Each has consecutive slots.
   std::vector<Port> results;
 
   void run(Machine& machine, std::span<const Value* const> given, std::span<Value> produced) const;

@@ -41,10 +41,12 @@ class Lexer {
     throw Error(Location::inFile(file_.name, line_, static_cast<int>(offset) + 1), message);
   }
 
-  /// A line goes on inside brackets, after an operator, and before `?`, `:` or `->`.
+  /// A line goes on inside brackets, after an operator, and before one that cannot start a statement.
   [[nodiscard]] bool continues(std::string_view line) const {
     if (tokens_.empty()) return false;
-    if (!open_.empty() || line[0] == '?' || line[0] == ':' || line.starts_with("->")) return true;
+    if (!open_.empty() || std::string_view("?:|&+").find(line[0]) != std::string_view::npos ||
+        line.starts_with("->"))
+      return true;
     const Token& last = tokens_.back();
     return last.kind == Kind::Symbol && last.text != ":" && last.text != ")" && last.text != "]" &&
            last.text != ">";
@@ -131,20 +133,26 @@ void Tokens::expected(std::string_view what) const {
   throw Error(position().location(), fmt::format("expected {}, found {}", what, describe(peek())));
 }
 
-std::string commentAbove(const Position& position) {
+std::string_view linesFrom(const Position& position, int lastLine) {
   const std::string_view text = position.file->text;
+  const auto startOf = [&](int wanted) {
+    size_t offset = 0;
+    for (int line = 1; line < wanted; ++line) offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+    return offset;
+  };
+  const size_t begin = startOf(position.line);
+  return text.substr(begin, startOf(lastLine + 1) - begin);
+}
+
+std::string commentAbove(const Position& position) {
   std::string comment;
-  size_t begin = 0;
-  for (int line = 1; line < position.line; ++line) {
-    const size_t end = text.find('\n', begin);
-    const size_t first = text.find_first_not_of(' ', begin);
-    if (text[first] != '#') {
-      comment.clear();
-    } else {
-      const size_t words = text.find_first_not_of("# ", first);
-      comment.append(comment.empty() ? "" : " ").append(text.substr(words, end - words));
-    }
-    begin = end + 1;
+  for (Position above = position; --above.line > 0;) {
+    std::string_view line = linesFrom(above, above.line);
+    line.remove_prefix(line.find_first_not_of(' '));
+    if (!line.starts_with('#')) break;
+    line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
+    line.remove_prefix(std::min(line.find_first_not_of("# "), line.size()));
+    comment.insert(0, comment.empty() ? std::string(line) : std::string(line) + " ");
   }
   return comment;
 }

@@ -48,6 +48,22 @@ Item flatten(Assembler& assembler, Arguments arguments) {
   return listOf(std::move(all));
 }
 
+const ir::Type& typeOf(const Item& item) {
+  if (item.vector().type == nullptr) item.expected("an operand or a result");
+  return *item.vector().type;
+}
+
+Item places(Assembler& /*assembler*/, Arguments arguments) {
+  const ir::Type& type = typeOf(arguments[0]);
+  if (!type.layout) return {};
+  std::vector<Item> all;
+  for (int lane = 0; lane < type.lanes; ++lane) {
+    const ir::Place place = ir::placeOf(type, lane);
+    all.push_back(listOf({number(place.reg), number(place.lane)}));
+  }
+  return listOf(std::move(all));
+}
+
 Item when(Assembler& assembler, Arguments arguments) {
   return {Guarded{arguments[1].bits(), assembler.whole(toBits(assembler, arguments[0], 1))}};
 }
@@ -125,6 +141,7 @@ Bits applyOpen(Assembler& assembler, const Fact& fact, int width, std::span<cons
   };
   functions.push_back(
       {name, width, term::Function::Meaning::Open, define, fmt::format("{}: {}", fact.name, fact.statement)});
+  assembler.tape().openFacts.push_back(&fact);
   return assembler.apply(functions.back(), operands);
 }
 
@@ -157,6 +174,8 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
      }},
     {"is_integer", 1, 1, [](Assembler&, Arguments a) { return truth(ir::isInteger(a[0].element())); }},
     {"is_unsigned", 1, 1, [](Assembler&, Arguments a) { return truth(ir::isUnsigned(a[0].element())); }},
+    {"element_of", 1, 1, [](Assembler&, Arguments a) { return Item{typeOf(a[0]).element}; }},
+    {"places", 1, 1, places},
     {"position", 2, 2, position},
     {"text", 1, 1, [](Assembler&, Arguments a) { return Item{std::to_string(a[0].integer())}; }},
     {"const", 2, 2,

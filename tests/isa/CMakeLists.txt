@@ -1,0 +1,1 @@
+lanesmith_test(isa DEPENDS isa)
