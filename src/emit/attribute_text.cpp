@@ -1,6 +1,7 @@
 #include "emit/attribute_text.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -47,6 +48,13 @@ std::string constant(const ir::AttributeValue& value, const ir::Type& result) {
   return fmt::format("dense<[{}]>", fmt::join(literals, ", "));
 }
 
+/// Any other word can only be a string.
+bool isEnumerator(std::string_view word) {
+  const auto isPart = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return !word.empty() && std::isdigit(static_cast<unsigned char>(word.front())) == 0 &&
+         std::ranges::all_of(word, isPart);
+}
+
 std::string typedValue(const ir::AttributeValue& value, const ir::AttributeSyntax& syntax) {
   if (const auto* list = std::get_if<std::vector<int64_t>>(&value)) {
     return fmt::format("array<{}{}{}>", syntax.type.empty() ? "i64" : syntax.type, list->empty() ? "" : ": ",
@@ -59,8 +67,8 @@ std::string typedValue(const ir::AttributeValue& value, const ir::AttributeSynta
   const auto& word = std::get<std::string>(value);
   if (syntax.type == "cases")
     return fmt::format("{} : i64", std::ranges::find(syntax.cases, word) - syntax.cases.begin());
-  return syntax.type.starts_with('#') ? fmt::format("{}<{}>", syntax.type, word)
-                                      : fmt::format("\"{}\"", word);
+  return syntax.type.starts_with('#') && isEnumerator(word) ? fmt::format("{}<{}>", syntax.type, word)
+                                                            : fmt::format("\"{}\"", word);
 }
 
 }  // namespace
@@ -74,7 +82,7 @@ std::string placedAttribute(const ir::AttributeValue& value, const ir::Attribute
     return literal(syntax.type == "bool" ? Element::I1 : Element::I64, *number);
   }
   const auto& word = std::get<std::string>(value);
-  switch (style) {
+  switch (isEnumerator(word) ? style : Style::Quoted) {
     case Style::Quoted: return fmt::format("\"{}\"", word);
     case Style::Angled: return fmt::format("<{}>", word);
     case Style::Qualified: return typedValue(value, syntax);

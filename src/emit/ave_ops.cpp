@@ -22,6 +22,10 @@ using Values = std::vector<ir::ValueId>;
   throw Error(op.location, fmt::format("cannot write {} as ave: {}", op.name, why));
 }
 
+bool isBitwise(std::string_view name) {
+  return name == "ave.hir.vand" || name == "ave.hir.vor" || name == "ave.hir.vxor" || name == "ave.hir.vnot";
+}
+
 class Translator {
  public:
   explicit Translator(const ir::Function& original) : original_(original), values_(original, made_) {}
@@ -246,6 +250,11 @@ class Translator {
           builder.constant(Element::I1, ir::isUnsigned(original_.typeOf(op.operands[0]).element) ? 0 : 1));
     } else if (made.name.starts_with("ave.hir.preg.")) {
       made.attributes.push_back({"masked_type", fmt::format("b{}", ir::bits(types[0].element))});
+    } else if (isBitwise(made.name) && ir::bits(types[0].element) == 8) {
+      // The compiler has no bitwise ops on fp8.
+      types[0] = Type::vreg(Element::I8);
+      for (ir::ValueId& operand : std::span(operands).first(operands.size() - 1))
+        operand = values_.cast(builder, operand, types[0]);
     } else if (made.name.ends_with("pack")) {
       types = {made_.typeOf(operands[0])};
       if (operands.size() > 1) made.attributes.push_back({"part", constantOf(op, op.operands[1])});

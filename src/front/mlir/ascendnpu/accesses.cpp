@@ -17,12 +17,11 @@ void requireSettledLayout(Lowering& op, std::string_view pattern, std::string_vi
   if (!pattern.starts_with("NORM")) return;
   const std::string noted = op.word("functionType");
   const Shaped vector = op.shaped(vectorType);
-  const bool isShort =
-      !vector.sizes.empty() && vector.sizes.back() < ir::kRegisterBytes / ir::bytes(vector.element);
+
   const std::optional<int> bits = notedLaneBits(op);
   const bool hasGaps =
       bits ? bits != ir::bits(vector.element) : noted.starts_with("pk") || noted.starts_with("unpk");
-  if (hasGaps || (isShort && !bits && noted.empty())) {
+  if (hasGaps || (isShort(vector) && !bits && noted.empty())) {
     refuseEarlyForm(op, fmt::format("it moves a {} with no dist assigned", op.source().resolve(vectorType)));
   }
 }

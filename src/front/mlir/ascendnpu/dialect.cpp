@@ -25,12 +25,19 @@ using ir::Type;
 constexpr std::array<std::string_view, 6> kOwnDialects{"ave",     "vector", "hivm",
                                                        "hfusion", "memref", "affine"};
 
-void collectDialects(const Block& block, std::set<std::string_view>& dialects) {
-  for (const Statement& statement : block.statements) {
-    dialects.insert(statement.name.substr(0, statement.name.find('.')));
-    for (const Block& nested : statement.regions) collectDialects(nested, dialects);
+/// What a function uses.
+struct Survey {
+  std::set<std::string_view> dialects;
+  bool hasLayoutNotes = false;
+
+  void add(const Block& block) {
+    for (const Statement& statement : block.statements) {
+      dialects.insert(statement.name.substr(0, statement.name.find('.')));
+      hasLayoutNotes = hasLayoutNotes || find(statement.attributes, "functionType") != nullptr;
+      for (const Block& nested : statement.regions) add(nested);
+    }
   }
-}
+};
 
 std::string spelling(const Extent& extent) { return extent ? std::to_string(*extent) : "?"; }
 
@@ -60,8 +67,8 @@ void wrapInScope(ir::Function& function) {
 class AscendNpu : public Dialect {
  public:
   /// With `ave` ops, vectors are registers. Without, they are logical.
-  AscendNpu(const Source& source, bool hasInstructions)
-      : Dialect(source), hasInstructions_(hasInstructions) {}
+  AscendNpu(const Source& source, const Survey& used)
+      : Dialect(source), hasInstructions_(used.dialects.contains("ave")), facts_{used.hasLayoutNotes} {}
 
   [[nodiscard]] ir::Language language() const override { return ir::Language::AscendNpu; }
 
@@ -182,11 +189,11 @@ std::unique_ptr<Dialect> dialectFor(const Source& source, const Definition& func
     return function.body.find(std::string(dialect) + '.') != std::string_view::npos;
   };
   if (!isMarked && std::ranges::none_of(kOwnDialects, isMentioned)) return nullptr;
-  std::set<std::string_view> used;
-  collectDialects(parseBody(source, function.body), used);
-  const auto isUsed = [&](std::string_view dialect) { return used.contains(dialect); };
+  Survey used;
+  used.add(parseBody(source, function.body));
+  const auto isUsed = [&](std::string_view dialect) { return used.dialects.contains(dialect); };
   if (!isMarked && (isUsed("pto") || std::ranges::none_of(kOwnDialects, isUsed))) return nullptr;
-  return std::make_unique<AscendNpu>(source, isUsed("ave"));
+  return std::make_unique<AscendNpu>(source, used);
 }
 
 }  // namespace lanesmith::front::mlir::ascendnpu

@@ -129,14 +129,17 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
   return emit(op, row.ours, operands, results, std::max(laneBytes, 1), attributes);
 }
 
-/// Whether an instruction would misplace elements that have gaps between them.
-bool movesLanes(std::string_view kind) {
-  return kind.ends_with("intlv") || kind == "vci" || kind == "vgather" || kind == "store_with_stride";
-}
-
-int elementBits(const Lowering& op) {
-  const bool hasResult = !op.statement().resultTypes.empty();
-  return ir::bits(hasResult ? op.resultType().element : op.typeOf(op.operand(0)).element);
+/// These instructions would misplace elements that have gaps between them.
+void requireNoGaps(Lowering& op, std::string_view kind) {
+  const std::optional<int> bits = notedLaneBits(op);
+  if (!kind.ends_with("intlv") && kind != "vci" && kind != "vgather" && kind != "store_with_stride") return;
+  const Statement& statement = op.statement();
+  if (statement.resultTypes.empty() && statement.operands.empty()) op.fail("an operand is missing");
+  const Shaped vector =
+      statement.resultTypes.empty() ? op.shaped(statement.operands.back().type) : op.resultShape();
+  if (bits ? bits != ir::bits(vector.element) : isShort(vector) && !op.facts().hasLayoutNotes) {
+    refuseEarlyForm(op, "its elements may have gaps between them");
+  }
 }
 
 }  // namespace
@@ -158,9 +161,7 @@ Values lowerInstruction(Lowering& op) {
   const std::string pending = op.word("functionType");
   if (pending.find("intlv") != std::string::npos)
     refuseEarlyForm(op, fmt::format("it still needs its {}", pending));
-  if (const auto bits = notedLaneBits(op); bits && movesLanes(kind) && bits != elementBits(op)) {
-    refuseEarlyForm(op, "its lanes have gaps that it must still close");
-  }
+  requireNoGaps(op, kind);
   if (kind == "vector.layout_cast") return {op.bitcast(op.operand(0), op.resultType())};
   if (kind == "pge" || kind == "plt" || kind == "pltm" || kind == "preg.cast") return lowerPredicate(op);
   if (kind == "vload" || kind == "vgather" || kind == "membar" ||

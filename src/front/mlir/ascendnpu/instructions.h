@@ -14,6 +14,14 @@ namespace lanesmith::front::mlir::ascendnpu {
 /// Loads, stores, gathers and barriers.
 [[nodiscard]] Values lowerAccess(Lowering& op);
 
+[[nodiscard]] inline int64_t lanesOf(const Shaped& vector) {
+  return vector.sizes.empty() ? 1 : vector.sizes.back().value_or(1);
+}
+/// Whether a vector has fewer lanes than a register, and so may have gaps between them.
+[[nodiscard]] inline bool isShort(const Shaped& vector) {
+  return lanesOf(vector) * ir::bytes(vector.element) < ir::kRegisterBytes;
+}
+
 /// The width of the op's lanes in bits, if the alignment analysis of the compiler's release 1.2 has noted it.
 [[nodiscard]] std::optional<int> notedLaneBits(Lowering& op);
 

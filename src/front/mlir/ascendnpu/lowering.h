@@ -32,6 +32,7 @@ struct View {
 
 /// What is known of the values made so far.
 struct Facts {
+  bool hasLayoutNotes = false;  ///< The layout analysis has been over the function.
   std::unordered_map<ir::ValueId, int64_t> constants;
   std::unordered_map<ir::ValueId, View> views;
   std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;

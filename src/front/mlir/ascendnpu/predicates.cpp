@@ -13,8 +13,7 @@ int laneBits(Lowering& op) {
   if (const std::optional<int> bits = notedLaneBits(op)) return *bits;
   const std::string noted = op.word("functionType");
   if (noted == "pb8" || noted == "pb16" || noted == "pb32") return std::stoi(noted.substr(2));
-  const Shaped shape = op.resultShape();
-  const int64_t lanes = shape.sizes.empty() ? 0 : shape.sizes.back().value_or(0);
+  const int64_t lanes = lanesOf(op.resultShape());
   if (lanes != 64 && lanes != 128 && lanes != 256) refuseEarlyForm(op, "the width of its lanes is not noted");
   return static_cast<int>(8 * ir::kRegisterBytes / lanes);
 }
@@ -26,11 +25,11 @@ ir::ValueId finish(const Lowering& op, ir::ValueId mask, const std::optional<Ind
 }
 
 ir::ValueId pattern(Lowering& op, int bits) {
-  const std::string name = op.word("pattern");
+  std::string name = op.word("pattern");
   const int lanes = 8 * ir::kRegisterBytes / bits;
-  const Shaped shape = op.resultShape();
-  if (name == "ALL" && !shape.sizes.empty() && shape.sizes.back() < lanes)
-    refuseEarlyForm(op, "ALL here means fewer lanes than a register has");
+  // ALL means the lanes of the written type, which may be fewer than the register's.
+  if (const int64_t written = lanesOf(op.resultShape()); name == "ALL" && written < lanes)
+    name = fmt::format("VL{}", written);
   std::optional<Index> active;
   if (name == "ALL" || name == "H" || name == "Q")
     active = {lanes / (name == "ALL" ? 1 : name == "H" ? 2 : 4)};
