@@ -89,14 +89,14 @@ def with_tail(bound):
     )
 
 
-def with_store_between(pointer, offset):
-    """Stores the first loaded register's worth of zeros to an f32 pointer, between the two matched stores."""
+def with_store_between(pointer):
+    """Stores zeros through an f32 pointer, between the two matched stores."""
     return before(
         edit(F16, f"%out: {OUT}", f"%out: {OUT}, %other: {IN}"),
         LAST_STORE,
         "%zero = arith.constant 0.0 : f32",
         f'%zeros = "pto.vbr"(%zero) : (f32) -> {X}',
-        f'"pto.vsts"(%zeros, {pointer}, {offset}, %all) : ({X}, {IN}, index, {MASK}) -> ()',
+        f'"pto.vsts"(%zeros, {pointer}, %at0, %all) : ({X}, {IN}, index, {MASK}) -> ()',
     )
 
 
@@ -107,7 +107,7 @@ REWRITTEN = {
     "pge and plain attributes": (edit(F16, "pset", "pge", "<{", "{", "}>", "}"), TRUSTING),
     "known addresses": (at_addresses(0, 32768), ""),
     "a bounded tail": (with_tail(128), TRUSTING),
-    "an unrelated store in between": (with_store_between("%other", "%at0"), TRUSTING),
+    "an unrelated store in between": (with_store_between("%other"), TRUSTING),
 }
 
 LEFT_ALONE = {
@@ -119,7 +119,7 @@ LEFT_ALONE = {
     "another mode in one half": (F16.replace('"R"', '"Z"', 1), TRUSTING),
     "an unknown attribute": (edit(F16, '"PK_B32"}>', '"PK_B32"}> {volatile}'), TRUSTING),
     "an extra use": (before(F16, LOOP_END, f'"test.use"(%y0) : ({Y}) -> ()'), TRUSTING),
-    "a store in between": (with_store_between("%in", "%at0"), TRUSTING),
+    "a store in between": (with_store_between("%in"), TRUSTING),
     "a barrier in between": (
         before(F16, LAST_STORE, '"pto.mem_bar"() {kind = #pto.membar<VV_ALL>} : () -> ()'),
         TRUSTING,
@@ -145,7 +145,7 @@ def test_a_match_is_rewritten_proved_and_faster(example_opt, tmp_path, case):
     source, target = tmp_path / "source.mlir", tmp_path / "target.mlir"
     source.write_text(kernel)
     target.write_text(example_opt(kernel, f"--lanesmith-rewrite={options}"))
-    assert target.read_text().count('"PK') < kernel.count('"PK') or "PK4" not in target.read_text()
+    assert '"pto.vor"' in target.read_text()
     lanesmith("verify", source, target)
     assert lanesmith_json("cost", target)["cycles"] < lanesmith_json("cost", source)["cycles"]
 

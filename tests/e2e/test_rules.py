@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -12,7 +13,7 @@ from support import ROOT, lanesmith, lanesmith_json
 MERGE = "merge.b32-b16.x128"
 TAIL = "store.b16.x128.c-memory.prefix"
 LOAD = "load.b16.x64.memory-c"
-NEEDS_ZEROS = "layout.b16.x128.ls2-c.zero-in"
+NEEDS_ZEROS = "cast.b8-b16.x128.ls2-c.zero-in"
 MAKES_ZEROS = "cast.b32-b16.x64.c-ls2.zero-out"
 LEAVES_JUNK = "layout.b16.x128.c-ls2"
 HOSTILE = 'a"b\\ */ ??/ @DATA@ <script>|`x` [y](z) é'
@@ -86,6 +87,13 @@ def test_tampering_is_caught(catalog, write, tampering):
     assert [finding["rule"] for finding in answer["findings"]] == [name]
 
 
+def test_a_merge_holds_only_while_the_specs_zero_the_other_parts(catalog, write, tmp_path):
+    spec = shutil.copytree(ROOT / "specs", tmp_path / "specs") / "vpto" / "convert.spec"
+    spec.write_text(spec.read_text().replace("let unwritten_parts = 0", "let unwritten_parts = unspecified"))
+    done = lanesmith("rules", "check", write(catalog[MERGE]), "--specs", tmp_path / "specs", expect=None)
+    assert done.returncode in (1, 3) and MERGE in done.stdout
+
+
 def test_overlapping_rules_fail_and_are_not_exported(catalog, write):
     table = write(catalog[LOAD], {**catalog[LOAD], "name": "twin"})
     assert "overlaps" in lanesmith("rules", "check", table, expect=1).stdout
@@ -129,6 +137,13 @@ def test_the_page_lists_the_instructions_and_keeps_a_name_as_text(catalog, write
     ).stdout
     assert "part = ODD" in page and "PK_B32" in page
     assert "<script>" not in page and "[y](z)" not in page
+
+
+@pytest.mark.parametrize("form", ["cpp", "markdown"])
+def test_the_export_can_name_ave_ops(catalog, write, form):
+    command = ["rules", "export", write(catalog[MERGE]), "--format", form]
+    assert "ave.hir.vtruncf <part_odd>" in lanesmith(*command, "--dialect", "ave").stdout
+    assert "ave.hir" not in lanesmith(*command).stdout
 
 
 def test_a_table_that_is_cut_short_is_located(catalog, write):

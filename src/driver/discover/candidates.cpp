@@ -92,9 +92,7 @@ Candidates searchFor(const rules::Context& context, const search::Searcher& sear
       searcher.solve(stateForSearch(blank.key, blank.conditions, instance), {.deadline = context.deadline});
   if (result.stop == search::Stop::Deadline) throw OutOfTime();
   if (result.front.empty()) {
-    return {.reason = result.stop == search::Stop::Exhausted
-                          ? "the search found no lowering among the specs' instructions"
-                          : "the search found no lowering within its node limit"};
+    return {.reason = fmt::format("the search found no lowering ({})", name(result.stop))};
   }
   const bool rewrites = blank.key.operation == rules::Operation::Rewrite;
   if (rewrites)

@@ -73,12 +73,7 @@ class Solver {
 
   std::optional<Found> solveVariant(const Instance& instance, size_t variant) {
     std::vector<Found>& shared = winners_[{searchClassOf(instance), variant}];
-    for (const Found& earlier : shared) {
-      if (!carriesOver(context_, earlier.rule, instance)) continue;
-      Found found = earlier;
-      found.rule.conditions = problem_.variants[variant];
-      if (certify(found.rule, instance).holds()) return found;
-    }
+    if (std::optional<Found> found = borrow(shared, instance, variant)) return found;
     const Candidates own =
         findCandidates(context_, searcher_, problem_, problem_.variants[variant], instance);
     std::string reason = own.reason;
@@ -87,7 +82,26 @@ class Solver {
       if (proof.holds()) return shared.emplace_back(Found{std::move(rule), own.front});
       reason = reasonOf(proof);
     }
+    // A class with more moves to choose from can run out of nodes where a plainer one did not.
+    for (const auto& [searched, winners] : winners_) {
+      if (std::optional<Found> found =
+              searched.second == variant ? borrow(winners, instance, variant) : std::nullopt) {
+        found->rule.optimality = name(search::Optimality::BestFound);
+        return found;
+      }
+    }
     giveUp(instance, problem_.variants[variant], reason);
+    return std::nullopt;
+  }
+
+  /// The first of `winners`, which were found for other instances, that holds for this one too.
+  std::optional<Found> borrow(const std::vector<Found>& winners, const Instance& instance, size_t variant) {
+    for (const Found& winner : winners) {
+      if (!carriesOver(context_, winner.rule, instance)) continue;
+      Found found = winner;
+      found.rule.conditions = problem_.variants[variant];
+      if (certify(found.rule, instance).holds()) return found;
+    }
     return std::nullopt;
   }
 
