@@ -70,12 +70,13 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
 
   const Expression& value = (*this)[op.operands[parameter.operand]];
   if (parameter.is(Role::Packed)) {
-    const auto field = [&](const Expression& part) {
-      return cast(withSign(part, false), ir::Type::scalar(parameter.passed), op.location);
+    const auto field = [&](int operand) {
+      return cast(withSign((*this)[op.operands[operand]], false), ir::Type::scalar(parameter.passed),
+                  op.location);
     };
-    const Expression high = infix(field((*this)[op.operands[parameter.highOperand]]), "<<",
-                                  integerLiteral(parameter.split, parameter.passed));
-    return infix(high, "|", field(value)).text;
+    const Expression high =
+        infix(field(parameter.highOperand), "<<", integerLiteral(parameter.split, parameter.passed));
+    return infix(high, "|", field(parameter.operand)).text;
   }
   // VPTO scales the offset of a load by the register's element, and C++ by the pointer's.
   if (parameter.is(Role::Pointer) && op.name.starts_with("pto.vlds")) {

@@ -183,8 +183,11 @@ std::string typeName(const ir::Type& type, const Location& where) {
   if (type.is(Kind::Align)) return "vector_align";
   if (type == ir::Type::scalar(Element::I1)) return "bool";
   if (type == ir::Type::scalar(Element::F64)) return "double";
-  const Element element =
-      ir::isInteger(type.element) ? integerType(type.element, !ir::isUnsigned(type.element)) : type.element;
+  // A pair of bf16 is only ever moved, so 32 plain bits will do.
+  const Element element = type.element == Element::BF16x2 ? Element::U32
+                          : ir::isInteger(type.element)
+                              ? integerType(type.element, !ir::isUnsigned(type.element))
+                              : type.element;
   for (const front::cce::TypeNames& names : front::cce::typeNames()) {
     if (names.element != element) continue;
     if (type.is(Kind::Scalar)) return std::string(names.scalar);

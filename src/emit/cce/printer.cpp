@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "emit/cce.h"
+#include "emit/cce/expand.h"
 #include "front/cce/header.h"
 
 namespace lanesmith::emit {
@@ -274,6 +275,9 @@ std::string Printer::print() && {
 
 }  // namespace cce
 
-std::string printCce(const ir::Function& function) { return cce::Printer(function).print(); }
+std::string printCce(const ir::Function& function) {
+  const ir::Function expanded = cce::expandShorthand(function);
+  return cce::Printer(expanded).print();
+}
 
 }  // namespace lanesmith::emit

@@ -20,6 +20,35 @@ void Lowering::unlessJumping(const Action& action) {
   branch(running(), resumed, [] {});
 }
 
+void Lowering::execute(const Node& node) {
+  const std::vector<Node>& child = node.children;
+  switch (node.kind) {
+    case Kind::Declare: {
+      const Local object = frame_.variables[node.number] = allocate(*node.type, node.text);
+      initialize(object, *node.type, child[0]);
+      break;
+    }
+    case Kind::Initialize: initialize(evaluate(child[0]), *node.type, child[1]); break;
+    case Kind::Block: scoped([&] { sequence(child); }); break;
+    case Kind::Cleanup: cleanUp(node); break;
+    case Kind::Loop:
+    case Kind::DoLoop: loop(node); break;
+    case Kind::Switch: choose(node); break;
+    case Kind::Break: setJumping(Jump::Break, {1}); break;
+    case Kind::Continue: setJumping(Jump::Continue, {1}); break;
+    case Kind::Return:
+      if (!child.empty() && frame_.resultType->is(Type::Kind::Void)) {
+        evaluate(child[0]);
+      } else if (!child.empty()) {
+        initialize(frame_.result, *frame_.resultType, child[0]);
+      }
+      setJumping(Jump::Return, {1});
+      break;
+    case Kind::VectorScope: vectorScope([&] { evaluate(child[0]); }); break;
+    default: break;  // An empty statement, or a label.
+  }
+}
+
 void Lowering::sequence(std::span<const Node> statements) {
   for (size_t i = 0; i < statements.size(); ++i) {
     if (running() != Affine{1}) {

@@ -30,9 +30,6 @@ Value Lowering::evaluate(const Node& node) {
 Value Lowering::dispatch(const Node& node) {
   const std::vector<Node>& child = node.children;
   switch (node.kind) {
-    case Kind::Nothing:
-    case Kind::Case:
-    case Kind::Default: break;
     case Kind::Unsupported: fail(node.text);
     case Kind::Constant: return constant(node);
     case Kind::Variable:
@@ -46,11 +43,9 @@ Value Lowering::dispatch(const Node& node) {
     }
     case Kind::Offset: {
       const Value base = evaluate(child[0]);
-      const Affine index = child.size() == 1 ? Affine{1} : integer(child[1]);
+      if (child.size() == 1) return offset(base, {node.number});
       return offset(
-          base,
-          (child.size() == 1 ? index : integers_.convert(index, child[1].type->element, ir::Element::S64)) *
-              node.number);
+          base, integers_.convert(integer(child[1]), child[1].type->element, ir::Element::S64) * node.number);
     }
     case Kind::Load: return load(evaluate(child[0]), *node.type);
     case Kind::Assign: {
@@ -87,30 +82,8 @@ Value Lowering::dispatch(const Node& node) {
       return value;
     }
     case Kind::Intrinsic: return intrinsic(node);
-    case Kind::Declare: {
-      const Local object = frame_.variables[node.number] = allocate(*node.type, node.text);
-      initialize(object, *node.type, child[0]);
-      break;
-    }
-    case Kind::Initialize: initialize(evaluate(child[0]), *node.type, child[1]); break;
-    case Kind::Block: scoped([&] { sequence(child); }); break;
-    case Kind::Cleanup: cleanUp(node); break;
-    case Kind::Loop:
-    case Kind::DoLoop: loop(node); break;
-    case Kind::Switch: choose(node); break;
-    case Kind::Break: setJumping(Jump::Break, {1}); break;
-    case Kind::Continue: setJumping(Jump::Continue, {1}); break;
-    case Kind::Return:
-      if (!child.empty() && frame_.resultType->is(Type::Kind::Void)) {
-        evaluate(child[0]);
-      } else if (!child.empty()) {
-        initialize(frame_.result, *frame_.resultType, child[0]);
-      }
-      setJumping(Jump::Return, {1});
-      break;
-    case Kind::VectorScope: vectorScope([&] { evaluate(child[0]); }); break;
+    default: execute(node); return {};
   }
-  return {};
 }
 
 Affine Lowering::integer(const Value& value) {

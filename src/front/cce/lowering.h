@@ -111,6 +111,7 @@ class Lowering {
   /// The condition under which no jump is under way.
   Affine running();
   void unlessJumping(const Action& action);
+  void execute(const Node& node);
   void sequence(std::span<const Node> statements);
   void choose(const Node& choice);
   void cleanUp(const Node& guarded);
