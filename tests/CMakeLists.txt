@@ -30,3 +30,9 @@ foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory("${folder}")
 endforeach()
+
+# lanesmith itself never links MLIR. The end-to-end tests that need it look in this place.
+if(NOT EXISTS /usr/lib/llvm-19/lib/cmake/mlir)
+  message(STATUS "MLIR 19 was not found, so the tests that build the exported rules into a compiler will be "
+    "skipped. Install libmlir-19-dev and mlir-19-tools to run them.")
+endif()

@@ -4,3 +4,7 @@ target_compile_definitions(lanesmith_options INTERFACE LANESMITH_VERSION="${PROJ
 add_executable(lanesmith main.cpp)
 target_link_libraries(lanesmith PRIVATE lanesmith_cli)
 set_target_properties(lanesmith PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# The binary loads this module when it meets CCE, so building one must build the other.
+if(TARGET lanesmith_clang)
+  add_dependencies(lanesmith lanesmith_clang)
+endif()

@@ -27,7 +27,8 @@ int byteWidth(const Picture& picture) {
 }
 
 Html drawRows(const Picture& picture) {
-  if (picture.rows.empty()) return Html("<p class=note>No vector instruction runs.</p>\n");
+  if (picture.rows.empty())
+    return Html("<p class=note>No instruction that runs reads or writes a vector.</p>\n");
   Html rows;
   for (const Row& row : picture.rows) {
     Html cells;

@@ -85,7 +85,7 @@ class LaneWriter {
 }  // namespace
 
 std::string drawInTerminal(const Picture& picture, const TerminalStyle& style) {
-  std::string text = "the kernel executes no vector instruction\n";
+  std::string text = "no instruction that runs reads or writes a vector\n";
   if (!picture.rows.empty()) {
     const std::vector<std::string> lines = captions(picture);
     const LaneWriter lanes(picture, style, lines[0].size());
