@@ -1,52 +1,11 @@
 #include "search/assembler.h"
 
 #include <algorithm>
-#include <map>
 
 namespace lanesmith::search {
-namespace {
 
 using ir::Element;
 using ir::Type;
-
-constexpr std::string_view kBitcast = "pto.vbitcast";
-
-/// The value that `value` is a bitcast of, or itself.
-const Operand& uncast(const Lowering& lowering, const Operand& value) {
-  const auto* result = std::get_if<operand::Result>(&value);
-  if (result == nullptr || lowering.steps[result->step].name != kBitcast) return value;
-  return lowering.steps[result->step].operands.front();
-}
-
-/// Fills in the registers needed when the steps run in order. An invariant that the tile uses is always live.
-void countRegisters(Lowering& lowering) {
-  const int end = static_cast<int>(lowering.steps.size());
-  std::map<Operand, int> lastUse;
-  for (int at = 0; at < end; ++at) {
-    const Step& step = lowering.steps[at];
-    if (step.invariant || step.name == kBitcast) continue;
-    for (const Operand& each : step.operands) lastUse[uncast(lowering, each)] = at;
-  }
-  for (const std::vector<Operand>& registers : lowering.outputs)
-    for (const Operand& each : registers) lastUse[uncast(lowering, each)] = end;
-
-  std::vector<int> vectors(end + 1);
-  std::vector<int> masks(end + 1);
-  for (const auto& [value, last] : lastUse) {
-    const auto* result = std::get_if<operand::Result>(&value);
-    if (result == nullptr && !std::holds_alternative<operand::Register>(value)) continue;
-    const Step* step = result != nullptr ? &lowering.steps[result->step] : nullptr;
-    const bool hoisted = step != nullptr && step->invariant;
-    std::vector<int>& live =
-        step != nullptr && step->results[result->index].is(Type::Kind::Mask) ? masks : vectors;
-    for (int at = hoisted || step == nullptr ? 0 : result->step; at <= (hoisted ? end : last); ++at)
-      ++live[at];
-  }
-  lowering.vectorRegisters = std::ranges::max(vectors);
-  lowering.maskRegisters = std::ranges::max(masks);
-}
-
-}  // namespace
 
 Assembler::Assembler(const Tile& tile) : tile_(tile) {
   for (int output = 0; output < std::ssize(tile.problem().outputs); ++output)
@@ -181,8 +140,7 @@ std::optional<Candidate> Assembler::finish(const RegisterLimits& limits) && {
   Lowering& lowering = candidate_.lowering;
   lowering.instructions = candidate_.usage.instructions();
   lowering.use = candidate_.usage.use();
-  countRegisters(lowering);
-  if (lowering.vectorRegisters > limits.vectors || lowering.maskRegisters > limits.masks) return std::nullopt;
+  if (!arrange(lowering, limits)) return std::nullopt;
   return std::move(candidate_);
 }
 

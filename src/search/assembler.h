@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "search/lowering.h"
+#include "search/arrange.h"
 #include "search/tile.h"
 
 namespace lanesmith::search {
@@ -15,11 +15,6 @@ namespace lanesmith::search {
 struct Candidate {
   Lowering lowering;
   Usage usage;
-};
-
-struct RegisterLimits {
-  int vectors = 0;
-  int masks = 0;
 };
 
 class Assembler {

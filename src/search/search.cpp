@@ -18,6 +18,7 @@ std::string describeLayouts(const Coverage& coverage) {
   if (!coverage.depth) return {};
   const std::string all = "lowerings that treat all registers of a vector alike";
   if (coverage.stop == Stop::Exhausted) return all;
+  if (*coverage.depth == 0) return all + ", with no register shuffles";
   return fmt::format("{}, with at most {} shuffle stage{}", all, *coverage.depth,
                      *coverage.depth == 1 ? "" : "s");
 }

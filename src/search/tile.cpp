@@ -8,7 +8,6 @@
 namespace lanesmith::search {
 namespace {
 
-constexpr int kBlockBytes = 32;
 constexpr int64_t kMaxBlockStride = INT16_MAX;
 
 Site siteOf(const Port& port, int number, int index) {

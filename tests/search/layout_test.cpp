@@ -55,6 +55,10 @@ TEST_CASE("Moves come from the specs alone") {
     const Solving s{editedSpecs("vpto/loads.spec", R"(form dist = "DINTLV_B32": let width = 32)", "")};
     CHECK(!uses(s.solve(castChain(s.isa, {F32, F16}, 128)), "DINTLV_B32"));
   }
+  SECTION("A load that is new is used") {
+    const Solving s{editedSpecs("vpto/loads.spec", R"(form dist = "DINTLV_B32")", R"(form dist = "UNZIP")")};
+    CHECK(uses(s.solve(castChain(s.isa, {F32, F16}, 128)), "vldsx2 UNZIP"));
+  }
   SECTION("Parts are not merged unless the rest of each is zero") {
     const Solving s{
         editedSpecs("vpto/convert.spec", "let unwritten_parts = 0", "let unwritten_parts = unspecified")};
@@ -157,6 +161,22 @@ TEST_CASE("A lowering keeps within the registers that it is given") {
   CHECK(fewestInstructions(tight) > 10);
   CHECK(s.searcher.solve(problem, {.layoutNodes = 100, .fallbackNodes = 100, .maskRegisters = 0})
             .front.empty());
+}
+
+TEST_CASE("Long chains are interleaved as far as the registers allow") {
+  const Solving& s = builtin();
+  Problem problem;
+  NodeId value = problem.read({F32, 512});
+  for (int step = 0; step < 10; ++step)
+    value = problem.apply(F32, 512, {"pto.vmuls", {value, problem.scalar(F32)}});
+  problem.write(value);
+  const auto productsBeforeFirstStore = [&](int registers) {
+    const std::vector<Step> steps = s.solve(problem, {.vectorRegisters = registers}).front.front().steps;
+    const auto store = std::ranges::find_if(steps, [](const Step& step) { return step.results.empty(); });
+    return std::ranges::count(steps.begin(), store, "pto.vmuls", &Step::name);
+  };
+  CHECK(productsBeforeFirstStore(32) == 80);
+  CHECK(productsBeforeFirstStore(5) == 40);
 }
 
 TEST_CASE("Random casts between random places are lowered correctly") {

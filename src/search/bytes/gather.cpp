@@ -9,7 +9,6 @@ namespace {
 using ir::Element;
 using ir::Type;
 
-constexpr int kBlockBytes = 32;
 constexpr int kMaxOddDivisor = 7;
 /// Multiplying by a reciprocal of this many bits divides every lane number of a 16-bit or wider vector
 /// exactly.

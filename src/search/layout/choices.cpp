@@ -47,6 +47,13 @@ std::vector<Choice> choicesOf(const Demand& demand, const std::vector<Transition
 
 }  // namespace
 
+Choices::Choices(const Tile& tile, const Graph& graph) : tile_(tile), graph_(graph) {
+  for (int id = 0; id < std::ssize(graph.vectors); ++id) {
+    const Vector& vector = graph.vectors[id];
+    if (vector.kind == Vector::Kind::Write && vector.moves != nullptr) stores_[id] = stores(vector);
+  }
+}
+
 std::vector<Transition> Choices::transitionsOf(const MoveSet& moves, const Vector& vector,
                                                const Layout& layout) const {
   std::vector<Transition> transitions;
@@ -72,7 +79,7 @@ std::vector<Choice> Choices::direct(const Demand& demand) const {
       if (isInInputRegisters(vector, demand.layout)) unmoved = demand.layout;
       break;
     case Vector::Kind::Write:
-      if (vector.moves != nullptr) return choicesOf(demand, stores(vector), false);
+      if (vector.moves != nullptr) return choicesOf(demand, stores_.at(demand.vector), false);
       unmoved = outputLayout(vector);
       break;
   }

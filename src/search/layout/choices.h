@@ -1,6 +1,7 @@
 // The ways to make one vector in one layout.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "search/layout/graph.h"
@@ -28,7 +29,7 @@ struct Choice {
 
 class Choices {
  public:
-  Choices(const Tile& tile, const Graph& graph) : tile_(tile), graph_(graph) {}
+  Choices(const Tile& tile, const Graph& graph);
 
   /// By the vector's own load, op or store.
   [[nodiscard]] std::vector<Choice> direct(const Demand& demand) const;
@@ -54,6 +55,7 @@ class Choices {
 
   const Tile& tile_;
   const Graph& graph_;
+  std::map<int, std::vector<Transition>> stores_;  ///< By Write.
 };
 
 }  // namespace lanesmith::search::layout

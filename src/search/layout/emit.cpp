@@ -10,8 +10,8 @@ using Value = std::optional<Operand>;
 
 class Emitter {
  public:
-  Emitter(const Tile& tile, const Graph& graph, std::span<const Choice> plan)
-      : tile_(tile), graph_(graph), choices_(tile, graph), assembler_(tile) {
+  Emitter(const Tile& tile, const Graph& graph, const Choices& choices, std::span<const Choice> plan)
+      : tile_(tile), graph_(graph), choices_(choices), assembler_(tile) {
     // Where a demand came up twice, only the later choice is sure not to lead back to it.
     for (const Choice& choice : plan) plan_[choice.demand] = &choice;
   }
@@ -103,7 +103,7 @@ class Emitter {
 
   const Tile& tile_;
   const Graph& graph_;
-  Choices choices_;
+  const Choices& choices_;
   Assembler assembler_;
   std::map<Demand, const Choice*> plan_;
   std::map<std::pair<Demand, Bits>, Operand> values_;
@@ -111,8 +111,9 @@ class Emitter {
 
 }  // namespace
 
-Assembler assemble(const Tile& tile, const Graph& graph, std::span<const Choice> plan) {
-  return Emitter(tile, graph, plan).run();
+Assembler assemble(const Tile& tile, const Graph& graph, const Choices& choices,
+                   std::span<const Choice> plan) {
+  return Emitter(tile, graph, choices, plan).run();
 }
 
 }  // namespace lanesmith::search::layout

@@ -8,6 +8,7 @@
 namespace lanesmith::search::layout {
 
 /// Assembles the program that `plan` describes. Its choices are in the order in which the search made them.
-[[nodiscard]] Assembler assemble(const Tile& tile, const Graph& graph, std::span<const Choice> plan);
+[[nodiscard]] Assembler assemble(const Tile& tile, const Graph& graph, const Choices& choices,
+                                 std::span<const Choice> plan);
 
 }  // namespace lanesmith::search::layout

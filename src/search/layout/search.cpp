@@ -48,12 +48,6 @@ struct Successor {
   Label label;
 };
 
-void sortByPromise(std::vector<const Label*>& labels, const Usage& rest) {
-  std::ranges::sort(labels, [&](const Label* a, const Label* b) {
-    return a->usage == b->usage ? a->serial < b->serial : (a->usage + rest).before(b->usage + rest);
-  });
-}
-
 class LabelSetting {
  public:
   LabelSetting(const Tile& tile, const Graph& graph, const Options& options, const Effort& effort,
@@ -62,13 +56,14 @@ class LabelSetting {
     const size_t count = graph.vectors.size();
     open_.resize(count + 1);
     settled_.resize(count);
+    own_.resize(count);
     rest_.resize(count + 1);
     State writes;
     for (size_t id = count; id-- > 0;) {
       const Vector& vector = graph.vectors[id];
-      rest_[id] = rest_[id + 1];
       if (vector.moves != nullptr && !vector.invariant)
-        rest_[id] += vector.moves->leastFor(static_cast<int>(vector.items.size()));
+        own_[id] = vector.moves->leastFor(static_cast<int>(vector.items.size()));
+      rest_[id] = own_[id] + rest_[id + 1];
       if (vector.kind == Vector::Kind::Write) writes.insert(writes.begin(), {static_cast<uint16_t>(id)});
     }
     add({std::move(writes), {}});
@@ -118,11 +113,30 @@ class LabelSetting {
     const auto beam =
         static_cast<size_t>(std::max(kLastBeam, (effort_.nodes - coverage_.nodes) / kBeamShare));
     if (labels.size() > beam) {
-      sortByPromise(labels, rest_[id]);
+      sortByPromise(labels);
       labels.resize(beam);
       truncated_ = true;
     }
     return labels;
+  }
+
+  /// A guess at the final usage: a vector that is needed in a second layout is likely to be made a second
+  /// time.
+  [[nodiscard]] Usage promiseOf(const Label& label) const {
+    const State& state = *label.state;
+    Usage promise = state.empty() ? label.usage : label.usage + rest_[state.front().vector];
+    for (size_t i = 1; i < state.size(); ++i)
+      if (state[i].vector == state[i - 1].vector) promise += own_[state[i].vector];
+    return promise;
+  }
+
+  void sortByPromise(std::vector<const Label*>& labels) const {
+    std::vector<std::pair<Usage, const Label*>> promises;
+    for (const Label* label : labels) promises.emplace_back(promiseOf(*label), label);
+    std::ranges::sort(promises, [](const auto& a, const auto& b) {
+      return a.first == b.first ? a.second->serial < b.second->serial : a.first.before(b.first);
+    });
+    std::ranges::transform(promises, labels.begin(), [](const auto& each) { return each.second; });
   }
 
   /// Successors are made in parallel and added in order, so that ties fall the same way on any number of
@@ -185,14 +199,14 @@ class LabelSetting {
 
   void finish() {
     std::vector<const Label*> labels = std::exchange(open_.back(), {});
-    sortByPromise(labels, {});
+    sortByPromise(labels);
     for (const Label* last : labels) {
       if (finished_.rulesOut(last->usage)) continue;
       std::vector<Choice> plan;
       for (const Label* label = last; label->parent != nullptr; label = label->parent)
         plan.push_back(label->choice);
       std::ranges::reverse(plan);
-      std::optional<Candidate> candidate = assemble(tile_, graph_, plan).finish(limitsOf(options_));
+      std::optional<Candidate> candidate = assemble(tile_, graph_, choices_, plan).finish(limitsOf(options_));
       if (!candidate) continue;
       finished_.insert({last->usage});
       front_.insert(std::move(*candidate));
@@ -208,7 +222,8 @@ class LabelSetting {
   /// As the labels count them. Assembly can save more, by dropping padding and sharing equal steps.
   Front<Reached> finished_;
 
-  /// By vector: the least that it and all later vectors take.
+  /// By vector: the least that it takes, and that it and all later vectors take.
+  std::vector<Usage> own_;
   std::vector<Usage> rest_;
   std::unordered_map<State, std::vector<Label*>, StateHash> states_;
   std::deque<Label> labels_;

@@ -54,7 +54,6 @@ bool storesPrefix(const isa::Isa& isa, const Move& store, int lanes, int count) 
 }
 
 void findPrefixStep(const isa::Isa& isa, Move& store) {
-  constexpr int kBlockBytes = 32;
   const int maskLanes = lanesOf(ir::bytes(store.form.operands.back().element));
   store.prefixStep = 0;
   store.maskScale = maskLanes / store.resultLanes;

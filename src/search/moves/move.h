@@ -11,6 +11,8 @@
 
 namespace lanesmith::search {
 
+inline constexpr int kBlockBytes = 32;
+
 [[nodiscard]] inline int lanesOf(int laneBytes) { return ir::kRegisterBytes / laneBytes; }
 [[nodiscard]] inline int log2Of(int powerOfTwo) {
   return std::countr_zero(static_cast<unsigned>(powerOfTwo));
