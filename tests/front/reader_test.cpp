@@ -138,6 +138,15 @@ TEST_CASE("the function is the one named, or the one that stands out") {
   CHECK_THROWS_WITH(read(helper + "// -----\n" + helper, "helper"), hasText("helper#1, helper#2"));
 }
 
+TEST_CASE("a log that goes on too far names the dump to ask for") {
+  const std::string banner = "// -----// IR Dump After Pass (pass) //----- //\n";
+  const std::string log =
+      banner + "func.func @f() { return }\n" + banner + "func.func @f() { llvm.return }\n" + banner +
+      "module {\n  llvm.func @f() attributes {a} {\n    llvm.return\n  }\n  llvm.func @g()\n}\n";
+  CHECK_THROWS_WITH(read(log), hasText("k.pto:4:") && hasText("--function 'f#1'"));
+  CHECK(read(log, "f#1").location.line == 2);
+}
+
 TEST_CASE("an inlined op knows the call that it came through") {
   const ir::Function function = read(R"(func.func private @twice(%x: i32) -> i32 {
       %y = arith.addi %x, %x : i32

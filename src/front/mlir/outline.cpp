@@ -59,6 +59,9 @@ class Outliner {
       add(customFunction(), start, module);
     } else if (cursor_.take("\"func.func\"")) {
       add(genericFunction(), start, module);
+    } else if (cursor_.sees("llvm.func") || cursor_.sees("llvm.mlir.global") ||
+               cursor_.sees("memref.global")) {
+      skipForeignSymbol();
     } else if (cursor_.sees("{-#")) {
       cursor_.bracketed('{');
     } else {
@@ -67,6 +70,16 @@ class Outliner {
     count(start);
     cursor_.skipLocation();
     return true;
+  }
+
+  /// No op that is read can refer to such a symbol. It ends with the line of its last brace.
+  void skipForeignSymbol() {
+    for (std::string_view rest = cursor_.rest();;) {
+      const size_t stop = std::min(rest.find_first_of("{\n"), rest.size());
+      cursor_ = Cursor(source_, rest.substr(stop));
+      if (!rest.substr(stop).starts_with('{')) return;
+      rest.remove_prefix(stop + cursor_.bracketed('{').size());
+    }
   }
 
   void count(std::string_view at) {

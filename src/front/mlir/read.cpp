@@ -21,6 +21,32 @@ ir::Function readOne(const Source& source, const Symbols& symbols, const Definit
   return translate(source, symbols, function, dialect);
 }
 
+bool canRead(const Source& source, const Symbols& symbols, const Definition& function) {
+  try {
+    readOne(source, symbols, function);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// A log often goes on past the last stage that can be read. The error then says which dump to ask for.
+ir::Function readWithAdvice(const Source& source, const Symbols& symbols, const Definition& function) {
+  constexpr size_t kDumpsToTry = 64;
+  try {
+    return readOne(source, symbols, function);
+  } catch (const Error& error) {
+    if (!source.sections()[source.sectionOf(function.text)].isDump) throw;
+    const std::vector<const Definition*> earlier = symbols.earlierNamesakes(function);
+    for (size_t n = earlier.size(); n > 0 && earlier.size() - n < kDumpsToTry; --n) {
+      if (!canRead(source, symbols, *earlier[n - 1])) continue;
+      throw Error(error.where(), fmt::format("{}. An earlier dump can be read: --function '{}#{}'",
+                                             error.message(), function.name, n));
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 std::vector<ir::Function> read(const NamedText& file, std::string text, std::string_view name,
@@ -30,7 +56,7 @@ std::vector<ir::Function> read(const NamedText& file, std::string text, std::str
   const bool all = wanted == Wanted::AllKernels && name.empty();
   std::vector<ir::Function> functions;
   for (const Definition* function : all ? symbols.kernels() : std::vector{&symbols.choose(name)}) {
-    functions.push_back(readOne(source, symbols, *function));
+    functions.push_back(readWithAdvice(source, symbols, *function));
   }
   return functions;
 }

@@ -105,6 +105,11 @@ std::string Symbols::listed(const Functions& functions) const {
   return functions.size() > kShown ? fmt::format("{} and {} more", list, functions.size() - kShown) : list;
 }
 
+Functions Symbols::earlierNamesakes(const Definition& function) const {
+  const Functions& all = named_.at(function.name);
+  return {all.begin(), std::ranges::find(all, &function)};
+}
+
 const Definition* Symbols::callee(const Definition& caller, std::string_view name) const {
   const auto found = named_.find(name);
   if (found == named_.end()) return nullptr;

@@ -20,6 +20,8 @@ class Symbols {
   /// The function that `wanted` names, as `NAME`, or as `NAME#2` for the second of that name. With no name,
   /// the one kernel that stands out. Throws `Error`.
   [[nodiscard]] const Definition& choose(std::string_view wanted) const;
+  /// The functions of the same name that come before `function`, in order.
+  [[nodiscard]] std::vector<const Definition*> earlierNamesakes(const Definition& function) const;
   /// Null if no function of that name has a body.
   [[nodiscard]] const Definition* callee(const Definition& caller, std::string_view name) const;
 
