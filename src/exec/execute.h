@@ -48,6 +48,13 @@ struct Risk {
   term::Term when;
 };
 
+/// One term of a value that a loop carries through its periods with no closed form. A variable stands for it.
+struct Carried {
+  term::Term entry;  ///< Its value before the first period.
+  term::Term next;   ///< Its value after a period, given `Outcome::carried`'s key before it.
+  term::Term last;   ///< The variable for its value after the last period.
+};
+
 struct Setting {
   term::Pool* pool = nullptr;
   Memory::Initial initial;
@@ -68,6 +75,8 @@ struct Setting {
   bool ignoreFaults = false;
   bool footprints = false;   ///< Whether to record them.
   bool refineMasks = false;  ///< Whether to throw `Undecided` for a mask.
+  /// Two executions with the same number use the same variables for their `Carried` terms, in order.
+  int carriedNames = 0;
   Observer* observer = nullptr;
   Deadline deadline;
   int64_t* work = nullptr;  ///< If set, grows by the work done, in the units of `limits::kWork`.
@@ -79,6 +88,7 @@ struct Outcome {
   std::optional<Fault> fault;  ///< What stopped the execution, whatever the variables' values.
   std::vector<Risk> risks;     ///< Hazards, and the faults that depend on the variables.
   std::vector<Footprint> footprints;
+  std::map<term::Symbol, Carried> carried;
   std::set<const isa::Fact*> facts;
   term::Term changedCtrl;  ///< The CTRL register at the end, if it may not be what it was on entry.
 };

@@ -15,7 +15,7 @@ Interpreter::Interpreter(const ir::Function& function, const Setting& setting, O
                          Strides& strides)
     : function_(function),
       setting_(setting),
-      strides_(strides),
+      outcome_(outcome), strides_(strides),
       core_(function, setting, outcome),
       slots_(function.values.size()) {}
 

@@ -45,16 +45,18 @@ class Interpreter {
   void runFor(const Step& step);
   void iterate(const Step& step, term::Term first, term::Term stride, term::Wide trips);
   void runPeriods(const Step& step, term::Term count, int64_t tripsEach, int64_t stride);
-  [[nodiscard]] isa::Value carriedAt(ir::ValueId carried, const isa::Value& entry, term::Term period,
-                                     term::Term count);
+  [[nodiscard]] isa::Value carriedAt(ir::ValueId carried, const isa::Value& entry, term::Term period, term::Term count);
+  [[nodiscard]] bool correctStride(ir::ValueId carried, const isa::Value& entry, term::Term period, term::Term count);
   void limitTrips(const Step& step, term::Wide trips) const;
 
   const ir::Function& function_;
   const Setting& setting_;
+  Outcome& outcome_;
   Strides& strides_;
   Core core_;
   std::vector<Slot> slots_;
   int64_t enclosingTrips_ = 1;
+  int64_t carriedTerms_ = 0;
 
   std::vector<const isa::Value*> operands_;
   std::vector<Origin> origins_;

@@ -77,51 +77,58 @@ isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, 
     value.terms[0] = value.terms[0] + extract(period * wide(*known->second), 0, value.terms[0].width());
     return value;
   }
-  // With no closed form, the value is arbitrary. That is sound, and harmless if nothing reads it.
+  // With no closed form, the value is arbitrary.
   const ir::Type& type = function_.typeOf(carried);
   if (type.is(ir::Type::Kind::Pointer) || type.is(ir::Type::Kind::Align)) core_.undecided(Need::Fewer, count);
   for (Term& item : value.terms) {
-    const int64_t fresh = static_cast<int64_t>(core_.pool().size()) * space::kCarriedStride;
-    item = core_.pool().variable(item.width(), {space::kCarried, fresh + count.node().symbol.index});
+    const int64_t name = (carriedTerms_++ * 64 + item.width() - 1) * 2 + setting_.carriedNames;
+    item = core_.pool().variable(item.width(), {space::kCarried, name * space::kCarriedStride + count.node().symbol.index});
   }
   return value;
+}
+
+/// After one period: whether the value has left its closed form, which is then replaced.
+bool Interpreter::correctStride(ir::ValueId carried, const isa::Value& entry, Term period, Term count) {
+  const bool guessed = strides_.contains(carried);
+  const isa::Value& after = slots_[carried].value;
+  if (after.buffer != entry.buffer) core_.undecided(Need::Fewer, count);
+  if (guessed && !strides_[carried]) return false;
+  const isa::Value expected = carriedAt(carried, entry, period + wide(1), count);
+  if (after.terms == expected.terms) return false;
+  const bool isScalar = after.terms.size() == 1 && expected.terms.size() == 1;
+  const Term excess = isScalar ? after.terms[0] - expected.terms[0] : Term{};
+  if (isScalar && excess.is(0)) return false;
+  strides_[carried] = !guessed && isScalar && excess.isConstant() ? std::optional(excess.signedValue()) : std::nullopt;
+  return true;
 }
 
 // By induction: if the carried values have their closed forms before any one period, they have them after it.
 void Interpreter::runPeriods(const Step& step, Term count, int64_t tripsEach, int64_t stride) {
   const auto carried = std::span(step.blocks[0].region->arguments).subspan(1);
   const Term period = below({space::kPeriod, count.node().symbol.index}, count);
-  std::vector<Slot> entry;
-  for (const ir::ValueId value : carried) entry.push_back(slots_[value]);
-  const auto moveTo = [&](Term place) {
-    for (size_t i = 0; i < carried.size(); ++i)
-      slots_[carried[i]] = {carriedAt(carried[i], entry[i].value, place, count)};
-  };
+  std::vector<isa::Value> entry;
+  std::vector<isa::Value> before;
+  for (const ir::ValueId value : carried) {
+    entry.push_back(slots_[value].value);
+    before.push_back(carriedAt(value, entry.back(), period, count));
+    slots_[value] = {before.back()};
+  }
 
-  moveTo(period);
   core_.enterPeriod(period, count);
   const Term lower = scalar(step.op->operands[0]);
-  iterate(step, lower + extract(period * wide(Wide{tripsEach} * stride), 0, lower.width()),
-          scalar(step.op->operands[2]), tripsEach);
-
+  iterate(step, lower + extract(period * wide(Wide{tripsEach} * stride), 0, lower.width()), scalar(step.op->operands[2]), tripsEach);
   bool corrected = false;
-  for (size_t i = 0; i < carried.size(); ++i) {
-    const bool guessed = strides_.contains(carried[i]);
-    const isa::Value& after = slots_[carried[i]].value;
-    if (after.buffer != entry[i].value.buffer) core_.undecided(Need::Fewer, count);
-    if (guessed && !strides_[carried[i]]) continue;
-    const isa::Value expected = carriedAt(carried[i], entry[i].value, period + wide(1), count);
-    if (after.terms == expected.terms) continue;
-    const Term excess =
-        after.terms.size() == 1 && expected.terms.size() == 1 ? after.terms[0] - expected.terms[0] : Term{};
-    if (!excess.isNone() && excess.is(0)) continue;
-    const bool steady = !guessed && !excess.isNone() && excess.isConstant();
-    strides_[carried[i]] = steady ? std::optional(excess.signedValue()) : std::nullopt;
-    corrected = true;
-  }
+  for (size_t i = 0; i < carried.size(); ++i) corrected |= correctStride(carried[i], entry[i], period, count);
   if (corrected) throw StridesChanged{};
+
+  for (size_t i = 0; i < carried.size(); ++i) {
+    const isa::Value after = std::exchange(slots_[carried[i]], {carriedAt(carried[i], entry[i], count, count)}).value;
+    if (!strides_.contains(carried[i]) || strides_[carried[i]]) continue;
+    for (size_t at = 0; at < after.terms.size(); ++at) {
+      outcome_.carried[before[i].terms[at].node().symbol] = {entry[i].terms[at], after.terms[at], slots_[carried[i]].value.terms[at]};
+    }
+  }
   core_.leavePeriod();
-  moveTo(count);
 }
 
 void Interpreter::runFor(const Step& step) {

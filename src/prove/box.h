@@ -26,6 +26,8 @@ using Model = std::map<term::Symbol, uint64_t>;
 struct Box {
   std::vector<Axis> axes;
   bool refineMasks = true;
+  /// Whether to try the hypothesis that both programs' loops carry the same values, such as one accumulator.
+  bool pairCarried = true;
 
   /// The box of these values alone.
   [[nodiscard]] static Box at(const std::vector<int64_t>& integers);

@@ -63,13 +63,31 @@ class Checker {
     exec::Outcome target = trial_.run(Side::Target);
     note(target);
     if (!target.fault) requireSeparate(std::array{&std::as_const(source), &std::as_const(target)});
+    if (!carryAlike(source, target)) {
+      report_.visit.parts = {box_};
+      report_.visit.parts[0].pairCarried = false;
+      return;
+    }
     settle(allGoals(trial_, source, target), effort);
     if (!report_.proved) return;
     report_.inhabited = frame_.isNone() && source.risks.empty();
     if (!question_.options.emitQuery) return;
-    for (const Goal& goal : equalityGoals(trial_, source, target, true)) {
-      if (goal.expected == goal.actual) discharger_.restate(goal.expected);
-    }
+    for (const Goal& goal : equalityGoals(trial_, source, target, true)) discharger_.restate(goal.expected);
+  }
+
+  /// The induction that lets two loops share the variables for what they carry: they start alike, and one period
+  /// keeps them alike.
+  bool carryAlike(const exec::Outcome& source, const exec::Outcome& target) {
+    const auto equal = [&](Term a, Term b) { return discharger_.judge(a, b, Effort::Quick).status == Status::Proved; };
+    std::map<term::Symbol, const exec::Carried*> ours;
+    for (const auto& [symbol, carried] : source.carried) ours[symbol] = ours[carried.last.node().symbol] = &carried;
+    return std::ranges::all_of(target.carried, [&](const auto& named) {
+      const auto& [symbol, theirs] = named;
+      const term::Symbol last = theirs.last.node().symbol;
+      if (!ours.contains(symbol) && !ours.contains(last)) return true;
+      const auto same = source.carried.find(symbol);
+      return same != source.carried.end() && same->second.last == theirs.last && equal(same->second.entry, theirs.entry) && equal(same->second.next, theirs.next);
+    });
   }
 
   void note(const exec::Outcome& outcome) {

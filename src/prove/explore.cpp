@@ -24,6 +24,16 @@ std::string boundOf(const Question& question, term::Wide magnitude) {
   return fmt::format("; checked only where {} < {}", fmt::join(names, " + "), static_cast<uint64_t>(magnitude));
 }
 
+/// A limit that only large arguments reach bounds the proof. It does not make the program bad input.
+Visit visitWithinLimits(const Question& question, const Box& box, const std::function<Visit(const Box&)>& visit) {
+  try {
+    return visit(box);
+  } catch (const LimitExceeded& limit) {
+    if (box.magnitude() == question.wholeBox().magnitude()) throw;
+    return {.unknown = fmt::format("{}, for arguments as large as {}", limit.message(), static_cast<uint64_t>(box.magnitude()))};
+  }
+}
+
 }  // namespace
 
 void Visit::divide(const Box& box, const exec::Undecided& undecided) {
@@ -45,10 +55,11 @@ std::string explore(const Question& question, const std::function<Visit(const Bo
     std::vector<Visit> visits(round.size());
     try {
       question.options.deadline.check();
+      const auto visitOne = [&](size_t i) { visits[i] = visitWithinLimits(question, round[i], visit); };
       if (round.size() == 1) {
-        visits[0] = visit(round[0]);
+        visitOne(0);
       } else {
-        tbb::parallel_for(size_t{0}, round.size(), [&](size_t i) { visits[i] = visit(round[i]); });
+        tbb::parallel_for(size_t{0}, round.size(), visitOne);
       }
     } catch (const OutOfTime&) {
       return unknown.empty() ? "out of time" + boundOf(question, pending.begin()->first) : unknown;

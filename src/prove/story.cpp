@@ -85,6 +85,7 @@ std::string headlineOf(Trial& trial, const Goal& goal, const std::string& place)
 std::string extentOf(const std::set<int64_t>& elements) {
   if (elements.size() < 2) return "";
   const int64_t last = *elements.rbegin();
+  if (last - *elements.begin() + 1 == std::ssize(elements)) return fmt::format("elements {} to {} differ", *elements.begin(), last);
   for (int64_t period = 2; period * 3 / 2 <= last; period *= 2) {
     const auto repeats = [&](int64_t at) { return (at + period > last || elements.contains(at + period)) && (at < period || elements.contains(at - period)); };
     if (std::ranges::all_of(elements, repeats)) return fmt::format("{} of every {} elements differ", std::distance(elements.begin(), elements.lower_bound(period)), period);

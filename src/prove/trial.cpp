@@ -22,7 +22,7 @@ term::Pool::Options poolOptions(term::Pool::Mode mode, const Options& options) {
 }  // namespace
 
 Trial::Trial(const Question& question, const Box& box)
-    : question_(question), pool_(poolOptions(term::Pool::Mode::Prove, question.options)), integers_(box.terms(pool_)), refineMasks_(box.refineMasks) {}
+    : question_(question), pool_(poolOptions(term::Pool::Mode::Prove, question.options)), integers_(box.terms(pool_)), refineMasks_(box.refineMasks), pairCarried_(box.pairCarried) {}
 
 Trial::Trial(const Question& question, const Sample& sample)
     : question_(question), pool_(poolOptions(term::Pool::Mode::Refute, question.options)), integers_(Box::at(sample.integers).terms(pool_)), sample_(sample) {}
@@ -146,6 +146,7 @@ exec::Setting Trial::setting(Side side) {
           .keepGoing = question_.target == nullptr,
           .footprints = true,
           .refineMasks = refineMasks_,
+.carriedNames = side == Side::Target && !pairCarried_ ? 1 : 0,
           .deadline = options.deadline,
           .work = &work_};
 }

@@ -51,6 +51,7 @@ class Trial {
   std::vector<term::Term> integers_;
   std::optional<Sample> sample_;
   bool refineMasks_ = false;
+  bool pairCarried_ = false;
   int64_t work_ = 0;
   std::vector<const ir::Op*> makers_;
   /// By the start of each access to the Unified Buffer.

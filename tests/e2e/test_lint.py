@@ -1,0 +1,29 @@
+"""`lanesmith lint`."""
+
+import re
+
+import pytest
+
+from snippets import Snippet, snippets
+from support import ROOT, lanesmith, lanesmith_json
+
+
+@pytest.mark.parametrize("case", snippets("lint.cases"))
+def test_findings(case, tmp_path):
+    done = lanesmith("lint", case.write("kernel", tmp_path), *case.options, expect=int(case.get("EXPECT")))
+    case.check(done.stderr)
+    for line in done.stderr.splitlines():
+        assert re.match(r".*kernel\.pto:\d+:\d+: (error|warning|note): ", line)
+
+
+@pytest.mark.parametrize(("live", "checks"), [(32, []), (33, ["too-many-registers"])])
+def test_register_pressure(live, checks, tmp_path):
+    loads = [f"%x{i} = pto.vlds %in[%c{64 * i}] : !pf32 -> !f32\n" for i in range(live)]
+    stores = [f"pto.vsts %x{i}, %out[%c{64 * i}], %all32 : !f32, !pf32, !b32\n" for i in range(live)]
+    kernel = Snippet(bodies={"kernel": loads + stores}).write("kernel", tmp_path)
+    assert [finding["check"] for finding in lanesmith_json("lint", kernel, expect=len(checks))["findings"]] == checks
+
+
+def test_several_files():
+    examples = ROOT / "examples"
+    assert "2 functions" in lanesmith("lint", examples / "cast-f32-fp8.pto", examples / "scale-cast.pto").stdout

@@ -1,0 +1,1 @@
+lanesmith_test(prove DEPENDS prove)
