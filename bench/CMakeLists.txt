@@ -3,3 +3,6 @@
 add_executable(search_bench search.cpp ../tests/search/enumeration.cpp ../tests/search/problems.cpp)
 target_include_directories(search_bench PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(search_bench PRIVATE lanesmith_search TBB::tbb)
+
+add_executable(prover_bench prover.cpp)
+target_link_libraries(prover_bench PRIVATE lanesmith_prove lanesmith_front z3::libz3)

@@ -29,15 +29,24 @@ std::string bodyOf(Lowering lowering) {
 )";
   }
   for (int i = 0; i < 4; ++i) {
-    if (lowering != Lowering::Merged) text += fmt::format("%x{0} = pto.vlds %in[%at{0}] : !pto.ptr<f32, ub> -> !wide\n", i);
-    text += fmt::format("%y{0} = pto.vcvt %x{0}, %words {{part = \"P{1}\", rnd = \"R\", sat = \"SAT\"}} : !wide, !pto.mask<b32> -> !narrow\n", i, lowering == Lowering::Packed ? 0 : i);
+    if (lowering != Lowering::Merged)
+      text += fmt::format("%x{0} = pto.vlds %in[%at{0}] : !pto.ptr<f32, ub> -> !wide\n", i);
+    text += fmt::format(
+        "%y{0} = pto.vcvt %x{0}, %words {{part = \"P{1}\", rnd = \"R\", sat = \"SAT\"}} : !wide, "
+        "!pto.mask<b32> -> !narrow\n",
+        i, lowering == Lowering::Packed ? 0 : i);
     if (lowering == Lowering::Packed) {
-      text += fmt::format("pto.vsts %y{0}, %out[%at{0}], %words {{dist = \"PK4_B32\"}} : !narrow, !out, !pto.mask<b32>\n", i);
+      text += fmt::format(
+          "pto.vsts %y{0}, %out[%at{0}], %words {{dist = \"PK4_B32\"}} : !narrow, !out, !pto.mask<b32>\n", i);
     } else if (i > 0) {
-      text += fmt::format("%z{0} = pto.vor %{1}{2}, %y{0}, %bytes : !narrow, !narrow, !pto.mask<b8> -> !narrow\n", i, i == 1 ? 'y' : 'z', i - 1);
+      text +=
+          fmt::format("%z{0} = pto.vor %{1}{2}, %y{0}, %bytes : !narrow, !narrow, !pto.mask<b8> -> !narrow\n",
+                      i, i == 1 ? 'y' : 'z', i - 1);
     }
   }
-  return lowering == Lowering::Packed ? text : text + "pto.vsts %z3, %out[%at0], %bytes : !narrow, !out, !pto.mask<b8>\n";
+  return lowering == Lowering::Packed
+             ? text
+             : text + "pto.vsts %z3, %out[%at0], %bytes : !narrow, !out, !pto.mask<b8>\n";
 }
 
 exec::Program kernel(const isa::Isa& isa, Lowering lowering, int rows) {
@@ -60,12 +69,13 @@ exec::Program kernel(const isa::Isa& isa, Lowering lowering, int rows) {
         }}
       }}
       return
-    }})", rows * 256, offsets, bodyOf(lowering));
+    }})",
+                                       rows * 256, offsets, bodyOf(lowering));
   return {isa, front::readFunction({"cast.pto", text})};
 }
 
-/// The same kernels, with each register one bit-vector of 2,048 bits. The conversion is left uninterpreted, which
-/// only favours this encoding.
+/// The same kernels, with each register one bit-vector of 2,048 bits. The conversion is left uninterpreted,
+/// which only favours this encoding.
 class PlainQuery {
  public:
   std::string decide(Lowering target, int rows) {
@@ -84,17 +94,22 @@ class PlainQuery {
     for (int i = lanes; i-- > 0;) parts.push_back(lane(i));
     return concat(parts);
   }
-  static z3::expr lane(const z3::expr& reg, int width, int index) { return reg.extract(index * width + width - 1, index * width); }
+  static z3::expr lane(const z3::expr& reg, int width, int index) {
+    return reg.extract(index * width + width - 1, index * width);
+  }
 
   z3::expr load(int address) {
     return build(256, [&](int i) { return select(in_, address + i); });
   }
   std::array<z3::expr, 2> deinterleave(const z3::expr& a, const z3::expr& b) {
-    const auto half = [&](int odd) { return build(64, [&](int i) { return lane(i < 32 ? a : b, 32, (2 * i + odd) % 64); }); };
+    const auto half = [&](int odd) {
+      return build(64, [&](int i) { return lane(i < 32 ? a : b, 32, (2 * i + odd) % 64); });
+    };
     return {half(0), half(1)};
   }
   z3::expr convert(const z3::expr& reg, int part) {
-    return build(256, [&](int i) { return i % 4 == part ? cvt_(lane(reg, 32, i / 4)) : context_.bv_val(0, 8); });
+    return build(256,
+                 [&](int i) { return i % 4 == part ? cvt_(lane(reg, 32, i / 4)) : context_.bv_val(0, 8); });
   }
 
   z3::expr run(Lowering lowering, int rows) {
@@ -111,7 +126,9 @@ class PlainQuery {
       }
       const z3::expr merged = convert(x[0], 0) | convert(x[1], 1) | convert(x[2], 2) | convert(x[3], 3);
       for (z3::expr& reg : x) reg = convert(reg, 0);
-      for (int i = 0; i < 256; ++i) out = store(out, row * 256 + i, lowering == Lowering::Packed ? lane(x[i / 64], 8, i % 64 * 4) : lane(merged, 8, i));
+      for (int i = 0; i < 256; ++i)
+        out = store(out, row * 256 + i,
+                    lowering == Lowering::Packed ? lane(x[i / 64], 8, i % 64 * 4) : lane(merged, 8, i));
     }
     return out;
   }
@@ -134,12 +151,17 @@ std::string timed(const Job& job) {
 int main() {
   using namespace lanesmith;
   const isa::Isa isa = isa::Isa::builtin();
-  std::vector<std::vector<std::string>> rows{{"Target", "Rows of 256", "lanesmith", "One whole-register query"}};
-  for (const auto& [target, count] : {std::pair{Lowering::Merged, 1}, {Lowering::Merged, 32}, {Lowering::Merged, 256}, {Lowering::Wrong, 32}}) {
+  std::vector<std::vector<std::string>> rows{
+      {"Target", "Rows of 256", "lanesmith", "One whole-register query"}};
+  for (const auto& [target, count] : {std::pair{Lowering::Merged, 1},
+                                      {Lowering::Merged, 32},
+                                      {Lowering::Merged, 256},
+                                      {Lowering::Wrong, 32}}) {
     const exec::Program packed = kernel(isa, Lowering::Packed, count);
     const exec::Program other = kernel(isa, target, count);
     rows.push_back({target == Lowering::Merged ? "part merge" : "merge with no split", std::to_string(count),
-                    timed([&] { return prove::verify(packed, other).name(); }), timed([&] { return PlainQuery().decide(target, count); })});
+                    timed([&] { return prove::verify(packed, other).name(); }),
+                    timed([&] { return PlainQuery().decide(target, count); })});
   }
   fmt::print("{}", markdownTable(rows));
 }

@@ -18,16 +18,25 @@ Json toJson(const prove::Verdict& verdict) {
   if (const prove::Counterexample* witness = verdict.witness()) {
     Json scalars = Json::object();
     for (const auto& [name, value] : witness->scalars) scalars[name] = Json::parse(value);
-    json["counterexample"] = {{"argument", witness->argument}, {"element", witness->element}, {"args", scalars}, {"message", witness->message}};
+    json["counterexample"] = {{"argument", witness->argument},
+                              {"element", witness->element},
+                              {"args", scalars},
+                              {"message", witness->message}};
   }
   if (const auto* faulty = std::get_if<prove::Faulty>(&verdict.outcome)) {
-    json["counterexample"]["fault"] = {{"side", faulty->side == prove::Side::Source ? "source" : "target"}, {"kind", nameOf(faulty->fault.kind)}, {"location", faulty->fault.where.str()}};
+    json["counterexample"]["fault"] = {{"side", faulty->side == prove::Side::Source ? "source" : "target"},
+                                       {"kind", nameOf(faulty->fault.kind)},
+                                       {"location", faulty->fault.where.str()}};
   }
   return json;
 }
 
-std::string describeAssumptions(const prove::Verdict& verdict) { return fmt::format("assuming:\n  - {}\n", fmt::join(verdict.assumptions, "\n  - ")); }
+std::string describeAssumptions(const prove::Verdict& verdict) {
+  return fmt::format("assuming:\n  - {}\n", fmt::join(verdict.assumptions, "\n  - "));
+}
 
-Exit exitOf(const prove::Verdict& verdict) { return verdict.proved() ? Exit::Done : verdict.witness() != nullptr ? Exit::Failed : Exit::Unknown; }
+Exit exitOf(const prove::Verdict& verdict) {
+  return verdict.proved() ? Exit::Done : verdict.witness() != nullptr ? Exit::Failed : Exit::Unknown;
+}
 
 }  // namespace lanesmith::cli

@@ -14,7 +14,8 @@ using term::Term;
 uint64_t initialCtrl(ir::Language language) { return language == ir::Language::Cce ? uint64_t{1} << 60 : 0; }
 
 Core::Core(const ir::Function& function, const Setting& setting, Outcome& outcome)
-    : function_(setting.namer != nullptr ? *setting.namer : function), entryCtrl_(term::constant(64, initialCtrl(function.language))),
+    : function_(setting.namer != nullptr ? *setting.namer : function),
+      entryCtrl_(term::constant(64, initialCtrl(function.language))),
       setting_(setting),
       outcome_(outcome),
       specials_{{"ctrl", entryCtrl_}} {}
@@ -79,7 +80,7 @@ void Core::sync(const isa::Sync& event) {
   // Flags and locks carry state from one period into the next.
   const bool isBarrier =
       event.kind == isa::Sync::Kind::MemoryBarrier || event.kind == isa::Sync::Kind::Barrier;
-  if (inPeriod() && !isBarrier) undecided(Undecided::Need::Fewer, count_);
+  if (inPeriod() && !isBarrier) undecided(Undecided::Need::Unroll, count_);
   if (ordering_.sync(event)) return;
   report(Fault::Kind::Hazard, Position::fixed(isa::kUnifiedBuffer, 0),
          "waits for a flag that no earlier set_flag sets", term::boolean(true));
@@ -133,7 +134,7 @@ void Core::boundPeriods() {
 }
 
 void Core::leavePeriod() {
-  if (specials_ != specialsBefore_) undecided(Undecided::Need::Fewer, count_);
+  if (specials_ != specialsBefore_) undecided(Undecided::Need::Unroll, count_);
   boundPeriods();
   period_ = count_ = {};
   if (outcome_.fault) throw Stopped{};

@@ -55,7 +55,8 @@ class Core final : public isa::Machine {
  private:
   /// Checks and records an access. It disables the bytes that lie outside the buffer, and is false if none is
   /// left.
-  bool touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<term::Term> enabled);
+  bool touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<term::Term> enabled,
+             term::Term exactLength = {});
   void clip(bool isStore, const Position& at, std::span<term::Term> enabled);
   void outOfRange(bool isStore, const Position& at, term::Term when);
   void report(Fault::Kind kind, const Position& at, const std::string& message, term::Term when,

@@ -45,6 +45,7 @@ Footprint footprintOf(const Position& at, std::span<const Term> enabled) {
           .length = end - begin,
           .sureBegin = sureBegin - begin,
           .sureEnd = sureEnd - begin,
+          .uniform = std::ranges::count(enabled, enabled[begin]) == end - begin,
           .when = sureBegin != sureEnd ? term::boolean(true) : anyOf(enabled)};
 }
 
@@ -72,7 +73,8 @@ void Core::clip(bool isStore, const Position& at, std::span<Term> enabled) {
   if (!setting_.lenient.contains(at.buffer)) outOfRange(isStore, first, when);
 }
 
-bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Term> enabled) {
+bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Term> enabled,
+                 Term exactLength) {
   charge(std::ssize(enabled));
   if (!guard_.is(1)) std::ranges::transform(enabled, enabled.begin(), [&](Term own) { return own & guard_; });
   if (at.frame.isConstant()) clip(isStore, at, enabled);
@@ -80,6 +82,8 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
   if (setting_.footprints) {
     Footprint& footprint = outcome_.footprints.emplace_back(footprintOf(at, enabled));
     footprint.isStore = isStore;
+    const bool whole = footprint.at == at && footprint.length == std::ssize(enabled) && guard_.is(1);
+    if (whole && footprint.sureEnd != footprint.length) footprint.exactLength = exactLength;
     footprint.period = period_;
     footprint.op = op_;
   }
@@ -138,8 +142,8 @@ void Core::copy(isa::Pipe pipe, const isa::Address& to, const isa::Address& from
     accesses_.push_back({to.buffer, target.offset, std::ssize(bytes), true});
   }
   enabled_ = enabled;
-  if (touch(pipe, false, source, enabled_)) outcome_.memory.read(source, bytes);
-  if (touch(pipe, true, target, enabled)) outcome_.memory.write(target, bytes, enabled);
+  if (touch(pipe, false, source, enabled_, length)) outcome_.memory.read(source, bytes);
+  if (touch(pipe, true, target, enabled, length)) outcome_.memory.write(target, bytes, enabled);
 }
 
 void Core::requireAligned(const isa::Address& at, int alignment, Term when) {

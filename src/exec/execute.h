@@ -19,6 +19,7 @@ struct Undecided {
     Narrow,    ///< The values of `term` must lie within `amount` of each other.
     Mask,      ///< The bit `term` of a mask would be easier to reason about over fewer values.
     Fewer,     ///< The variables of `term` must have fewer values.
+    Unroll,    ///< The loops that the variables of `term` count cannot be taken by periods.
     Cut,       ///< The variable `term` must be below `amount`, or not.
     Multiple,  ///< The period of the count `term` must be `amount` times as long.
     Borrow,    ///< `amount` periods must move from the count `term` to its remainder.
@@ -37,7 +38,9 @@ struct Footprint {
   int64_t sureBegin = 0;
   int64_t sureEnd = 0;
   bool isStore = false;
-  term::Term when;    ///< Whether it touches any byte.
+  bool uniform = false;    ///< It touches all of its bytes, or none.
+  term::Term when;         ///< Whether it touches any byte.
+  term::Term exactLength;  ///< Of a copy, which touches every byte up to there.
   term::Term period;  ///< If it stands for an access in each period of a loop: the variable that counts them.
   const ir::Op* op = nullptr;
 };
@@ -71,10 +74,12 @@ struct Setting {
   const ir::Function* namer = nullptr;
 
   bool keepGoing = false;  ///< Only leaving memory stops the execution; other faults become risks.
-  bool skipData = false;  ///< As in `RunOptions`.
+  bool skipData = false;   ///< As in `RunOptions`.
   bool ignoreFaults = false;
   bool footprints = false;   ///< Whether to record them.
   bool refineMasks = false;  ///< Whether to throw `Undecided` for a mask.
+  /// A loop whose trip count is tabulated runs to the greatest, the doubtful iterations under a guard.
+  bool guardLoops = false;
   /// Two executions with the same number use the same variables for their `Carried` terms, in order.
   int carriedNames = 0;
   Observer* observer = nullptr;

@@ -15,7 +15,8 @@ Interpreter::Interpreter(const ir::Function& function, const Setting& setting, O
                          Strides& strides)
     : function_(function),
       setting_(setting),
-      outcome_(outcome), strides_(strides),
+      outcome_(outcome),
+      strides_(strides),
       core_(function, setting, outcome),
       slots_(function.values.size()) {}
 
@@ -118,19 +119,28 @@ void Interpreter::runIf(const Step& step) {
   const Term guard = core_.guard();
   core_.setGuard(guard & condition);
   branch(0);
-  std::vector<Slot> taken;
-  for (const ir::ValueId result : step.op->results) taken.push_back(slots_[result]);
+  const std::vector<Slot> taken = copyOf(step.op->results);
   core_.setGuard(guard & ~condition);
   branch(1);
   core_.setGuard(guard);
+  merge(condition, taken, step.op->results);
+}
+
+std::vector<Interpreter::Slot> Interpreter::copyOf(std::span<const ir::ValueId> values) const {
+  std::vector<Slot> copy;
+  for (const ir::ValueId value : values) copy.push_back(slots_[value]);
+  return copy;
+}
+
+void Interpreter::merge(Term condition, std::span<const Slot> taken, std::span<const ir::ValueId> values) {
   for (size_t i = 0; i < taken.size(); ++i) {
-    Slot& slot = slots_[step.op->results[i]];
+    Slot& slot = slots_[values[i]];
     const isa::Value& other = taken[i].value;
-    if (other.buffer != slot.value.buffer || function_.typeOf(step.op->results[i]).is(ir::Type::Kind::Align))
+    if (other.buffer != slot.value.buffer || function_.typeOf(values[i]).is(ir::Type::Kind::Align))
       core_.concrete(condition);
     for (size_t at = 0; at < other.terms.size(); ++at)
       slot.value.terms[at] = ite(condition, other.terms[at], slot.value.terms[at]);
-    // A dependence orders accesses only if it holds in both branches.
+    // A dependence orders accesses only if it holds either way.
     if (slot.origin != taken[i].origin) slot.origin = 0;
   }
 }

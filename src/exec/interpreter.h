@@ -37,6 +37,9 @@ class Interpreter {
   void runIf(const Step& step);
   void runWhile(const Step& step);
   void forward(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to);
+  /// Where `condition` holds, `values` take the contents of `taken`.
+  void merge(term::Term condition, std::span<const Slot> taken, std::span<const ir::ValueId> values);
+  [[nodiscard]] std::vector<Slot> copyOf(std::span<const ir::ValueId> values) const;
   void skip(const Step& step);
   void refineMasks(const ir::Op& op);
   [[nodiscard]] term::Term scalar(ir::ValueId value) const { return slots_[value].value.terms[0]; }
@@ -44,9 +47,12 @@ class Interpreter {
   // In loops.cpp.
   void runFor(const Step& step);
   void iterate(const Step& step, term::Term first, term::Term stride, term::Wide trips);
+  void iterateGuarded(const Step& step, term::Term trips);
   void runPeriods(const Step& step, term::Term count, int64_t tripsEach, int64_t stride);
-  [[nodiscard]] isa::Value carriedAt(ir::ValueId carried, const isa::Value& entry, term::Term period, term::Term count);
-  [[nodiscard]] bool correctStride(ir::ValueId carried, const isa::Value& entry, term::Term period, term::Term count);
+  [[nodiscard]] isa::Value carriedAt(ir::ValueId carried, const isa::Value& entry, term::Term period,
+                                     term::Term count);
+  [[nodiscard]] bool correctStride(ir::ValueId carried, const isa::Value& entry, term::Term period,
+                                   term::Term count);
   void limitTrips(const Step& step, term::Wide trips) const;
 
   const ir::Function& function_;

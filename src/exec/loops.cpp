@@ -69,6 +69,27 @@ void Interpreter::iterate(const Step& step, Term first, Term stride, Wide trips)
   enclosingTrips_ = enclosing;
 }
 
+// Each iteration goes on from the one before, since it runs only if that one did. What the loop leaves is
+// chosen from all of them.
+void Interpreter::iterateGuarded(const Step& step, Term trips) {
+  const auto carried = std::span(step.blocks[0].region->arguments).subspan(1);
+  const Term stride = scalar(step.op->operands[2]);
+  const Term lower = term::constant(stride.width(), core_.concrete(scalar(step.op->operands[0])));
+  const term::Range range = rangeOf(trips);
+  limitTrips(step, range.high);
+  iterate(step, lower, stride, range.low);
+  const Term guard = core_.guard();
+  std::vector<std::vector<Slot>> exits;
+  for (Wide trip = range.low; trip < range.high; ++trip) {
+    exits.push_back(copyOf(carried));
+    core_.setGuard(guard & slt(wide(trip), trips));
+    iterate(step, lower + stride * extract(wide(trip), 0, stride.width()), stride, 1);
+  }
+  core_.setGuard(guard);
+  for (size_t exit = exits.size(); exit-- > 0;)
+    merge(sle(trips, wide(range.low + exit)), exits[exit], carried);
+}
+
 isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, Term period, Term count) {
   const auto known = strides_.find(carried);
   if (known == strides_.end()) return entry;
@@ -79,10 +100,12 @@ isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, 
   }
   // With no closed form, the value is arbitrary.
   const ir::Type& type = function_.typeOf(carried);
-  if (type.is(ir::Type::Kind::Pointer) || type.is(ir::Type::Kind::Align)) core_.undecided(Need::Fewer, count);
+  if (type.is(ir::Type::Kind::Pointer) || type.is(ir::Type::Kind::Align))
+    core_.undecided(Need::Unroll, count);
   for (Term& item : value.terms) {
     const int64_t name = (carriedTerms_++ * 64 + item.width() - 1) * 2 + setting_.carriedNames;
-    item = core_.pool().variable(item.width(), {space::kCarried, name * space::kCarriedStride + count.node().symbol.index});
+    item = core_.pool().variable(item.width(),
+                                 {space::kCarried, name * space::kCarriedStride + count.node().symbol.index});
   }
   return value;
 }
@@ -91,14 +114,15 @@ isa::Value Interpreter::carriedAt(ir::ValueId carried, const isa::Value& entry, 
 bool Interpreter::correctStride(ir::ValueId carried, const isa::Value& entry, Term period, Term count) {
   const bool guessed = strides_.contains(carried);
   const isa::Value& after = slots_[carried].value;
-  if (after.buffer != entry.buffer) core_.undecided(Need::Fewer, count);
+  if (after.buffer != entry.buffer) core_.undecided(Need::Unroll, count);
   if (guessed && !strides_[carried]) return false;
   const isa::Value expected = carriedAt(carried, entry, period + wide(1), count);
   if (after.terms == expected.terms) return false;
   const bool isScalar = after.terms.size() == 1 && expected.terms.size() == 1;
   const Term excess = isScalar ? after.terms[0] - expected.terms[0] : Term{};
   if (isScalar && excess.is(0)) return false;
-  strides_[carried] = !guessed && isScalar && excess.isConstant() ? std::optional(excess.signedValue()) : std::nullopt;
+  strides_[carried] =
+      !guessed && isScalar && excess.isConstant() ? std::optional(excess.signedValue()) : std::nullopt;
   return true;
 }
 
@@ -116,16 +140,19 @@ void Interpreter::runPeriods(const Step& step, Term count, int64_t tripsEach, in
 
   core_.enterPeriod(period, count);
   const Term lower = scalar(step.op->operands[0]);
-  iterate(step, lower + extract(period * wide(Wide{tripsEach} * stride), 0, lower.width()), scalar(step.op->operands[2]), tripsEach);
+  iterate(step, lower + extract(period * wide(Wide{tripsEach} * stride), 0, lower.width()),
+          scalar(step.op->operands[2]), tripsEach);
   bool corrected = false;
   for (size_t i = 0; i < carried.size(); ++i) corrected |= correctStride(carried[i], entry[i], period, count);
   if (corrected) throw StridesChanged{};
 
   for (size_t i = 0; i < carried.size(); ++i) {
-    const isa::Value after = std::exchange(slots_[carried[i]], {carriedAt(carried[i], entry[i], count, count)}).value;
+    const isa::Value after =
+        std::exchange(slots_[carried[i]], {carriedAt(carried[i], entry[i], count, count)}).value;
     if (!strides_.contains(carried[i]) || strides_[carried[i]]) continue;
     for (size_t at = 0; at < after.terms.size(); ++at) {
-      outcome_.carried[before[i].terms[at].node().symbol] = {entry[i].terms[at], after.terms[at], slots_[carried[i]].value.terms[at]};
+      outcome_.carried[before[i].terms[at].node().symbol] = {entry[i].terms[at], after.terms[at],
+                                                             slots_[carried[i]].value.terms[at]};
     }
   }
   core_.leavePeriod();
@@ -166,7 +193,11 @@ void Interpreter::runFor(const Step& step) {
     iterate(step, lower + extract(count * wide(length), 0, lower.width()), by, left);
   } else {
     const Term trips = ite(slt(wide(0), span), udiv(span - wide(1), wide(stride)) + wide(1), wide(0));
-    iterate(step, lower, by, core_.concrete(trips));
+    if (setting_.guardLoops && soleVariable(trips) != nullptr) {
+      iterateGuarded(step, trips);
+    } else {
+      iterate(step, lower, by, core_.concrete(trips));
+    }
   }
   forward(carried, op.results);
 }

@@ -22,12 +22,15 @@ inline constexpr int32_t kContents = kCount + 3;
 /// Arbitrary values, such as uninitialised registers.
 inline constexpr int32_t kSourceJunk = kCount + 4;
 inline constexpr int32_t kTargetJunk = kCount + 5;
-/// A value that a loop carries through its periods with no closed form. The index is that of the loop's count,
-/// modulo `kCarriedStride`.
+/// A value that a loop carries through its periods with no closed form. The index is that of the loop's
+/// count, modulo `kCarriedStride`.
 inline constexpr int32_t kCarried = kCount + 6;
 inline constexpr int64_t kCarriedStride = 1 << 20;
+/// How many times an integer argument has gone round a narrower type. This and the next few spaces, one for
+/// each such type.
+inline constexpr int32_t kLaps = kCount + 7;
 /// From here on, words of a buffer that are counted from a symbolic frame.
-inline constexpr int32_t kFramed = kCount + 7;
+inline constexpr int32_t kFramed = kLaps + 64;
 }  // namespace space
 
 /// Names the words of all inputs, so that two executions share them.

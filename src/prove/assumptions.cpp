@@ -15,45 +15,67 @@ using Lines = std::vector<std::string>;
 void addDefaults(const Question& question, Lines& lines) {
   const std::vector<ir::Type> types = argumentTypes(question.function());
   if (std::ranges::count(types, ir::Type::Kind::Pointer, &ir::Type::kind) > 0) {
-    lines.emplace_back("pointer arguments are 32-byte aligned, point at the start of their buffers and do not overlap");
+    lines.emplace_back(
+        "pointer arguments are 32-byte aligned, point at the start of their buffers and do not overlap");
     if (question.options.overRead > 0) {
-      lines.push_back(fmt::format("a load through a pointer argument may read up to {} bytes past what the source touches", question.options.overRead));
+      lines.push_back(fmt::format(
+          "a load through a pointer argument may read up to {} bytes past what the source touches",
+          question.options.overRead));
     }
   }
-  const auto isCce = [](const exec::Program* program) { return program->function().language == ir::Language::Cce; };
+  const auto isCce = [](const exec::Program* program) {
+    return program->function().language == ir::Language::Cce;
+  };
   const int cce = (isCce(question.source) ? 1 : 0) + (isCce(question.target) ? 1 : 0);
-  if (cce < 2) lines.emplace_back("VPTO and VMI start with CTRL bit 60 clear, so that `sat` decides saturation");
-  if (cce > 0) lines.emplace_back("CCE starts from the hardware's CTRL defaults: bit 60 set, so that bits 48 and 59 decide saturation");
-  lines.emplace_back("accesses are ordered by a data dependence, by the end of a vector scope, and within one DMA pipe");
+  if (cce < 2)
+    lines.emplace_back("VPTO and VMI start with CTRL bit 60 clear, so that `sat` decides saturation");
+  if (cce > 0)
+    lines.emplace_back(
+        "CCE starts from the hardware's CTRL defaults: bit 60 set, so that bits 48 and 59 decide saturation");
+  lines.emplace_back(
+      "accesses are ordered by a data dependence, by the end of a vector scope, and within one DMA pipe");
 }
 
 void addOptions(const Question& question, Lines& lines) {
   const Options& options = question.options;
   if (options.noNanInputs) lines.emplace_back("no float input is a NaN (--assume-no-nan)");
   if (options.nansEqual) lines.emplace_back("all NaNs are equal (--nans-equal)");
-  if (options.reorderReductions) lines.emplace_back("float sums, minima and maxima may be reordered, whichever NaN that gives (--allow-reorder)");
+  if (options.reorderReductions)
+    lines.emplace_back(
+        "float sums, minima and maxima may be reordered, whichever NaN that gives (--allow-reorder)");
   if (!options.compareOnly.empty()) {
     Lines names;
-    for (const int argument : options.compareOnly) names.push_back(exec::nameOf(question.function(), argument));
-    lines.push_back(fmt::format("only {} is compared (--compare); other buffers hold whatever the target writes to them", fmt::join(names, ", ")));
+    for (const int argument : options.compareOnly)
+      names.push_back(exec::nameOf(question.function(), argument));
+    lines.push_back(
+        fmt::format("only {} is compared (--compare); other buffers hold whatever the target writes to them",
+                    fmt::join(names, ", ")));
   }
   const std::vector<ir::Type> ours = argumentTypes(question.function());
   const std::vector<ir::Type> theirs = argumentTypes(question.target->function());
   const auto laysOut = [&](ir::Type::Kind kind) {
-    return std::ranges::any_of(question.arguments, [&](const Pair& pair) { return ours[pair.source].is(kind) && !isLogical(theirs[pair.target]); });
+    return std::ranges::any_of(question.arguments, [&](const Pair& pair) {
+      return ours[pair.source].is(kind) && !isLogical(theirs[pair.target]);
+    });
   };
-  if (laysOut(ir::Type::Kind::LogicalMask)) lines.emplace_back("the bits of a mask argument that govern no logical lane are zero");
-  if (laysOut(ir::Type::Kind::LogicalVector) && options.gapsIn == Gaps::Zero) lines.emplace_back("the gap lanes of register arguments are zero");
+  if (laysOut(ir::Type::Kind::LogicalMask))
+    lines.emplace_back("the bits of a mask argument that govern no logical lane are zero");
+  if (laysOut(ir::Type::Kind::LogicalVector) && options.gapsIn == Gaps::Zero)
+    lines.emplace_back("the gap lanes of register arguments are zero");
 }
 
 std::string describe(const isa::Fact& fact) {
-  const std::string_view grade = fact.evidence == isa::Evidence::Documented ? "documented" : fact.evidence == isa::Evidence::Assumed ? "assumed" : "open, and proved for every alternative";
+  const std::string_view grade = fact.evidence == isa::Evidence::Documented ? "documented"
+                                 : fact.evidence == isa::Evidence::Assumed
+                                     ? "assumed"
+                                     : "open, and proved for every alternative";
   return fmt::format("{} [{}]{}{}", fact.name, grade, fact.statement.empty() ? "" : ": ", fact.statement);
 }
 
 }  // namespace
 
-std::vector<std::string> listAssumptions(const Question& question, const std::set<const isa::Fact*>& facts, bool computedAddresses) {
+std::vector<std::string> listAssumptions(const Question& question, const std::set<const isa::Fact*>& facts,
+                                         bool computedAddresses) {
   Lines lines;
   addDefaults(question, lines);
   addOptions(question, lines);
@@ -81,13 +103,16 @@ std::string describeDomain(const Question& question) {
     if (question.parameters[i].range == term::signedRange(64)) {
       parts.push_back("any " + name);
     } else {
-      parts.push_back(from == high[i].second ? fmt::format("{} = {}", name, from) : fmt::format("{} in {}..{}", name, from, high[i].second));
+      parts.push_back(from == high[i].second ? fmt::format("{} = {}", name, from)
+                                             : fmt::format("{} in {}..{}", name, from, high[i].second));
     }
   }
   for (const auto& [position, constraint] : question.options.arguments) {
-    if (std::ranges::count(question.parameters, position, &Parameter::argument) == 0) parts.push_back(exec::nameOf(question.function(), position) + " as given");
+    if (std::ranges::count(question.parameters, position, &Parameter::argument) == 0)
+      parts.push_back(exec::nameOf(question.function(), position) + " as given");
   }
-  return fmt::format("every input on which the source stays within memory{}{}", parts.empty() ? "" : ", with ", fmt::join(parts, ", "));
+  return fmt::format("every input on which the source stays within memory{}{}",
+                     parts.empty() ? "" : ", with ", fmt::join(parts, ", "));
 }
 
 }  // namespace lanesmith::prove

@@ -10,7 +10,9 @@
 namespace lanesmith::prove {
 
 /// The defaults, the options, and the `facts` that no upstream test pins.
-[[nodiscard]] std::vector<std::string> listAssumptions(const Question& question, const std::set<const isa::Fact*>& facts, bool computedAddresses);
+[[nodiscard]] std::vector<std::string> listAssumptions(const Question& question,
+                                                       const std::set<const isa::Fact*>& facts,
+                                                       bool computedAddresses);
 
 /// The inputs that a proof covers.
 [[nodiscard]] std::string describeDomain(const Question& question);

@@ -12,17 +12,21 @@ namespace {
 
 using term::Term;
 
-bool holdsData(const ir::Type& type) { return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector); }
+bool holdsData(const ir::Type& type) {
+  return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector);
+}
 
 Term unfiltered(Term term) {
-  const bool filtered = !term.isConstant() && term.node().function != nullptr && filtersNans(*term.node().function) && !exec::asInput(term.node().operands[0]);
+  const bool filtered = !term.isConstant() && term.node().function != nullptr &&
+                        filtersNans(*term.node().function) && !exec::asInput(term.node().operands[0]);
   return filtered ? term.node().operands[0] : term;
 }
 
 /// Follows one byte of the wrong value, and the byte that should be in its place.
 class Tracer final : public exec::Observer {
  public:
-  Tracer(const Trial& trial, const Goal& goal) : function_(trial.question().target->function()), spell_(trial), goal_(goal) {
+  Tracer(const Trial& trial, const Goal& goal)
+      : function_(trial.question().target->function()), spell_(trial), goal_(goal) {
     const int width = std::min(8, goal.actual.width());
     for (int low = 0; low < goal.actual.width() && wanted_ == wrong_; low += width) {
       wanted_ = extract(unfiltered(goal.expected), low, width);
@@ -30,21 +34,31 @@ class Tracer final : public exec::Observer {
     }
   }
 
-  void executed(const ir::Op& op, std::span<const isa::Value* const> operands, std::span<const isa::Value> results, std::span<const exec::Access> accesses) override {
-    const auto inOperands = [&](Term byte) { return std::ranges::any_of(operands, [&](const isa::Value* value) { return placeIn(*value, byte) >= 0; }); };
+  void executed(const ir::Op& op, std::span<const isa::Value* const> operands,
+                std::span<const isa::Value> results, std::span<const exec::Access> accesses) override {
+    const auto inOperands = [&](Term byte) {
+      return std::ranges::any_of(operands,
+                                 [&](const isa::Value* value) { return placeIn(*value, byte) >= 0; });
+    };
     for (size_t i = 0; i < results.size() && made_.empty(); ++i) {
-      if (const int64_t place = placeIn(results[i], wrong_); place >= 0 && holdsData(function_.typeOf(op.results[i]))) {
-        made_ = line(op, fmt::format("puts it in lane {} of {}{}", place / bytes(function_.typeOf(op.results[i]).element), nameOf(op.results[i]), sourceOf(op, operands)));
+      if (const int64_t place = placeIn(results[i], wrong_);
+          place >= 0 && holdsData(function_.typeOf(op.results[i]))) {
+        made_ = line(op, fmt::format("puts it in lane {} of {}{}",
+                                     place / bytes(function_.typeOf(op.results[i]).element),
+                                     nameOf(op.results[i]), sourceOf(op, operands)));
       }
     }
-    if (!results.empty() && inOperands(wanted_) && std::ranges::all_of(results, [&](const isa::Value& value) { return placeIn(value, wanted_) < 0; })) {
+    if (!results.empty() && inOperands(wanted_) &&
+        std::ranges::all_of(results, [&](const isa::Value& value) { return placeIn(value, wanted_) < 0; })) {
       lost_ = line(op, "is given the right value and does not pass it on");
     }
     for (const exec::Access& access : accesses) {
-      const bool covers = goal_.kind == Goal::Kind::Memory && access.buffer == goal_.at.buffer && access.offset <= goal_.at.offset && goal_.at.offset < access.offset + access.length;
+      const bool covers = goal_.kind == Goal::Kind::Memory && access.buffer == goal_.at.buffer &&
+                          access.offset <= goal_.at.offset && goal_.at.offset < access.offset + access.length;
       if (!access.isStore || storedExactly_) continue;
       storedExactly_ = !wrong_.isConstant() && inOperands(wrong_);
-      if (storedExactly_ || covers) stored_ = line(op, storedExactly_ ? "stores it" : "is the last store to span it");
+      if (storedExactly_ || covers)
+        stored_ = line(op, storedExactly_ ? "stores it" : "is the last store to span it");
     }
   }
 
@@ -69,7 +83,9 @@ class Tracer final : public exec::Observer {
     for (size_t i = 0; i < operands.size(); ++i) {
       const ir::Type& type = function_.typeOf(op.operands[i]);
       const bool named = !function_.values[op.operands[i]].name.empty();
-      if (holdsData(type)) return fmt::format(", from {}, which holds {}", named ? nameOf(op.operands[i]) : "a register", spell_.lanes(type, *operands[i]));
+      if (holdsData(type))
+        return fmt::format(", from {}, which holds {}", named ? nameOf(op.operands[i]) : "a register",
+                           spell_.lanes(type, *operands[i]));
     }
     return "";
   }
@@ -81,7 +97,8 @@ class Tracer final : public exec::Observer {
       if (value != nullptr) text += fmt::format(" {} {}", attribute, *value);
     }
     text += " " + what;
-    for (const Location* call = op.location.calledFrom.get(); call != nullptr; call = call->calledFrom.get()) text += fmt::format("\n    called from {}", call->str());
+    for (const Location* call = op.location.calledFrom.get(); call != nullptr; call = call->calledFrom.get())
+      text += fmt::format("\n    called from {}", call->str());
     return text;
   }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "exec/symbols.h"
+#include "prove/breaks.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::prove {
@@ -19,13 +20,12 @@ using term::Symbol;
 using term::Term;
 using term::Wide;
 
-constexpr int64_t kLongestPeriod = 1 << 16;
-
 Wide nearestZero(const Range& range) { return std::clamp<Wide>(0, range.low, range.high); }
 
 template <typename BoxType>
 auto& rangeIn(BoxType& box, Symbol variable) {
   auto& axis = box.axes.at(variable.index);
+  if (variable.space >= space::kLaps) return axis.laps.at(variable.space - space::kLaps).count;
   return variable.space == space::kRemainder ? axis.remainder : axis.count;
 }
 
@@ -34,11 +34,13 @@ std::vector<Box> cut(const Box& box, Symbol variable, std::vector<Wide> starts) 
   std::vector<Box> parts;
   Wide low = rangeIn(box, variable).low;
   starts.push_back(rangeIn(box, variable).high + 1);
-  for (const Wide start : starts) rangeIn(parts.emplace_back(box), variable) = {std::exchange(low, start), start - 1};
+  for (const Wide start : starts)
+    rangeIn(parts.emplace_back(box), variable) = {std::exchange(low, start), start - 1};
   return parts;
 }
 
-/// Where behaviour most often changes: at zero, past the lengths that fit in a few registers, and past 32 bits.
+/// Where behaviour most often changes: at zero, past the lengths that fit in a few registers, and past 32
+/// bits.
 std::optional<Wide> landmark(const Range& range) {
   for (const Wide at : {Wide{0}, Wide{term::kTabulatedValues}, Wide{1} << 31, -(Wide{1} << 31)}) {
     if (range.low < at && at <= range.high) return at;
@@ -58,62 +60,37 @@ std::vector<Box> regroup(const Box& box, size_t index, int64_t factor) {
   const Axis& axis = box.axes[index];
   std::vector<Box> parts;
   for (int64_t phase = 0; phase < factor; ++phase) {
-    const Range count{-term::floorDivide(phase - axis.count.low, factor), term::floorDivide(axis.count.high - phase, factor)};
-    const Range remainder{axis.remainder.low + Wide{phase} * axis.period, axis.remainder.high + Wide{phase} * axis.period};
+    const Range count{-term::floorDivide(phase - axis.count.low, factor),
+                      term::floorDivide(axis.count.high - phase, factor)};
+    const Range remainder{axis.remainder.low + Wide{phase} * axis.period,
+                          axis.remainder.high + Wide{phase} * axis.period};
     if (count.size() <= 0) continue;
     Axis* last = parts.empty() ? nullptr : &parts.back().axes[index];
     if (last != nullptr && last->count == count && last->remainder.high + 1 == remainder.low) {
       last->remainder.high = remainder.high;
     } else {
-      parts.emplace_back(box).axes[index] = {axis.period * factor, count, remainder};
+      parts.emplace_back(box).axes[index] = {axis.period * factor, count, remainder, axis.domain, axis.laps};
     }
   }
   return parts;
 }
 
-/// How many periods of `count` it takes for every quotient and remainder in `term` to repeat.
-int64_t repeatsAfter(Term term, Symbol count) {
-  int64_t factor = 1;
-  const auto divides = [&](Term dividend, uint64_t divisor) {
-    if (dividend.isConstant() || !isBounded(dividend) || divisor == 0 || divisor > kLongestPeriod) return;
-    for (const auto& [node, coefficient] : toLinear(dividend).parts) {
-      if (node->kind != term::Kind::Variable || node->symbol != count || factor > kLongestPeriod) continue;
-      const auto modulus = static_cast<int64_t>(divisor);
-      factor = std::lcm(factor, modulus / std::gcd(coefficient % modulus, modulus));
-    }
-  };
-  constexpr int kWidestRemainder = 14;
-  visitNodes(std::array{term}, [&](const term::Node& node) {
-    const bool byConstant = node.operands.size() == 2 && node.operands[1].isConstant();
-    if (byConstant && node.kind >= term::Kind::UDiv && node.kind <= term::Kind::SRem) {
-      divides(node.operands[0], node.operands[1].value());
-    } else if (byConstant && (node.kind == term::Kind::LShr || node.kind == term::Kind::AShr)) {
-      divides(node.operands[0], term::fold(term::Kind::Shl, 64, 1, node.operands[1].value()));
-    }
-    for (const Term operand : node.operands) {
-      if (!operand.isConstant() && operand.width() <= kWidestRemainder && operand.node().width == 64) {
-        divides(Term::sliceOf(&operand.node(), 0, 64), uint64_t{1} << std::min(operand.low() + operand.width(), 63));
-      }
-    }
-    return true;
-  });
-  return factor;
-}
-
-/// Where a tabulated term leaves each stretch in which its values lie within `slack` of each other.
-std::vector<Wide> stretches(Term term, const Range& variable, int64_t slack) {
-  std::vector<Wide> starts;
-  uint64_t least = tabulated(term, 0);
-  uint64_t most = least;
-  for (size_t at = 1; at < static_cast<size_t>(variable.size()); ++at) {
-    const uint64_t value = tabulated(term, at);
-    least = std::min(least, value);
-    most = std::max(most, value);
-    if (most - least <= static_cast<uint64_t>(slack) && (least ^ most) >> 63 == 0) continue;
-    starts.push_back(variable.low + at);
-    least = most = value;
+/// The same values, with every `periods` periods counted as one lap. The first lap is a box of its own, since
+/// that is where a length is still what it seems.
+std::vector<Box> wind(const Box& box, size_t index, int64_t periods) {
+  const Axis& axis = box.axes[index];
+  const Range all{term::floorDivide(axis.count.low, periods), term::floorDivide(axis.count.high, periods)};
+  const std::set<Wide> starts{
+      all.low,  all.low + 1, std::clamp<Wide>(0, all.low, all.high), std::clamp<Wide>(1, all.low, all.high),
+      all.high, all.high + 1};
+  std::vector<Box> parts;
+  for (auto start = starts.begin(); *start <= all.high; ++start) {
+    Axis& part = parts.emplace_back(box).axes[index];
+    part.laps.push_back({axis.period * periods, {*start, *std::next(start) - 1}});
+    part.count = {std::max<Wide>(0, axis.count.low - *start * periods),
+                  std::min<Wide>(periods - 1, axis.count.high - *start * periods)};
   }
-  return starts;
+  return parts;
 }
 
 /// The variables of the box that `term` depends on, the one that spans most values first. A value that a
@@ -123,7 +100,8 @@ std::vector<Symbol> variablesOf(const Box& box, Term term) {
   visitNodes(std::array{term}, [&](const term::Node& node) {
     if (node.kind != term::Kind::Variable) return true;
     if (node.bounds != nullptr) {
-      found.insert({node.symbol.space == space::kPeriod ? space::kCount : node.symbol.space, node.symbol.index});
+      found.insert(
+          {node.symbol.space == space::kPeriod ? space::kCount : node.symbol.space, node.symbol.index});
     } else if (node.symbol.space == space::kCarried) {
       found.insert({space::kCount, node.symbol.index % space::kCarriedStride});
     }
@@ -131,7 +109,10 @@ std::vector<Symbol> variablesOf(const Box& box, Term term) {
   });
   std::vector<Symbol> variables(found.begin(), found.end());
   std::ranges::sort(variables, {}, [&](Symbol variable) {
-    const int64_t scale = variable.space == space::kCount ? box.axes[variable.index].period : 1;
+    const Axis& axis = box.axes[variable.index];
+    const int64_t scale = variable.space >= space::kLaps    ? axis.laps[variable.space - space::kLaps].length
+                          : variable.space == space::kCount ? axis.period
+                                                            : 1;
     return std::pair((1 - rangeIn(box, variable).size()) * scale, variable);
   });
   return variables;
@@ -139,13 +120,17 @@ std::vector<Symbol> variablesOf(const Box& box, Term term) {
 
 std::vector<Box> narrow(const Box& box, const exec::Undecided& undecided) {
   const std::vector<Symbol> variables = variablesOf(box, undecided.term);
-  if (variables.empty() || (undecided.need == Need::Narrow && !isBounded(undecided.term) && variables[0].space != space::kCount)) return {};
+  if (variables.empty() ||
+      (undecided.need == Need::Narrow && !isBounded(undecided.term) && variables[0].space != space::kCount))
+    return {};
   for (const Symbol variable : variables) {
-    const int64_t factor = variable.space == space::kCount ? repeatsAfter(undecided.term, variable) : 1;
+    if (variable.space != space::kCount) continue;
+    const Cycles cycles = cyclesOf(undecided.term, variable);
     const Axis& axis = box.axes[variable.index];
-    if (factor > 1 && axis.count.size() > Wide{4} * factor && Wide{axis.period} * factor <= kLongestPeriod) {
-      return regroup(box, variable.index, factor);
-    }
+    const auto recurs = [&](int64_t periods) { return periods > 1 && axis.count.size() > Wide{4} * periods; };
+    if (recurs(cycles.wraps)) return wind(box, variable.index, cycles.wraps);
+    if (recurs(cycles.quotients) && Wide{axis.period} * cycles.quotients <= kLongestPeriod)
+      return regroup(box, variable.index, cycles.quotients);
   }
   const Range& range = rangeIn(box, variables[0]);
   const term::Node* sole = soleVariable(undecided.term);
@@ -153,10 +138,38 @@ std::vector<Box> narrow(const Box& box, const exec::Undecided& undecided) {
     const std::vector<Wide> starts = stretches(undecided.term, range, undecided.amount);
     if (!starts.empty()) return cut(box, variables[0], starts);
   }
+  for (const Symbol variable : variables) {
+    const std::vector<Wide> starts = thresholds(undecided.term, variable);
+    if (!starts.empty()) return cut(box, variable, starts);
+  }
   return cut(box, variables[0], {middle(range)});
 }
 
+/// Stretches of consecutive values, each short enough to tabulate. A remainder is never taken by periods.
+std::vector<Box> unroll(const Box& box, Term term) {
+  constexpr Wide kStretch = term::kTabulatedValues;
+  constexpr Wide kMostStretches = 512;
+  const Symbol count = variablesOf(box, term).at(0);
+  const Axis& axis = box.axes[count.index];
+  if (axis.values().size() > kStretch * kMostStretches) return cut(box, count, {middle(axis.count)});
+  std::vector<Box> parts;
+  for (Wide low = term::floorDivide(axis.values().low, kStretch) * kStretch; low <= axis.values().high;
+       low += kStretch) {
+    const Range stretch{std::max(low, axis.domain.low), std::min(low + kStretch - 1, axis.domain.high)};
+    Box& part = parts.emplace_back(Box{.axes = box.axes, .guardLoops = true});
+    part.axes[count.index] = {.remainder = stretch, .domain = axis.domain};
+  }
+  return parts;
+}
+
 }  // namespace
+
+Range Axis::values() const {
+  Range all{period * count.low + remainder.low, period * count.high + remainder.high};
+  for (const Laps& each : laps)
+    all = {all.low + each.length * each.count.low, all.high + each.length * each.count.high};
+  return all;
+}
 
 Box Box::at(const std::vector<int64_t>& integers) {
   Box box;
@@ -169,7 +182,12 @@ std::vector<Term> Box::terms(term::Pool& pool) const {
   for (const Axis& axis : axes) {
     const int64_t index = std::ssize(values);
     const Term count = boundedVariable(pool, {space::kCount, index}, axis.count);
-    values.push_back(count * term::constant(64, axis.period) + boundedVariable(pool, {space::kRemainder, index}, axis.remainder));
+    values.push_back(count * term::constant(64, axis.period) +
+                     boundedVariable(pool, {space::kRemainder, index}, axis.remainder));
+    for (int32_t level = space::kLaps; const Laps& laps : axis.laps) {
+      values.back() = values.back() +
+                      boundedVariable(pool, {level++, index}, laps.count) * term::constant(64, laps.length);
+    }
   }
   return values;
 }
@@ -178,24 +196,29 @@ Model Box::complete(Model model) const {
   for (int64_t index = 0; index < std::ssize(axes); ++index) {
     const auto settle = [&](int32_t kind, const Range& range, Wide otherwise) {
       const auto [entry, isNew] = model.try_emplace({kind, index});
-      if (isNew || !range.contains(static_cast<int64_t>(entry->second))) entry->second = static_cast<uint64_t>(otherwise);
+      if (isNew || !range.contains(static_cast<int64_t>(entry->second)))
+        entry->second = static_cast<uint64_t>(otherwise);
       return static_cast<int64_t>(entry->second);
     };
     const Axis& axis = axes[index];
     const int64_t count = settle(space::kCount, axis.count, nearestZero(axis.count));
-    settle(space::kRemainder, axis.remainder, count < 0 ? axis.remainder.high : axis.remainder.low);
+    settle(space::kRemainder, axis.remainder, count < 0 ? axis.remainder.high : nearestZero(axis.remainder));
     settle(space::kPeriod, {0, Wide{count} - 1}, 0);
+    for (int32_t level = space::kLaps; const Laps& laps : axis.laps)
+      settle(level++, laps.count, nearestZero(laps.count));
   }
   return model;
 }
 
 std::vector<int64_t> Box::integers(const Model& model) const {
-  const Model all = complete(model);
-  std::vector<int64_t> values;
-  for (const Axis& axis : axes) {
-    const int64_t index = std::ssize(values);
-    values.push_back(static_cast<int64_t>(all.at({space::kCount, index}) * axis.period + all.at({space::kRemainder, index})));
+  Box point = *this;
+  for (const auto& [symbol, value] : complete(model)) {
+    const bool isOurs = symbol.space == space::kCount || symbol.space == space::kRemainder ||
+                        (symbol.space >= space::kLaps && symbol.space < space::kFramed);
+    if (isOurs) rangeIn(point, symbol) = {static_cast<int64_t>(value), static_cast<int64_t>(value)};
   }
+  std::vector<int64_t> values;
+  for (const Axis& axis : point.axes) values.push_back(static_cast<int64_t>(axis.values().low));
   return values;
 }
 
@@ -210,6 +233,7 @@ Wide Box::magnitude() const {
 
 std::vector<Box> Box::divide(const exec::Undecided& undecided) const {
   if (undecided.need == Need::Narrow || undecided.need == Need::Fewer) return narrow(*this, undecided);
+  if (undecided.need == Need::Unroll) return unroll(*this, undecided.term);
   Box changed = *this;
   if (undecided.need == Need::Mask) {
     for (const Symbol variable : variablesOf(*this, undecided.term)) {
@@ -222,7 +246,8 @@ std::vector<Box> Box::divide(const exec::Undecided& undecided) const {
   Axis& axis = changed.axes[count.index];
   if (undecided.need == Need::Cut) return cut(*this, count, {undecided.amount});
   const Wide moved = Wide{axis.period} * undecided.amount;
-  if (moved > Wide{kLongestPeriod} * kLongestPeriod || (undecided.need == Need::Multiple && undecided.amount > kLongestPeriod)) {
+  if (moved > Wide{kLongestPeriod} * kLongestPeriod ||
+      (undecided.need == Need::Multiple && undecided.amount > kLongestPeriod)) {
     return cut(*this, count, {middle(axis.count)});
   }
   if (undecided.need == Need::Multiple) return regroup(*this, count.index, undecided.amount);

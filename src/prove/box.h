@@ -9,15 +9,25 @@
 
 namespace lanesmith::prove {
 
-/// The values `period * count + remainder` of one integer.
+/// Whole turns of an integer round a narrower type, such as a 16-bit trip count.
+struct Laps {
+  int64_t length = 0;
+  term::Range count;
+
+  auto operator<=>(const Laps&) const = default;
+};
+
+/// The values `period * count + remainder` of one integer, plus its laps.
 struct Axis {
   int64_t period = 1;
   term::Range count;
   term::Range remainder;
+  term::Range domain = count;  ///< All the values of the integer, whatever the box.
 
-  [[nodiscard]] term::Range values() const {
-    return {period * count.low + remainder.low, period * count.high + remainder.high};
-  }
+  std::vector<Laps> laps;
+
+  [[nodiscard]] term::Range values() const;
+  auto operator<=>(const Axis&) const = default;
 };
 
 /// The values that a solver chose for some variables.
@@ -28,6 +38,9 @@ struct Box {
   bool refineMasks = true;
   /// Whether to try the hypothesis that both programs' loops carry the same values, such as one accumulator.
   bool pairCarried = true;
+  bool guardLoops = false;  ///< As in `exec::Setting`.
+
+  auto operator<=>(const Box&) const = default;
 
   /// The box of these values alone.
   [[nodiscard]] static Box at(const std::vector<int64_t>& integers);
@@ -41,7 +54,8 @@ struct Box {
   /// The least sum of the absolute values of a point in it.
   [[nodiscard]] term::Wide magnitude() const;
 
-  /// Boxes that cover exactly this one and come nearer to what `undecided` needs. None, if no division helps.
+  /// Boxes that cover this one and come nearer to what `undecided` needs. None, if no division helps. Only
+  /// for `Unroll` may they hold further values of the domain, so that neighbours give the same boxes.
   [[nodiscard]] std::vector<Box> divide(const exec::Undecided& undecided) const;
 };
 

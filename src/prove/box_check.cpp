@@ -18,12 +18,13 @@ using term::Term;
 struct Contents {
   explicit Contents(const Goal& goal) {
     visitNodes(std::array{goal.expected, goal.actual}, [&](const term::Node& node) {
-      if (node.kind == term::Kind::Variable && node.symbol.space == exec::space::kCarried) carried = Term::sliceOf(&node, 0, node.width);
+      if (node.kind == term::Kind::Variable && node.symbol.space == exec::space::kCarried)
+        carried = Term::sliceOf(&node, 0, node.width);
       if (node.kind != term::Kind::Apply) return true;
       if (node.function->meaning != term::Function::Meaning::Exact) uninterpreted = node.function;
       reduces |= node.function->identity && std::ranges::any_of(node.operands, [&](Term operand) {
-        return !operand.isConstant() && operand.node().function == node.function;
-      });
+                   return !operand.isConstant() && operand.node().function == node.function;
+                 });
       return true;
     });
   }
@@ -53,10 +54,14 @@ class Checker {
  private:
   void prove(Effort effort) {
     exec::Outcome source = trial_.run(Side::Source);
-    if (std::ranges::all_of(source.footprints, &Term::isNone, &exec::Footprint::period)) requireSeparate(std::array{&std::as_const(source)});
+    // So many periods that they leave memory may well overlap too, and that changes nothing.
+    if (!leavesMemory(source) ||
+        std::ranges::all_of(source.footprints, &Term::isNone, &exec::Footprint::period))
+      requireSeparate(std::array{&std::as_const(source)});
     if (leavesMemory(source)) return;
     for (const exec::Risk& risk : source.risks) {
-      if (risk.fault.kind == exec::Fault::Kind::OutOfRange && isBounded(risk.when)) throw exec::Undecided{Need::Narrow, risk.when, 0, risk.fault.where};
+      if (risk.fault.kind == exec::Fault::Kind::OutOfRange && isBounded(risk.when))
+        throw exec::Undecided{Need::Narrow, risk.when, 0, risk.fault.where};
     }
     note(source);
     if (source.fault) return settle(faultGoals(Side::Source, source), effort);
@@ -75,18 +80,22 @@ class Checker {
     for (const Goal& goal : equalityGoals(trial_, source, target, true)) discharger_.restate(goal.expected);
   }
 
-  /// The induction that lets two loops share the variables for what they carry: they start alike, and one period
-  /// keeps them alike.
+  /// The induction that lets two loops share the variables for what they carry: they start alike, and one
+  /// period keeps them alike.
   bool carryAlike(const exec::Outcome& source, const exec::Outcome& target) {
-    const auto equal = [&](Term a, Term b) { return discharger_.judge(a, b, Effort::Quick).status == Status::Proved; };
+    const auto equal = [&](Term a, Term b) {
+      return discharger_.judge(a, b, Effort::Quick).status == Status::Proved;
+    };
     std::map<term::Symbol, const exec::Carried*> ours;
-    for (const auto& [symbol, carried] : source.carried) ours[symbol] = ours[carried.last.node().symbol] = &carried;
+    for (const auto& [symbol, carried] : source.carried)
+      ours[symbol] = ours[carried.last.node().symbol] = &carried;
     return std::ranges::all_of(target.carried, [&](const auto& named) {
       const auto& [symbol, theirs] = named;
       const term::Symbol last = theirs.last.node().symbol;
       if (!ours.contains(symbol) && !ours.contains(last)) return true;
       const auto same = source.carried.find(symbol);
-      return same != source.carried.end() && same->second.last == theirs.last && equal(same->second.entry, theirs.entry) && equal(same->second.next, theirs.next);
+      return same != source.carried.end() && same->second.last == theirs.last &&
+             equal(same->second.entry, theirs.entry) && equal(same->second.next, theirs.next);
     });
   }
 
@@ -106,7 +115,8 @@ class Checker {
       question_.options.deadline.check();
       const Judgement judgement = discharger_.judge(goal.expected, goal.actual, Effort::Quick);
       if (judgement.status == Status::Proved) continue;
-      if (const Term carried = Contents(goal).carried; !carried.isNone()) throw exec::Undecided{Need::Fewer, carried};
+      if (const Term carried = Contents(goal).carried; !carried.isNone())
+        throw exec::Undecided{Need::Unroll, carried};
       if (judgement.status == Status::Refuted) return confirm(goal, judgement.model);
       if (open.empty()) report_.reduces = Contents(goal).reduces;
       if (open.empty() && tryTrialSamples()) return;
@@ -128,9 +138,11 @@ class Checker {
     for (int64_t axis = 0; axis < std::ssize(box_.axes); ++axis) {
       const Axis& values = box_.axes[axis];
       longest[{exec::space::kRemainder, axis}] = static_cast<uint64_t>(values.remainder.high);
-      if (values.period == 1) longest[{exec::space::kCount, axis}] = static_cast<uint64_t>(std::clamp<term::Wide>(term::kTabulatedValues - 1, values.count.low, values.count.high));
+      if (values.period == 1)
+        longest[{exec::space::kCount, axis}] = static_cast<uint64_t>(
+            std::clamp<term::Wide>(term::kTabulatedValues - 1, values.count.low, values.count.high));
     }
-    for (const Sample& sample : trialSamples(trial_.sampleOf(box_, longest).integers)) {
+    for (const Sample& sample : trialSamples(trial_.sampleOf(longest).integers)) {
       if (play(sample).violation) return true;
     }
     return false;
@@ -146,11 +158,12 @@ class Checker {
   void confirm(const Goal& goal, const Model& model) {
     const Contents contents(goal);
     report_.reduces = contents.reduces;
-    const Replay result = play(trial_.sampleOf(box_, model));
+    const Replay result = play(trial_.sampleOf(model));
     if (result.violation) return;
     const bool restsOnOpenFact = !result.openFact.empty() || contents.uninterpreted != nullptr;
     if (!restsOnOpenFact || result.leavesMemory) {
-      // The box was coarser than the truth: frames may overlap, and conditions were taken apart from their values.
+      // The box was coarser than the truth: frames may overlap, and conditions were taken apart from their
+      // values.
       for (const Term term : {goal.actual, goal.expected, frame_}) {
         if (!term.isNone()) report_.visit.parts = box_.divide({Need::Fewer, term});
         if (!report_.visit.parts.empty()) return;
@@ -164,17 +177,21 @@ class Checker {
     const term::Function* function = Contents(goal).uninterpreted;
     report_.onlyNanBits = result.onlyNanBits;
     if (!result.openFact.empty() || (function != nullptr && !function->fact.empty())) {
-      report_.visit.unknown = fmt::format("{} depends on an open fact: {}", place, result.openFact.empty() ? function->fact : result.openFact);
+      report_.visit.unknown = fmt::format("{} depends on an open fact: {}", place,
+                                          result.openFact.empty() ? function->fact : result.openFact);
     } else if (function != nullptr) {
-      report_.visit.unknown = fmt::format("{} depends on the exact values of {}, which are not specified", place, function->name);
+      report_.visit.unknown =
+          fmt::format("{} depends on the exact values of {}, which are not specified", place, function->name);
     } else {
-      report_.visit.unknown = fmt::format("{} could be neither proved nor refuted within the solver's budget", place);
+      report_.visit.unknown =
+          fmt::format("{} could be neither proved nor refuted within the solver's budget", place);
     }
   }
 
   static std::string placeOf(const Question& question, const Goal& goal) {
     if (goal.fault) return fmt::format("{}: whether {}", goal.fault->where.str(), goal.fault->message);
-    if (goal.kind == Goal::Kind::Memory) return exec::nameOf(question.function(), goal.at.buffer, goal.at.offset);
+    if (goal.kind == Goal::Kind::Memory)
+      return exec::nameOf(question.function(), goal.at.buffer, goal.at.offset);
     return goal.kind == Goal::Kind::Ctrl ? "the CTRL register" : fmt::format("result {}", goal.at.buffer);
   }
 

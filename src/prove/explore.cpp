@@ -1,6 +1,7 @@
 #include "prove/explore.h"
 
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,8 +12,8 @@ namespace {
 
 /// Boxes visited together. It is fixed, so that the outcome does not depend on the threads.
 constexpr size_t kRound = 8;
-/// In the units of `limits::kWork`: what a box costs at the least, what all may cost, and how much more is spent
-/// on looking for a counterexample once a proof is out of reach.
+/// In the units of `limits::kWork`: what a box costs at the least, what all may cost, and how much more is
+/// spent on looking for a counterexample once a proof is out of reach.
 constexpr int64_t kBoxWork = 20'000;
 constexpr int64_t kTotalWork = 400'000'000;
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
@@ -21,16 +22,19 @@ std::string boundOf(const Question& question, term::Wide magnitude) {
   if (question.parameters.empty() || magnitude == 0) return "";
   std::vector<std::string> names;
   for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
-  return fmt::format("; checked only where {} < {}", fmt::join(names, " + "), static_cast<uint64_t>(magnitude));
+  return fmt::format("; checked only where {} < {}", fmt::join(names, " + "),
+                     static_cast<uint64_t>(magnitude));
 }
 
 /// A limit that only large arguments reach bounds the proof. It does not make the program bad input.
-Visit visitWithinLimits(const Question& question, const Box& box, const std::function<Visit(const Box&)>& visit) {
+Visit visitWithinLimits(const Question& question, const Box& box,
+                        const std::function<Visit(const Box&)>& visit) {
   try {
     return visit(box);
   } catch (const LimitExceeded& limit) {
     if (box.magnitude() == question.wholeBox().magnitude()) throw;
-    return {.unknown = fmt::format("{}, for arguments as large as {}", limit.message(), static_cast<uint64_t>(box.magnitude()))};
+    return {.unknown = fmt::format("{}, for arguments as large as {}", limit.message(),
+                                   static_cast<uint64_t>(box.magnitude()))};
   }
 }
 
@@ -38,20 +42,25 @@ Visit visitWithinLimits(const Question& question, const Box& box, const std::fun
 
 void Visit::divide(const Box& box, const exec::Undecided& undecided) {
   parts = box.divide(undecided);
-  if (parts.empty()) unknown = fmt::format("{}: what runs here depends on the data, not just on the integer arguments", undecided.where.str());
+  if (parts.empty())
+    unknown = fmt::format("{}: what runs here depends on the data, not just on the integer arguments",
+                          undecided.where.str());
 }
 
 std::string explore(const Question& question, const std::function<Visit(const Box&)>& visit) {
   std::multimap<term::Wide, Box> pending{{0, question.wholeBox()}};
+  std::set<Box> queued;
   std::string unknown;
   int64_t workLeft = kTotalWork;
   while (!pending.empty()) {
     if (workLeft < 0) {
       if (!unknown.empty()) return unknown;
-      return fmt::format("the integer arguments take too many separate cases{}. Bound them with --arg", boundOf(question, pending.begin()->first));
+      return fmt::format("the integer arguments take too many separate cases{}. Bound them with --arg",
+                         boundOf(question, pending.begin()->first));
     }
     std::vector<Box> round;
-    for (auto next = pending.begin(); next != pending.end() && round.size() < kRound; ++next) round.push_back(next->second);
+    for (auto next = pending.begin(); next != pending.end() && round.size() < kRound; ++next)
+      round.push_back(next->second);
     std::vector<Visit> visits(round.size());
     try {
       question.options.deadline.check();
@@ -68,7 +77,9 @@ std::string explore(const Question& question, const std::function<Visit(const Bo
     for (const Visit& done : visits) {
       if (done.commit && !done.commit()) return "";
       workLeft -= kBoxWork + done.work;
-      for (const Box& part : done.parts) pending.emplace(part.magnitude(), part);
+      for (const Box& part : done.parts) {
+        if (!part.guardLoops || queued.insert(part).second) pending.emplace(part.magnitude(), part);
+      }
       if (done.unknown.empty() || !unknown.empty()) continue;
       unknown = done.unknown;
       workLeft = std::min(workLeft, kWorkAfterUnknown);

@@ -24,21 +24,26 @@ class Collector {
   Collector(Trial& trial, bool all) : trial_(trial), all_(all) {}
 
   /// One goal for each lane: each element where its type is known, or else each run of bytes from one value.
-  void compare(Goal::Kind kind, const Position& at, Terms expected, Terms actual, std::optional<ir::Element> element = {}) {
+  void compare(Goal::Kind kind, const Position& at, Terms expected, Terms actual,
+               std::optional<ir::Element> element = {}) {
     if (!all_ && std::ranges::equal(expected, actual)) return;
     for (size_t first = 0, count = 0; first < expected.size(); first += count) {
       const Position here = at + static_cast<int64_t>(first);
-      const ir::Element type = element.value_or(kind == Goal::Kind::Memory ? trial_.elementAt(here) : ir::Element::U8);
+      const ir::Element type =
+          element.value_or(kind == Goal::Kind::Memory ? trial_.elementAt(here) : ir::Element::U8);
       const size_t width = bytes(type);
-      const bool whole = here.offset % static_cast<int64_t>(width) == 0 && first + width <= expected.size() && expected[0].width() == 8 &&
-                         urem(here.frame, term::constant(64, width)).is(0);
+      const bool whole = here.offset % static_cast<int64_t>(width) == 0 && first + width <= expected.size() &&
+                         expected[0].width() == 8 && urem(here.frame, term::constant(64, width)).is(0);
       count = whole ? width : 1;
       while (!whole || width == 1) {
-        if (first + count == expected.size() || !continues(expected[first + count - 1], expected[first + count])) break;
+        if (first + count == expected.size() ||
+            !continues(expected[first + count - 1], expected[first + count]))
+          break;
         ++count;
       }
       Goal goal{kind, join(expected.subspan(first, count)), join(actual.subspan(first, count)), here};
-      if (goal.expected != goal.actual && trial_.question().options.nansEqual && whole && count == width && hasNans(type)) {
+      if (goal.expected != goal.actual && trial_.question().options.nansEqual && whole && count == width &&
+          hasNans(type)) {
         goal.expected = withOneNan(trial_.pool(), type, goal.expected);
         goal.actual = withOneNan(trial_.pool(), type, goal.actual);
       }
@@ -68,11 +73,13 @@ class Collector {
     std::vector<Position> pages(written.begin(), written.end());
     std::ranges::rotate(pages, std::ranges::upper_bound(pages, isa::kUnifiedBuffer, {}, &Position::buffer));
     for (const Position& start : pages) {
-      if (!scattered.contains(start.buffer)) compare(Goal::Kind::Memory, start, source.page(start).bytes, target.page(start).bytes);
+      if (!scattered.contains(start.buffer))
+        compare(Goal::Kind::Memory, start, source.page(start).bytes, target.page(start).bytes);
     }
   }
 
-  void compareResult(const Pair& pair, std::span<const isa::Value> source, std::span<const isa::Value> target) {
+  void compareResult(const Pair& pair, std::span<const isa::Value> source,
+                     std::span<const isa::Value> target) {
     const Question& question = trial_.question();
     const ir::Type& ours = question.function().resultTypes[pair.source];
     const ir::Type& theirs = question.target->function().resultTypes[pair.target];
@@ -84,7 +91,8 @@ class Collector {
       const Placement placement(ours, theirs);
       actual = placement.gather(target);
       for (const int gap : placement.gaps) {
-        if (question.options.gapsOut == Gaps::Zero) add({Goal::Kind::Gap, term::constant(8, 0), Placement::at(target, gap), at + gap});
+        if (question.options.gapsOut == Gaps::Zero)
+          add({Goal::Kind::Gap, term::constant(8, 0), Placement::at(target, gap), at + gap});
       }
     }
     if (ours.is(ir::Type::Kind::Pointer)) {
@@ -107,14 +115,17 @@ class Collector {
   std::vector<Goal> goals_;
 };
 
-void append(std::vector<Goal>& goals, std::vector<Goal> more) { std::ranges::move(more, std::back_inserter(goals)); }
+void append(std::vector<Goal>& goals, std::vector<Goal> more) {
+  std::ranges::move(more, std::back_inserter(goals));
+}
 
 }  // namespace
 
 std::vector<Goal> faultGoals(Side side, const exec::Outcome& outcome) {
   std::vector<Goal> goals;
   const auto avoid = [&](const exec::Fault& fault, Term when) {
-    if (side == Side::Target || fault.kind != exec::Fault::Kind::OutOfRange) goals.push_back(Goal::avoiding(side, fault, when));
+    if (side == Side::Target || fault.kind != exec::Fault::Kind::OutOfRange)
+      goals.push_back(Goal::avoiding(side, fault, when));
   };
   for (const exec::Risk& risk : outcome.risks) avoid(risk.fault, risk.when);
   if (outcome.fault) avoid(*outcome.fault, term::boolean(true));
@@ -126,13 +137,19 @@ std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outco
   Collector collector(trial, all);
   collector.compareMemory(source.memory, target.memory);
   for (const Pair& pair : question.results) {
-    collector.compareResult(pair, std::span(source.results).subspan(pair.source), std::span(target.results).subspan(pair.target));
+    collector.compareResult(pair, std::span(source.results).subspan(pair.source),
+                            std::span(target.results).subspan(pair.target));
   }
   if (!source.changedCtrl.isNone() || !target.changedCtrl.isNone()) {
-    // Languages start from different states. If only one program changes its own, that is what it must restore.
-    const auto entry = [](const exec::Program* program) { return term::constant(64, exec::initialCtrl(program->function().language)); };
-    collector.add({Goal::Kind::Ctrl, source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl,
-                   target.changedCtrl.isNone() ? entry(question.source) : target.changedCtrl, Position::fixed(isa::kUnifiedBuffer, 0)});
+    // Languages start from different states. If only one program changes its own, that is what it must
+    // restore.
+    const auto entry = [](const exec::Program* program) {
+      return term::constant(64, exec::initialCtrl(program->function().language));
+    };
+    collector.add({Goal::Kind::Ctrl,
+                   source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl,
+                   target.changedCtrl.isNone() ? entry(question.source) : target.changedCtrl,
+                   Position::fixed(isa::kUnifiedBuffer, 0)});
   }
   return collector.take();
 }

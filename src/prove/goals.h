@@ -21,7 +21,8 @@ struct Goal {
   std::optional<exec::Fault> fault;
 
   [[nodiscard]] static Goal avoiding(Side side, exec::Fault fault, term::Term when) {
-    return {Kind::Fault, term::boolean(false), when, exec::Position::fixed(fault.buffer, fault.offset), side, fault};
+    return {Kind::Fault, term::boolean(false), when, exec::Position::fixed(fault.buffer, fault.offset), side,
+            fault};
   }
 };
 
@@ -29,10 +30,12 @@ struct Goal {
 [[nodiscard]] std::vector<Goal> faultGoals(Side side, const exec::Outcome& outcome);
 
 /// That both leave the same bytes, results and CTRL state. With `all`, equal terms make goals too.
-[[nodiscard]] std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outcome& target, bool all = false);
+[[nodiscard]] std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outcome& target,
+                                              bool all = false);
 
 /// That the target stays within the memory which the source's accesses show to exist.
-[[nodiscard]] std::vector<Goal> extentGoals(const Question& question, exec::Outcome& source, exec::Outcome& target);
+[[nodiscard]] std::vector<Goal> extentGoals(const Question& question, exec::Outcome& source,
+                                            exec::Outcome& target);
 
 /// All three, in that order. An outcome that a fault stopped gives only faults.
 [[nodiscard]] std::vector<Goal> allGoals(Trial& trial, exec::Outcome& source, exec::Outcome& target);

@@ -19,7 +19,8 @@ std::optional<std::set<const Node*>> sharedNodes(Term a, Term b, size_t most) {
   // A node's users all have greater ids, so it is taken only once both sides have had their say.
   std::map<uint32_t, std::pair<const Node*, int>> pending;
   const auto reach = [&](Term term, int sides) {
-    if (!term.isConstant()) pending.try_emplace(term.node().id, &term.node(), 0).first->second.second |= sides;
+    if (!term.isConstant())
+      pending.try_emplace(term.node().id, &term.node(), 0).first->second.second |= sides;
   };
   reach(a, 1);
   reach(b, 2);
@@ -41,15 +42,20 @@ std::optional<std::set<const Node*>> sharedNodes(Term a, Term b, size_t most) {
 class LaneClass::Encoder {
  public:
   Encoder(LaneClass& result, std::set<const Node*> leaves, size_t mostSteps, std::vector<Input>& inputs)
-      : result_(result), leaves_(std::move(leaves)), left_(static_cast<int64_t>(mostSteps)), inputs_(inputs) {}
+      : result_(result),
+        leaves_(std::move(leaves)),
+        left_(static_cast<int64_t>(mostSteps)),
+        inputs_(inputs) {}
 
   [[nodiscard]] bool overflowed() const { return left_ < 0; }
 
   Operand encode(Term term) {
     const auto width = static_cast<uint8_t>(term.width());
-    if (term.isConstant() || overflowed()) return {.width = width, .value = term.isConstant() ? term.value() : 0};
+    if (term.isConstant() || overflowed())
+      return {.width = width, .value = term.isConstant() ? term.value() : 0};
     const Node& node = term.node();
-    if (node.kind == Kind::Variable || leaves_.contains(&node)) return {encodeLeaf(term), static_cast<uint8_t>(term.low() % 8), width};
+    if (node.kind == Kind::Variable || leaves_.contains(&node))
+      return {encodeLeaf(term), static_cast<uint8_t>(term.low() % 8), width};
     const auto [entry, isNew] = steps_.try_emplace({&node, -1});
     if (isNew) {
       --left_;
@@ -79,7 +85,8 @@ class LaneClass::Encoder {
       }
       bytes.insert(bytes.begin(), {entry->second, 0, 8});
     }
-    return bytes.size() == 1 ? bytes[0].step : add({Kind::Concat, static_cast<uint8_t>(bytes.size() * 8)}, bytes);
+    return bytes.size() == 1 ? bytes[0].step
+                             : add({Kind::Concat, static_cast<uint8_t>(bytes.size() * 8)}, bytes);
   }
 
   LaneClass& result_;
@@ -89,7 +96,8 @@ class LaneClass::Encoder {
   std::map<Input, int32_t> steps_;  ///< A whole node has byte -1.
 };
 
-std::optional<LaneClass> LaneClass::of(Term a, Term b, Depth depth, size_t mostSteps, std::vector<Input>& inputs) {
+std::optional<LaneClass> LaneClass::of(Term a, Term b, Depth depth, size_t mostSteps,
+                                       std::vector<Input>& inputs) {
   auto leaves = depth == Depth::Shared ? sharedNodes(a, b, mostSteps) : std::set<const Node*>{};
   if (!leaves) return std::nullopt;
   LaneClass result;
@@ -108,7 +116,8 @@ std::pair<Term, Term> LaneClass::build(term::Pool& pool, std::span<const Term> i
   auto nextInput = inputs.begin();
   const auto take = [&] {
     const Operand& operand = *nextOperand++;
-    return operand.step < 0 ? term::constant(operand.width, operand.value) : extract(values[operand.step], operand.low, operand.width);
+    return operand.step < 0 ? term::constant(operand.width, operand.value)
+                            : extract(values[operand.step], operand.low, operand.width);
   };
   std::vector<Term> operands;
   for (const Step& step : steps_) {

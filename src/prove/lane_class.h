@@ -19,11 +19,13 @@ class LaneClass {
   using Input = std::pair<const term::Node*, int>;
 
   /// Nothing, if the class would have more than `mostSteps` operations. `inputs` receives what was renamed.
-  [[nodiscard]] static std::optional<LaneClass> of(term::Term a, term::Term b, Depth depth, size_t mostSteps, std::vector<Input>& inputs);
+  [[nodiscard]] static std::optional<LaneClass> of(term::Term a, term::Term b, Depth depth, size_t mostSteps,
+                                                   std::vector<Input>& inputs);
 
   [[nodiscard]] size_t inputCount() const { return inputCount_; }
   /// The two terms, over these bytes.
-  [[nodiscard]] std::pair<term::Term, term::Term> build(term::Pool& pool, std::span<const term::Term> inputs) const;
+  [[nodiscard]] std::pair<term::Term, term::Term> build(term::Pool& pool,
+                                                        std::span<const term::Term> inputs) const;
 
   auto operator<=>(const LaneClass&) const = default;
 

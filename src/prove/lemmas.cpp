@@ -23,7 +23,8 @@ constexpr int32_t kLaneValue = 1 << 30;
 
 /// Bytes that make up small numbers, ties, extremes and NaNs in every format, or else any byte.
 uint8_t trialByte(int trial, size_t input) {
-  constexpr auto kCorners = std::to_array<uint8_t>({0, 0, 0, 1, 0x10, 0x38, 0x3c, 0x3f, 0x40, 0x47, 0x7f, 0x80, 0x80, 0xc0, 0xff, 0xff});
+  constexpr auto kCorners = std::to_array<uint8_t>(
+      {0, 0, 0, 1, 0x10, 0x38, 0x3c, 0x3f, 0x40, 0x47, 0x7f, 0x80, 0x80, 0xc0, 0xff, 0xff});
   const uint64_t random = scramble(trial, input);
   return trial % 2 == 0 ? kCorners[random % kCorners.size()] : static_cast<uint8_t>(random >> 8);
 }
@@ -44,7 +45,8 @@ std::optional<std::vector<uint8_t>> tryValues(const LaneClass& lanes, term::Pool
 Functions circuitsOf(Term term) {
   Functions found;
   visitNodes(std::array{term}, [&](const term::Node& node) {
-    if (node.kind == term::Kind::Apply && node.function->meaning == term::Function::Meaning::Exact) found.insert(node.function);
+    if (node.kind == term::Kind::Apply && node.function->meaning == term::Function::Meaning::Exact)
+      found.insert(node.function);
     return true;
   });
   return found;
@@ -58,7 +60,8 @@ term::Solution Lemmas::separate(Term a, Term b, Effort effort) {
   const Term value = (a.isConstant() ? b : a).node().pool->variable(a.width(), {kLaneValue, a.width()});
   const std::array query{eq(value, a), ne(value, b)};
   const unsigned full = options_.deadline.isSet() ? 0 : kFullEffort;
-  term::Solution solution = term::solve(query, options_.deadline, effort == Effort::Quick ? kQuickEffort : full);
+  term::Solution solution =
+      term::solve(query, options_.deadline, effort == Effort::Quick ? kQuickEffort : full);
   options_.deadline.check();
   solution.model.erase(value.node().symbol);
   if (solution.answer == Answer::Unsatisfiable) {
@@ -70,7 +73,8 @@ term::Solution Lemmas::separate(Term a, Term b, Effort effort) {
 }
 
 Lemmas::Lemma Lemmas::solve(const LaneClass& lanes, term::Pool::Options options, Effort effort) {
-  if (auto bytes = effort == Effort::Quick ? tryValues(lanes, options) : std::nullopt) return {Status::Refuted, std::move(*bytes)};
+  if (auto bytes = effort == Effort::Quick ? tryValues(lanes, options) : std::nullopt)
+    return {Status::Refuted, std::move(*bytes)};
   term::Pool pool(options);
   std::vector<Term> inputs;
   while (inputs.size() < lanes.inputCount()) inputs.push_back(pool.variable(8, {0, std::ssize(inputs)}));
@@ -79,8 +83,12 @@ Lemmas::Lemma Lemmas::solve(const LaneClass& lanes, term::Pool::Options options,
   const Functions theirs = circuitsOf(b);
 
   // First with the functions that both sides apply left uninterpreted, then with every circuit open.
-  const auto unshared = [&](const term::Function& function) { return !ours.contains(&function) || !theirs.contains(&function); };
-  const auto countUnshared = [&](const Functions& all) { return static_cast<size_t>(std::ranges::count_if(all, [&](const auto* f) { return unshared(*f); })); };
+  const auto unshared = [&](const term::Function& function) {
+    return !ours.contains(&function) || !theirs.contains(&function);
+  };
+  const auto countUnshared = [&](const Functions& all) {
+    return static_cast<size_t>(std::ranges::count_if(all, [&](const auto* f) { return unshared(*f); }));
+  };
   const size_t total = ours.size() + theirs.size();
   const size_t few = countUnshared(ours) + countUnshared(theirs);
   term::Solution solution;
@@ -88,7 +96,8 @@ Lemmas::Lemma Lemmas::solve(const LaneClass& lanes, term::Pool::Options options,
   if (effort == Effort::Quick || total == 0) {
     solution = separate(a, b, effort);
   } else {
-    if (few > 0 && few < total && few <= kMostCircuits) solution = separate(expand(a, unshared), expand(b, unshared), effort);
+    if (few > 0 && few < total && few <= kMostCircuits)
+      solution = separate(expand(a, unshared), expand(b, unshared), effort);
     precise = solution.answer != Answer::Unsatisfiable && total <= kMostCircuits;
     if (precise) solution = separate(expand(a), expand(b), effort);
   }
@@ -103,7 +112,8 @@ Lemmas::Lemma Lemmas::decide(const LaneClass& lanes, term::Pool::Options pool, E
   std::unique_lock lock(mutex_);
   const auto known = known_.find(lanes);
   const bool tried = known != known_.end();
-  if (tried && (known->second.first.status != Status::Open || known->second.second >= effort)) return known->second.first;
+  if (tried && (known->second.first.status != Status::Open || known->second.second >= effort))
+    return known->second.first;
   lock.unlock();
   Lemma lemma = tried ? Lemma{} : solve(lanes, pool, Effort::Quick);
   if (lemma.status == Status::Open && effort == Effort::Full) lemma = solve(lanes, pool, effort);
@@ -114,7 +124,8 @@ Lemmas::Lemma Lemmas::decide(const LaneClass& lanes, term::Pool::Options pool, E
 
 int Lemmas::provedClasses() const {
   const std::scoped_lock lock(mutex_);
-  return static_cast<int>(std::ranges::count_if(known_, [](const auto& entry) { return entry.second.first.status == Status::Proved; }));
+  return static_cast<int>(std::ranges::count_if(
+      known_, [](const auto& entry) { return entry.second.first.status == Status::Proved; }));
 }
 
 std::set<std::string> Lemmas::queries() const {

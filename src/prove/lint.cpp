@@ -92,8 +92,7 @@ class Inspector {
     if (findings.contains(key)) return;
     const Judgement judgement = discharger_.judge(term::boolean(false), risk.when, Effort::Full);
     if (judgement.status == Status::Proved) return;
-    const bool stopped =
-        judgement.status == Status::Refuted && runSample(trial_.sampleOf(box_, judgement.model));
+    const bool stopped = judgement.status == Status::Refuted && runSample(trial_.sampleOf(judgement.model));
     if (stopped || findings.contains(key)) return;
     if (visit_.parts.empty()) visit_.parts = box_.divide({Need::Fewer, risk.when});
     if (visit_.parts.empty())

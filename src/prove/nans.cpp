@@ -19,12 +19,14 @@ constexpr std::string_view kPrefix = "nanfilter.";
 const std::map<Element, std::array<term::Function, 2>>& filters() {
   static const auto kFilters = [] {
     std::map<Element, std::array<term::Function, 2>> all;
-    for (const Element element : {Element::F16, Element::BF16, Element::F32, Element::F64, Element::E4M3, Element::E5M2, Element::HiF8, Element::E8M0}) {
+    for (const Element element : {Element::F16, Element::BF16, Element::F32, Element::F64, Element::E4M3,
+                                  Element::E5M2, Element::HiF8, Element::E8M0}) {
       const auto replacing = [element](uint64_t with) {
         return term::Function{.name = fmt::format("{}{}.{:x}", kPrefix, spelling(element), with),
                               .width = bits(element),
                               .define = [=](term::Pool&, std::span<const Term> x) {
-                                return ite(numeric::isNan(element, x[0]), term::constant(x[0].width(), with), x[0]);
+                                return ite(numeric::isNan(element, x[0]), term::constant(x[0].width(), with),
+                                           x[0]);
                               }};
       };
       all[element] = {replacing(0), replacing(numeric::parseValue(element, "nan").value())};
@@ -38,9 +40,13 @@ const std::map<Element, std::array<term::Function, 2>>& filters() {
 
 bool hasNans(Element element) { return filters().contains(element); }
 
-Term withoutNan(term::Pool& pool, Element element, Term value) { return pool.apply(filters().at(element)[0], {value}); }
+Term withoutNan(term::Pool& pool, Element element, Term value) {
+  return pool.apply(filters().at(element)[0], {value});
+}
 
-Term withOneNan(term::Pool& pool, Element element, Term value) { return pool.apply(filters().at(element)[1], {value}); }
+Term withOneNan(term::Pool& pool, Element element, Term value) {
+  return pool.apply(filters().at(element)[1], {value});
+}
 
 bool filtersNans(const term::Function& function) { return function.name.starts_with(kPrefix); }
 

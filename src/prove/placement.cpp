@@ -3,7 +3,8 @@
 namespace lanesmith::prove {
 
 ir::Type laidOut(ir::Type logical, const ir::Type& physical) {
-  if (logical.is(ir::Type::Kind::LogicalMask) && logical.element == ir::Element::I1) logical.element = physical.element;
+  if (logical.is(ir::Type::Kind::LogicalMask) && logical.element == ir::Element::I1)
+    logical.element = physical.element;
   return logical;
 }
 
@@ -16,7 +17,8 @@ Placement::Placement(const ir::Type& logical, const ir::Type& physical) {
   for (int index = 0; index < type.lanes; ++index) {
     const ir::Place place = placeOf(type, index);
     const int first = place.reg * ir::kRegisterBytes + place.lane * width;
-    for (int byte = 0; byte < (isMask ? 1 : width * stride); ++byte) (byte < width ? elements : gaps).push_back(first + byte);
+    for (int byte = 0; byte < (isMask ? 1 : width * stride); ++byte)
+      (byte < width ? elements : gaps).push_back(first + byte);
   }
 }
 

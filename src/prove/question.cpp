@@ -34,7 +34,9 @@ int holders(const ir::Type& logical, Types others) {
   if (!isLogical(logical) || !others[0].is(physical)) return 0;
   const int count = ir::registerCount(laidOut(logical, others[0]));
   if (count > std::ssize(others)) return 0;
-  return std::ranges::all_of(others.first(count), [&](const ir::Type& type) { return type.is(physical); }) ? count : 0;
+  return std::ranges::all_of(others.first(count), [&](const ir::Type& type) { return type.is(physical); })
+             ? count
+             : 0;
 }
 
 std::vector<Pair> pairUp(std::string_view what, Types source, Types target, const Location& where) {
@@ -45,14 +47,17 @@ std::vector<Pair> pairUp(std::string_view what, Types source, Types target, cons
     const ir::Type& b = target[next.target];
     next.targetCount = isLogical(a) && !isLogical(b) ? holders(a, target.subspan(next.target)) : 1;
     next.sourceCount = isLogical(b) && !isLogical(a) ? holders(b, source.subspan(next.source)) : 1;
-    if (next.sourceCount == 0 || next.targetCount == 0 || (isLogical(a) == isLogical(b) && !interchangeable(a, b))) {
-      throw Error(where, fmt::format("{} {} of the source is {}, which does not pair with the target's {}", what, next.source, spelling(a), spelling(b)));
+    if (next.sourceCount == 0 || next.targetCount == 0 ||
+        (isLogical(a) == isLogical(b) && !interchangeable(a, b))) {
+      throw Error(where, fmt::format("{} {} of the source is {}, which does not pair with the target's {}",
+                                     what, next.source, spelling(a), spelling(b)));
     }
     pairs.push_back(next);
     next = {.source = next.source + next.sourceCount, .target = next.target + next.targetCount};
   }
   if (next.source < std::ssize(source) || next.target < std::ssize(target)) {
-    throw Error(where, fmt::format("the source has {} {}{} and the target has {}, so they do not pair", source.size(), what, source.size() == 1 ? "" : "s", target.size()));
+    throw Error(where, fmt::format("the source has {} {}{} and the target has {}, so they do not pair",
+                                   source.size(), what, source.size() == 1 ? "" : "s", target.size()));
   }
   return pairs;
 }
@@ -61,7 +66,9 @@ Range intersect(const Range& a, const Range& b) { return {std::max(a.low, b.low)
 
 /// What both types can hold. Two unsigned 64-bit integers range over all bit patterns, as signed values.
 Range sharedRange(ir::Element a, ir::Element b) {
-  const auto own = [](ir::Element type) { return zeroExtends(type) ? term::unsignedRange(bits(type)) : term::signedRange(bits(type)); };
+  const auto own = [](ir::Element type) {
+    return zeroExtends(type) ? term::unsignedRange(bits(type)) : term::signedRange(bits(type));
+  };
   const Range both = intersect(own(a), own(b));
   return both.within(term::signedRange(64)) ? both : term::signedRange(64);
 }
@@ -82,7 +89,9 @@ std::vector<ir::Type> argumentTypes(const ir::Function& function) {
 
 bool isLogical(const ir::Type& type) { return type.is(Kind::LogicalVector) || type.is(Kind::LogicalMask); }
 
-term::Term widen(ir::Element type, term::Term value) { return zeroExtends(type) ? zext(value, 64) : sext(value, 64); }
+term::Term widen(ir::Element type, term::Term value) {
+  return zeroExtends(type) ? zext(value, 64) : sext(value, 64);
+}
 
 Question::Question(const exec::Program& first, const exec::Program* second, Options given)
     : source(&first), target(second), options(std::move(given)) {
@@ -92,20 +101,24 @@ Question::Question(const exec::Program& first, const exec::Program* second, Opti
   arguments = pairUp("argument", ours, theirs, other.location);
   results = pairUp("result", function().resultTypes, other.resultTypes, other.location);
   for (const Pair& pair : arguments) {
-    if (ours[pair.source].is(Kind::Align)) throw Error(function().location, "an align state cannot be an argument");
+    if (ours[pair.source].is(Kind::Align))
+      throw Error(function().location, "an align state cannot be an argument");
     if (!isIntegerScalar(ours[pair.source])) continue;
-    Parameter parameter{exec::nameOf(function(), pair.source), pair.source, sharedRange(ours[pair.source].element, theirs[pair.target].element)};
+    Parameter parameter{exec::nameOf(function(), pair.source), pair.source,
+                        sharedRange(ours[pair.source].element, theirs[pair.target].element)};
     const auto constraint = options.arguments.find(pair.source);
     if (constraint != options.arguments.end() && constraint->second.range) {
       Range wanted{constraint->second.range->first, constraint->second.range->second};
-      if (ours[pair.source].element == ir::Element::I1) wanted = {wanted.low != 0 && wanted.high != 0, wanted.low != 0 || wanted.high != 0};
+      if (ours[pair.source].element == ir::Element::I1)
+        wanted = {wanted.low != 0 && wanted.high != 0, wanted.low != 0 || wanted.high != 0};
       parameter.range = intersect(parameter.range, wanted);
       parameter.constrained = true;
     }
     parameters.push_back(std::move(parameter));
   }
   if (asksForBlocks(function()) || asksForBlocks(other)) {
-    parameters.insert(parameters.end(), {{"block_idx", -1, {0, kBlocks - 1}}, {"block_num", -1, {1, kBlocks}}});
+    parameters.insert(parameters.end(),
+                      {{"block_idx", -1, {0, kBlocks - 1}}, {"block_num", -1, {1, kBlocks}}});
   }
 }
 
@@ -115,13 +128,17 @@ Box Question::wholeBox() const {
   return box;
 }
 
-bool Question::compares(isa::BufferId buffer) const { return options.compareOnly.empty() || std::ranges::count(options.compareOnly, buffer) > 0; }
+bool Question::compares(isa::BufferId buffer) const {
+  return options.compareOnly.empty() || std::ranges::count(options.compareOnly, buffer) > 0;
+}
 
 std::vector<std::pair<std::string, std::string>> Question::spell(const std::vector<int64_t>& integers) const {
   std::vector<std::pair<std::string, std::string>> scalars;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    const bool isUnsigned = parameters[i].argument >= 0 && zeroExtends(exec::elementOf(function(), parameters[i].argument));
-    scalars.emplace_back(parameters[i].name, isUnsigned ? std::to_string(static_cast<uint64_t>(integers[i])) : std::to_string(integers[i]));
+    const bool isUnsigned =
+        parameters[i].argument >= 0 && zeroExtends(exec::elementOf(function(), parameters[i].argument));
+    scalars.emplace_back(parameters[i].name, isUnsigned ? std::to_string(static_cast<uint64_t>(integers[i]))
+                                                        : std::to_string(integers[i]));
   }
   return scalars;
 }

@@ -43,7 +43,8 @@ struct Question {
   [[nodiscard]] Box wholeBox() const;
   [[nodiscard]] bool compares(isa::BufferId buffer) const;
   /// Names and values, as `--arg` takes them.
-  [[nodiscard]] std::vector<std::pair<std::string, std::string>> spell(const std::vector<int64_t>& integers) const;
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> spell(
+      const std::vector<int64_t>& integers) const;
 };
 
 [[nodiscard]] std::vector<ir::Type> argumentTypes(const ir::Function& function);

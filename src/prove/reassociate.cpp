@@ -16,13 +16,17 @@ using term::Term;
 /// A shared subtree counts once for each use, so a tree can be far larger than its term.
 constexpr size_t kMostLeaves = 1 << 18;
 
+/// The low bits of a wider integer sum are the sum of its operands' low bits, so those count too.
 bool sameOperation(const Node& node, Term operand) {
-  return !operand.isConstant() && operand.width() == operand.node().width && operand.node().bounds == nullptr &&
-         operand.node().kind == node.kind && operand.node().function == node.function;
+  if (operand.isConstant() || operand.low() != 0) return false;
+  const Node& inner = operand.node();
+  return inner.kind == node.kind && inner.function == node.function && inner.bounds == nullptr &&
+         (inner.width == node.width || node.kind != Kind::Apply);
 }
 
 bool associates(const Node& node, const term::Pool::Options& options) {
-  if (node.kind != Kind::Apply) return (node.kind >= Kind::And && node.kind <= Kind::Add) || node.kind == Kind::Mul;
+  if (node.kind != Kind::Apply)
+    return (node.kind >= Kind::And && node.kind <= Kind::Add) || node.kind == Kind::Mul;
   const Order order = node.function->order;
   return order == Order::Free || (order == Order::Sum && options.reorder) ||
          (order == Order::FreeButForNan && (options.nansEqual || options.reorder));
@@ -30,7 +34,8 @@ bool associates(const Node& node, const term::Pool::Options& options) {
 
 bool precedes(Term a, Term b) {
   const auto key = [](Term term) {
-    return std::tuple(!isBounded(term), !term.isConstant(), term.isConstant() ? term.value() : term.node().id, term.low());
+    return std::tuple(!isBounded(term), !term.isConstant(), term.isConstant() ? term.value() : term.node().id,
+                      term.low());
   };
   return key(a) < key(b);
 }
@@ -47,14 +52,19 @@ void prune(const term::Function& function, std::vector<Term>& leaves) {
 }  // namespace
 
 Reassociator::Reassociator(term::Pool& pool)
-    : pool_(pool), rewriter_(pool, [this](const Node& node, std::span<const Term> operands) { return rewrite(node, operands); }) {}
+    : pool_(pool), rewriter_(pool, [this](const Node& node, std::span<const Term> operands) {
+        return rewrite(node, operands);
+      }) {}
 
 Term Reassociator::rewrite(const Node& node, std::span<const Term> operands) {
   if (node.bounds != nullptr) return Term::sliceOf(&node, 0, node.width);
   const term::Pool::Options& options = pool_.options();
   if (!associates(node, options)) {
-    const bool commutes = node.kind == Kind::Apply && node.function->order != Order::Fixed && (options.nansEqual || options.reorder);
-    return commutes && precedes(operands[1], operands[0]) ? pool_.apply(*node.function, {operands[1], operands[0]}) : Term{};
+    const bool commutes = node.kind == Kind::Apply && node.function->order != Order::Fixed &&
+                          (options.nansEqual || options.reorder);
+    return commutes && precedes(operands[1], operands[0])
+               ? pool_.apply(*node.function, {operands[1], operands[0]})
+               : Term{};
   }
   if (!roots_.contains(&node)) return {};
   std::vector<Term> leaves;
@@ -62,7 +72,7 @@ Term Reassociator::rewrite(const Node& node, std::span<const Term> operands) {
     const Term next = pending.back();
     pending.pop_back();
     if (sameOperation(node, next)) {
-      pending.insert(pending.end(), next.node().operands.begin(), next.node().operands.end());
+      for (const Term operand : next.node().operands) pending.push_back(extract(operand, 0, node.width));
     } else {
       leaves.push_back(next);
     }

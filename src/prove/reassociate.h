@@ -6,8 +6,8 @@
 
 namespace lanesmith::prove {
 
-/// Puts the operands of each tree of one associative or commutative operation into a fixed order, as far as the
-/// pool's options allow. A solver cannot do that for a reduction of any size.
+/// Puts the operands of each tree of one associative or commutative operation into a fixed order, as far as
+/// the pool's options allow. A solver cannot do that for a reduction of any size.
 class Reassociator {
  public:
   explicit Reassociator(term::Pool& pool);
@@ -22,7 +22,8 @@ class Reassociator {
   term::Pool& pool_;
   term::Rewriter rewriter_;
   std::unordered_set<const term::Node*> seen_;
-  std::unordered_set<const term::Node*> roots_;  ///< Of trees. Flattening every inner node would be quadratic.
+  std::unordered_set<const term::Node*>
+      roots_;  ///< Of trees. Flattening every inner node would be quadratic.
 };
 
 }  // namespace lanesmith::prove

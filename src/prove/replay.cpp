@@ -25,14 +25,26 @@ std::vector<uint8_t> contentsOnEntry(Trial& trial, isa::BufferId buffer, int64_t
   return bytes;
 }
 
-Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal, std::span<const exec::Outcome> outcomes) {
-  const auto bitsOf = [](Term term) { return term.isConstant() ? std::optional(term.value()) : std::nullopt; };
-  Violation violation{sample, goal.kind, goal.at.buffer, goal.at.offset, goal.actual.width(), bitsOf(goal.expected), bitsOf(goal.actual), goal.side, goal.fault};
+Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal,
+                      std::span<const exec::Outcome> outcomes) {
+  const auto bitsOf = [](Term term) {
+    return term.isConstant() ? std::optional(term.value()) : std::nullopt;
+  };
+  Violation violation{sample,
+                      goal.kind,
+                      goal.at.buffer,
+                      goal.at.offset,
+                      goal.actual.width(),
+                      bitsOf(goal.expected),
+                      bitsOf(goal.actual),
+                      goal.side,
+                      goal.fault};
   std::map<isa::BufferId, int64_t> sizes;
   for (const exec::Outcome& outcome : outcomes) {
     for (const exec::Footprint& access : outcome.footprints) {
       // Whole words, so that no element is cut.
-      sizes[access.at.buffer] = std::max(sizes[access.at.buffer], (access.at.offset + access.length + 7) / 8 * 8);
+      sizes[access.at.buffer] =
+          std::max(sizes[access.at.buffer], (access.at.offset + access.length + 7) / 8 * 8);
     }
   }
   const Question& question = trial.question();
@@ -41,11 +53,13 @@ Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal, std:
     exec::Datum& datum = violation.inputs.emplace_back();
     const auto parameter = std::ranges::find(question.parameters, position, &Parameter::argument);
     if (parameter != question.parameters.end()) {
-      datum.scalar = sample.integers[parameter - question.parameters.begin()] & term::lowBits(bits(type.element));
+      datum.scalar =
+          sample.integers[parameter - question.parameters.begin()] & term::lowBits(bits(type.element));
     } else if (type.is(ir::Type::Kind::Pointer)) {
       datum.bytes = contentsOnEntry(trial, position, sizes[position]);
     } else {
-      const exec::Datum raw{.bytes = contentsOnEntry(trial, position, static_cast<int64_t>(exec::bytesOf(type)))};
+      const exec::Datum raw{.bytes =
+                                contentsOnEntry(trial, position, static_cast<int64_t>(exec::bytesOf(type)))};
       std::vector<Term> bytes(raw.bytes.size());
       exec::fillFrom(raw.bytes, 0, bytes);
       datum = exec::toDatum(type, exec::argumentFrom(type, position, bytes));
@@ -57,7 +71,9 @@ Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal, std:
 
 bool neverHolds(const Goal& goal, const Options& options) {
   // A sum that may be reordered has no one value, so its circuit stays shut.
-  const auto opens = [&](const term::Function& function) { return !options.reorderReductions || function.order != term::Function::Order::Sum; };
+  const auto opens = [&](const term::Function& function) {
+    return !options.reorderReductions || function.order != term::Function::Order::Sum;
+  };
   const std::array holds{eq(expand(goal.expected, opens), expand(goal.actual, opens))};
   return term::solve(holds, options.deadline, kEffort).answer == term::Solution::Answer::Unsatisfiable;
 }
@@ -85,8 +101,10 @@ Replay compare(Trial& trial, const Sample& sample, const Goal* only) {
     outcomes.push_back(trial.run(Side::Target));
     goals = allGoals(trial, outcomes[0], outcomes[1]);
   }
-  if (only != nullptr) std::erase_if(goals, [&](const Goal& goal) { return goal.kind != only->kind || goal.at != only->at; });
-  const auto certain = std::ranges::find_if(goals, [](const Goal& goal) { return ne(goal.expected, goal.actual).is(1); });
+  if (only != nullptr)
+    std::erase_if(goals, [&](const Goal& goal) { return goal.kind != only->kind || goal.at != only->at; });
+  const auto certain =
+      std::ranges::find_if(goals, [](const Goal& goal) { return ne(goal.expected, goal.actual).is(1); });
   if (certain != goals.end()) return {violationOf(trial, sample, *certain, outcomes)};
   Replay result;
   std::vector<std::pair<Term, Term>> tried;

@@ -14,7 +14,7 @@ struct Violation {
   Goal::Kind kind = Goal::Kind::Memory;
   isa::BufferId buffer = isa::kUnifiedBuffer;
   int64_t offset = 0;
-  int width = 0;                   ///< Of the two values.
+  int width = 0;                     ///< Of the two values.
   std::optional<uint64_t> expected;  ///< Nothing where its bits are unspecified, as a NaN's are.
   std::optional<uint64_t> actual;
   Side side = Side::Target;
@@ -25,7 +25,8 @@ struct Violation {
 
 struct Replay {
   std::optional<Violation> violation;
-  std::optional<exec::Fault> leavesMemory;  ///< How the source does, which puts the sample outside the domain.
+  std::optional<exec::Fault>
+      leavesMemory;  ///< How the source does, which puts the sample outside the domain.
   /// What the programs may differ through, if the specs leave that open.
   std::string openFact;
   bool onlyNanBits = false;

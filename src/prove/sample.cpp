@@ -6,11 +6,13 @@
 namespace lanesmith::prove {
 namespace {
 
-uint64_t draw(Sample::Filler filler, ir::Element element, const std::vector<uint64_t>& corners, uint64_t random) {
+uint64_t draw(Sample::Filler filler, ir::Element element, const std::vector<uint64_t>& corners,
+              uint64_t random) {
   if (filler == Sample::Filler::Zeros) return 0;
   if (filler == Sample::Filler::RandomBits || numeric::numberBits(element) != bits(element)) return random;
   if (filler == Sample::Filler::Corners) return corners[random % corners.size()];
-  if (filler == Sample::Filler::WholeNumbers || isInteger(element)) return numeric::fromDouble(element, static_cast<double>(random % 16 + 1));
+  if (filler == Sample::Filler::WholeNumbers || isInteger(element))
+    return numeric::fromDouble(element, static_cast<double>(random % 16 + 1));
   constexpr double kToRangeOfFour = 0x1p-61;
   return numeric::fromDouble(element, static_cast<double>(static_cast<int64_t>(random)) * kToRangeOfFour);
 }
@@ -19,18 +21,21 @@ uint64_t draw(Sample::Filler filler, ir::Element element, const std::vector<uint
 
 uint64_t scramble(uint64_t a, uint64_t b) {
   uint64_t mixed = (a + 1) * 0x9E3779B97F4A7C15 + b;
-  for (const uint64_t factor : {0xBF58476D1CE4E5B9, 0x94D049BB133111EB}) mixed = (mixed ^ mixed >> 30) * factor;
+  for (const uint64_t factor : {0xBF58476D1CE4E5B9, 0x94D049BB133111EB})
+    mixed = (mixed ^ mixed >> 30) * factor;
   return mixed ^ mixed >> 31;
 }
 
 void Sample::fill(const exec::Position& at, ir::Element element, std::span<term::Term> out) const {
-  const std::vector<uint64_t> corners = filler == Filler::Corners ? numeric::interestingValues(element) : std::vector<uint64_t>{};
+  const std::vector<uint64_t> corners =
+      filler == Filler::Corners ? numeric::interestingValues(element) : std::vector<uint64_t>{};
   const int width = ir::bytes(element);
   uint64_t value = 0;
   for (int64_t i = 0; i < std::ssize(out); ++i) {
     const int64_t offset = at.offset + i;
     const int64_t byte = offset & (width - 1);
-    if (i == 0 || byte == 0) value = draw(filler, element, corners, scramble(scramble(seed, at.buffer), offset - byte));
+    if (i == 0 || byte == 0)
+      value = draw(filler, element, corners, scramble(scramble(seed, at.buffer), offset - byte));
     const auto listed = bytes.find({at.buffer, offset});
     out[i] = term::constant(8, listed != bytes.end() ? listed->second : value >> (8 * byte));
   }
@@ -41,7 +46,8 @@ std::vector<Sample> trialSamples(const std::vector<int64_t>& integers) {
   std::vector<Sample> samples;
   for (const Sample::Filler filler : {WholeNumbers, Fractions, RandomBits, Corners}) {
     const uint64_t seed = samples.size();
-    samples.push_back({.integers = integers, .filler = filler, .seed = seed, .junk = seed < 2 ? 0 : scramble(seed, seed)});
+    samples.push_back(
+        {.integers = integers, .filler = filler, .seed = seed, .junk = seed < 2 ? 0 : scramble(seed, seed)});
   }
   return samples;
 }

@@ -22,8 +22,8 @@ struct Group {
   std::vector<Range> bytes;  ///< Sorted, and apart.
 };
 
-[[noreturn]] void fail(const ir::Op& op, Term a, Term b) {
-  throw exec::Undecided{exec::Undecided::Need::Fewer, a == b ? a : a ^ b, 0, op.location};
+[[noreturn]] void unroll(const ir::Op& op, Term period) {
+  throw exec::Undecided{exec::Undecided::Need::Unroll, period, 0, op.location};
 }
 
 /// Whether the frame moves with the period by a constant stride. Throws if it moves in any other way.
@@ -34,12 +34,12 @@ bool movesSteadily(const exec::Footprint& access) {
     for (const auto& [part, stride] : toLinear(access.at.frame).parts) {
       moves |= part == &access.period.node();
       visitNodes(part->operands, [&](const term::Node& node) {
-        if (&node == &access.period.node()) fail(*access.op, access.period, access.period);
+        if (&node == &access.period.node()) unroll(*access.op, access.period);
         return true;
       });
     }
   }
-  if (access.isStore && !moves) fail(*access.op, access.period, access.period);
+  if (access.isStore && !moves) unroll(*access.op, access.period);
   return moves;
 }
 
@@ -49,8 +49,12 @@ std::vector<Group> groupsOf(std::span<const exec::Outcome* const> outcomes) {
     for (const exec::Footprint& access : outcome->footprints) {
       const Term period = movesSteadily(access) ? access.period : Term{};
       // Computed addresses count as one frame, which may be anywhere.
-      const exec::Position frame{access.at.buffer, access.at.isComputed() ? term::constant(64, 0) : access.at.frame, access.at.isComputed()};
-      Group& group = groups.try_emplace({frame, access.isStore}, Group{frame, access.isStore, period, access.op}).first->second;
+      const exec::Position frame{access.at.buffer,
+                                 access.at.isComputed() ? term::constant(64, 0) : access.at.frame,
+                                 access.at.isComputed()};
+      Group& group =
+          groups.try_emplace({frame, access.isStore}, Group{frame, access.isStore, period, access.op})
+              .first->second;
       group.bytes.push_back({access.at.offset, Wide{access.at.offset} + access.length - 1});
     }
   }
@@ -84,7 +88,8 @@ bool canMeet(const Group& a, const Group& b, const Range& shifts, Wide stride) {
 
 Wide strideOf(const term::Linear& linear, Wide known = 0) {
   auto stride = static_cast<uint64_t>(known);
-  for (const auto& [node, coefficient] : linear.parts) stride = std::gcd(stride, static_cast<uint64_t>(coefficient < 0 ? -Wide{coefficient} : coefficient));
+  for (const auto& [node, coefficient] : linear.parts)
+    stride = std::gcd(stride, static_cast<uint64_t>(coefficient < 0 ? -Wide{coefficient} : coefficient));
   return stride;
 }
 
@@ -110,12 +115,20 @@ bool canMeet(const Group& a, const Group& b) {
 }  // namespace
 
 void requireSeparate(std::span<const exec::Outcome* const> outcomes) {
-  const auto isPlain = [](const exec::Footprint& access) { return access.at.frame.isConstant() && access.period.isNone(); };
-  if (std::ranges::all_of(outcomes, [&](const exec::Outcome* outcome) { return std::ranges::all_of(outcome->footprints, isPlain); })) return;
+  const auto isPlain = [](const exec::Footprint& access) {
+    return access.at.frame.isConstant() && access.period.isNone();
+  };
+  if (std::ranges::all_of(outcomes, [&](const exec::Outcome* outcome) {
+        return std::ranges::all_of(outcome->footprints, isPlain);
+      }))
+    return;
   const std::vector<Group> groups = groupsOf(outcomes);
   for (const Group& a : groups) {
     for (const Group& b : groups) {
-      if (a.isStore && a.frame.buffer == b.frame.buffer && canMeet(a, b)) fail(*a.op, a.frame.frame, b.frame.frame);
+      if (!a.isStore || a.frame.buffer != b.frame.buffer || !canMeet(a, b)) continue;
+      const auto moving = std::ranges::find_if_not(groups, &Term::isNone, &Group::period);
+      if (moving != groups.end()) unroll(*a.op, moving->period);
+      throw exec::Undecided{exec::Undecided::Need::Fewer, a.frame.frame ^ b.frame.frame, 0, a.op->location};
     }
   }
 }

@@ -11,7 +11,8 @@ using exec::Position;
 using term::Term;
 
 void assign(Sample& sample, const Position& at, ir::Element element, uint64_t bits) {
-  for (int byte = 0; byte < bytes(element); ++byte) sample.bytes[{at.buffer, at.offset + byte}] = static_cast<uint8_t>(bits >> (8 * byte));
+  for (int byte = 0; byte < bytes(element); ++byte)
+    sample.bytes[{at.buffer, at.offset + byte}] = static_cast<uint8_t>(bits >> (8 * byte));
 }
 
 /// Evaluates just the goal, which is far cheaper than a replay.
@@ -28,10 +29,12 @@ bool tellsApart(const Trial& trial, const Goal& goal, const Sample& sample) {
 }
 
 /// One input takes an interesting value while the rest are all zero, or all one.
-std::optional<Sample> plainSample(const Trial& trial, const Goal& goal, const Sample& blank, std::span<const Position> inputs) {
+std::optional<Sample> plainSample(const Trial& trial, const Goal& goal, const Sample& blank,
+                                  std::span<const Position> inputs) {
   for (const double rest : {0.0, 1.0}) {
     Sample base = blank;
-    for (const Position& at : inputs) assign(base, at, trial.elementAt(at), numeric::fromDouble(trial.elementAt(at), rest));
+    for (const Position& at : inputs)
+      assign(base, at, trial.elementAt(at), numeric::fromDouble(trial.elementAt(at), rest));
     for (const Position& at : inputs) {
       for (const uint64_t bits : numeric::interestingValues(trial.elementAt(at))) {
         Sample sample = base;
@@ -47,19 +50,23 @@ std::optional<Sample> plainSample(const Trial& trial, const Goal& goal, const Sa
 
 uint64_t inputOf(const Violation& violation, const Position& at, ir::Element element) {
   const bool isArgument = at.buffer != isa::kUnifiedBuffer;
-  const std::vector<uint8_t>& contents = isArgument ? violation.inputs[at.buffer].bytes : violation.unifiedBuffer;
+  const std::vector<uint8_t>& contents =
+      isArgument ? violation.inputs[at.buffer].bytes : violation.unifiedBuffer;
   uint64_t bits = isArgument ? violation.inputs[at.buffer].scalar : 0;
-  for (int byte = 0; byte < bytes(element) && at.offset + byte < std::ssize(contents); ++byte) bits |= uint64_t{contents[at.offset + byte]} << (8 * byte);
+  for (int byte = 0; byte < bytes(element) && at.offset + byte < std::ssize(contents); ++byte)
+    bits |= uint64_t{contents[at.offset + byte]} << (8 * byte);
   return bits;
 }
 
 std::optional<Violation> simplestViolation(Trial& trial, const Goal& goal, const Violation& known) {
-  const std::vector<Position> inputs = Speller(trial).inputsOf(std::array{goal.expected, goal.actual}, kMostInputs);
+  const std::vector<Position> inputs =
+      Speller(trial).inputsOf(std::array{goal.expected, goal.actual}, kMostInputs);
   Sample sample{.integers = known.sample.integers, .junk = known.sample.junk};
   if (const auto plain = plainSample(trial, goal, sample, inputs)) {
     sample = *plain;
   } else {
-    for (const Position& at : inputs) assign(sample, at, trial.elementAt(at), inputOf(known, at, trial.elementAt(at)));
+    for (const Position& at : inputs)
+      assign(sample, at, trial.elementAt(at), inputOf(known, at, trial.elementAt(at)));
   }
   return replay(trial.question(), sample, &goal).violation;
 }

@@ -22,7 +22,8 @@ std::string Speller::input(exec::InputByte first, int bits) const {
   const int64_t byte = first.offset % width;
   const std::string name = exec::nameOf(function, first.argument, first.offset - byte);
   if (byte == 0 && bits == width * 8) return name;
-  if (byte * 8 + bits <= int64_t{width} * 8) return fmt::format("{}<{}:{}>", name, byte * 8 + bits - 1, byte * 8);
+  if (byte * 8 + bits <= int64_t{width} * 8)
+    return fmt::format("{}<{}:{}>", name, byte * 8 + bits - 1, byte * 8);
   return fmt::format("{}..{}", name, exec::nameOf(function, first.argument, first.offset + (bits - 1) / 8));
 }
 
@@ -32,10 +33,14 @@ std::string Speller::node(const term::Node& node, int depth) const {
   if (depth == 0) return "...";
   std::vector<std::string> operands;
   for (const Term operand : node.operands) operands.push_back((*this)(operand, depth - 1));
-  if (node.kind == Kind::Concat && node.operands.size() == 2 && node.operands[0].is(0)) return fmt::format("zext({})", operands[1]);
-  static constexpr auto kNames = std::to_array<std::string_view>({"concat", "sext", "select", "not", "and", "or", "xor", "add", "sub", "mul", "udiv",
-                                                    "urem", "sdiv", "srem", "shl", "lshr", "ashr", "eq", "ult", "slt"});
-  std::string_view name = node.kind == Kind::Apply ? node.function->name : kNames.at(static_cast<size_t>(node.kind) - static_cast<size_t>(Kind::Concat));
+  if (node.kind == Kind::Concat && node.operands.size() == 2 && node.operands[0].is(0))
+    return fmt::format("zext({})", operands[1]);
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"concat", "sext", "select", "not",  "and", "or",   "xor",  "add", "sub", "mul",
+       "udiv",   "urem", "sdiv",   "srem", "shl", "lshr", "ashr", "eq",  "ult", "slt"});
+  std::string_view name = node.kind == Kind::Apply
+                              ? node.function->name
+                              : kNames.at(static_cast<size_t>(node.kind) - static_cast<size_t>(Kind::Concat));
   if (!fullNames_) name = name.substr(0, name.find('.'));
   return fmt::format("{}({})", name, fmt::join(operands, ", "));
 }
@@ -43,8 +48,10 @@ std::string Speller::node(const term::Node& node, int depth) const {
 std::string Speller::operator()(Term term, int depth) const {
   if (term.isConstant()) return term.is(0) ? "0" : fmt::format("{:#x}", term.value());
   if (const auto first = exec::asInput(term)) return input(*first, term.width());
-  if (const auto first = exec::asInput(Term::sliceOf(&term.node(), term.low() / 8 * 8, 8)); first && term.node().kind == Kind::Variable) {
-    return fmt::format("bits of {}", exec::nameOf(trial_.question().function(), first->argument, first->offset));
+  if (const auto first = exec::asInput(Term::sliceOf(&term.node(), term.low() / 8 * 8, 8));
+      first && term.node().kind == Kind::Variable) {
+    return fmt::format("bits of {}",
+                       exec::nameOf(trial_.question().function(), first->argument, first->offset));
   }
   const std::string all = node(term.node(), depth);
   if (term.width() == term.node().width || term.node().kind == Kind::Variable) return all;

@@ -9,7 +9,8 @@ namespace lanesmith::prove {
 [[nodiscard]] Faulty tellFault(const Question& question, const Violation& violation);
 
 /// It tells the first element that differs at the violation's integers, if it can find inputs that show it.
-[[nodiscard]] Counterexample tellDifference(const Question& question, const Violation& violation, Lemmas& lemmas);
+[[nodiscard]] Counterexample tellDifference(const Question& question, const Violation& violation,
+                                            Lemmas& lemmas);
 
 /// Such as `with total = 129`; empty if there are no integers.
 [[nodiscard]] std::string withIntegers(const Question& question, const std::vector<int64_t>& integers);

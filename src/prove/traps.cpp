@@ -53,8 +53,11 @@ void checkMask(const ir::Function& function, const ir::Op& op, const isa::Traits
   size_t dead = 0;
   for (size_t bit = 0; bit < traits.maskBits.size(); ++bit)
     dead += traits.maskBits[bit] && bit % made != 0 ? 1 : 0;
-  const bool combinesMasks = std::ranges::all_of(op.operands, [&](ir::ValueId value) { return function.typeOf(value).is(ir::Type::Kind::Mask); });
-  if (dead == 0 || combinesMasks || traits.maskLaneBytes == 0 || pattern == "PAT_VL1" || pattern == "PAT_ALLF") return;
+  const bool combinesMasks = std::ranges::all_of(
+      op.operands, [&](ir::ValueId value) { return function.typeOf(value).is(ir::Type::Kind::Mask); });
+  if (dead == 0 || combinesMasks || traits.maskLaneBytes == 0 || pattern == "PAT_VL1" ||
+      pattern == "PAT_ALLF")
+    return;
   findings.push_back({Severity::Warning, "narrow-mask", op.location,
                       fmt::format("the mask of {} was made for {}-bit lanes, so {} of the {} lanes that it "
                                   "governs here are always off",

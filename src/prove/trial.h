@@ -34,8 +34,8 @@ class Trial {
   [[nodiscard]] bool madeJunk() const { return !makers_.empty(); }
   /// The op that made an arbitrary variable; null for the gap of an argument.
   [[nodiscard]] const ir::Op* makerOf(term::Symbol junk) const { return makers_.at(junk.index); }
-  /// The inputs of `box` that a model of this trial's variables stands for.
-  [[nodiscard]] Sample sampleOf(const Box& box, const Model& model) const;
+  /// The inputs that a model of this trial's variables stands for.
+  [[nodiscard]] Sample sampleOf(const Model& model) const;
 
  private:
   void dropNans(const exec::Position& at, std::span<term::Term> bytes);
@@ -48,10 +48,9 @@ class Trial {
   const Question& question_;
   term::Pool pool_;
   exec::InputWords words_{pool_};
-  std::vector<term::Term> integers_;
+  Box box_;
+  std::vector<term::Term> integers_ = box_.terms(pool_);
   std::optional<Sample> sample_;
-  bool refineMasks_ = false;
-  bool pairCarried_ = false;
   int64_t work_ = 0;
   std::vector<const ir::Op*> makers_;
   /// By the start of each access to the Unified Buffer.

@@ -49,9 +49,15 @@ std::optional<Faulty> emptyDomain(const Question& question, std::vector<Box> pro
     const Sample sample{box.integers()};
     const std::optional<exec::Fault> fault = replay(question, sample).leavesMemory;
     if (!fault) return std::nullopt;
-    faulty = tellFault(question, {.sample = sample, .kind = Goal::Kind::Fault, .buffer = fault->buffer, .offset = fault->offset, .side = Side::Source, .fault = fault});
+    faulty = tellFault(question, {.sample = sample,
+                                  .kind = Goal::Kind::Fault,
+                                  .buffer = fault->buffer,
+                                  .offset = fault->offset,
+                                  .side = Side::Source,
+                                  .fault = fault});
   }
-  faulty->witness.message += "\n  no input was found on which the source stays within memory, so there is nothing to prove";
+  faulty->witness.message +=
+      "\n  no input was found on which the source stays within memory, so there is nothing to prove";
   return faulty;
 }
 
@@ -68,16 +74,20 @@ Attempt attempt(const Question& question, Effort effort) {
     return visit;
   });
 
-  Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)}, found.onlyNanBits, found.reduces};
+  Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)},
+                 found.onlyNanBits,
+                 found.reduces};
   auto& outcome = result.verdict.outcome;
   if (found.violation && found.violation->fault) {
     outcome = tellFault(question, *found.violation);
   } else if (found.violation) {
     outcome = Different{tellDifference(question, *found.violation, lemmas)};
-  } else if (const auto faulty = unknown.empty() && !found.inhabited ? emptyDomain(question, found.probes) : std::nullopt) {
+  } else if (const auto faulty =
+                 unknown.empty() && !found.inhabited ? emptyDomain(question, found.probes) : std::nullopt) {
     outcome = *faulty;
   } else if (unknown.empty()) {
-    outcome = Equivalent{describeDomain(question), lemmas.provedClasses(), static_cast<int>(lemmas.queries().size())};
+    outcome = Equivalent{describeDomain(question), lemmas.provedClasses(),
+                         static_cast<int>(lemmas.queries().size())};
   }
   if (question.options.emitQuery) std::ranges::for_each(lemmas.queries(), question.options.emitQuery);
   return result;
@@ -97,15 +107,19 @@ Verdict advise(const Question& question, Attempt first) {
   if (unknown != nullptr && !question.options.nansEqual && (first.onlyNanBits || first.reduces)) {
     Verdict waived = waiving(question, &Options::nansEqual, first.onlyNanBits ? Effort::Full : Effort::Quick);
     if (waived.proved()) {
-      unknown->reason = "only the sign and payload of a NaN can differ, and those are unspecified. The programs are equivalent under --nans-equal";
+      unknown->reason =
+          "only the sign and payload of a NaN can differ, and those are unspecified. The programs are "
+          "equivalent under --nans-equal";
       return first.verdict;
     }
     // What differs even then differs all the more without it.
-    if (!std::holds_alternative<Unknown>(waived.outcome)) return {std::move(waived.outcome), std::move(first.verdict.assumptions)};
+    if (!std::holds_alternative<Unknown>(waived.outcome))
+      return {std::move(waived.outcome), std::move(first.verdict.assumptions)};
   }
   if ((unknown != nullptr || different != nullptr) && first.reduces && !question.options.reorderReductions &&
       waiving(question, &Options::reorderReductions, Effort::Quick).proved()) {
-    (unknown != nullptr ? unknown->reason : different->witness.message) += "\n  only the order of a float reduction differs: the programs are equivalent under --allow-reorder";
+    (unknown != nullptr ? unknown->reason : different->witness.message) +=
+        "\n  only the order of a float reduction differs: the programs are equivalent under --allow-reorder";
   }
   return first.verdict;
 }
@@ -124,17 +138,22 @@ const Counterexample* Verdict::witness() const {
 }
 
 std::string Verdict::describe() const {
-  if (const auto* equivalent = std::get_if<Equivalent>(&outcome)) return fmt::format("{}: for {}", name(), equivalent->domain);
-  return fmt::format("{}: {}", name(), witness() != nullptr ? witness()->message : std::get<Unknown>(outcome).reason);
+  if (const auto* equivalent = std::get_if<Equivalent>(&outcome))
+    return fmt::format("{}: for {}", name(), equivalent->domain);
+  return fmt::format("{}: {}", name(),
+                     witness() != nullptr ? witness()->message : std::get<Unknown>(outcome).reason);
 }
 
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
   const Question question(source, &target, options);
   for (const Parameter& parameter : question.parameters) {
     if (parameter.range.size() > 0) continue;
-    const exec::Fault fault{exec::Fault::Kind::OutOfRange, target.function().location,
-                            fmt::format("the domain is empty: no value given for {} fits the types of both programs", parameter.name)};
-    return {Faulty{Side::Target, fault, {.argument = parameter.argument, .message = fault.message}}, listAssumptions(question, {}, false)};
+    const exec::Fault fault{
+        exec::Fault::Kind::OutOfRange, target.function().location,
+        fmt::format("the domain is empty: no value given for {} fits the types of both programs",
+                    parameter.name)};
+    return {Faulty{Side::Target, fault, {.argument = parameter.argument, .message = fault.message}},
+            listAssumptions(question, {}, false)};
   }
   try {
     return advise(question, attempt(question, Effort::Full));

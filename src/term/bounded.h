@@ -20,7 +20,7 @@ struct Range {
   [[nodiscard]] Wide size() const { return high - low + 1; }
   [[nodiscard]] bool contains(Wide value) const { return low <= value && value <= high; }
   [[nodiscard]] bool within(const Range& other) const { return other.low <= low && high <= other.high; }
-  bool operator==(const Range&) const = default;
+  auto operator<=>(const Range&) const = default;
 };
 
 [[nodiscard]] constexpr Range signedRange(int width) {

@@ -36,19 +36,39 @@ Range estimate(const Node& node) {
   return full;
 }
 
-uint64_t valueAt(const Node& node, size_t position) {
-  const auto operand = [&](size_t index) { return tabulated(node.operands[index], position); };
-  switch (node.kind) {
-    case Kind::Concat: {
-      uint64_t bits = 0;
-      for (const Term part : node.operands) bits = bits << part.width() | tabulated(part, position);
-      return bits;
-    }
-    case Kind::SignExtend: return constant(node.operands[0].width(), operand(0)).signedValue();
-    case Kind::Ite: return operand(operand(0) != 0 ? 1 : 2);
-    case Kind::Not: return ~operand(0);
-    default: return fold(node.kind, node.operands[0].width(), operand(0), operand(1));
+std::vector<uint64_t> tableOf(Term term, size_t size) {
+  if (term.isConstant()) return std::vector(size, term.value());
+  std::vector<uint64_t> table = term.node().bounds->table;
+  if (term.width() == term.node().width) return table;
+  for (uint64_t& value : table) value = value >> term.low() & lowBits(term.width());
+  return table;
+}
+
+/// The node's values, perhaps with stray bits above its width.
+std::vector<uint64_t> evaluate(const Node& node, size_t size) {
+  const int width = node.operands[0].width();
+  std::vector<uint64_t> table = tableOf(node.operands[0], size);
+  const auto combine = [&](Term operand, const auto& rule) {
+    std::ranges::transform(table, tableOf(operand, size), table.begin(), rule);
+  };
+  if (node.kind == Kind::Concat) {
+    for (const Term part : node.operands.subspan(1))
+      combine(part, [&](uint64_t a, uint64_t b) { return a << part.width() | b; });
+  } else if (node.kind == Kind::Ite) {
+    for (size_t at = 0; at < size; ++at) table[at] = tabulated(node.operands[table[at] != 0 ? 1 : 2], at);
+  } else if (node.operands.size() == 1) {
+    for (uint64_t& value : table)
+      value = node.kind == Kind::Not ? ~value : constant(width, value).signedValue();
+  } else if (node.kind == Kind::Slt && width == 64) {
+    // Each lane of a tail mask is one of these, and most are then joined to another condition.
+    combine(node.operands[1],
+            [](uint64_t a, uint64_t b) { return static_cast<int64_t>(a) < static_cast<int64_t>(b); });
+  } else if (node.kind == Kind::And) {
+    combine(node.operands[1], std::bit_and{});
+  } else {
+    combine(node.operands[1], [&](uint64_t a, uint64_t b) { return fold(node.kind, width, a, b); });
   }
+  return table;
 }
 
 const Node* commonVariable(std::span<const Term> operands) {
@@ -63,17 +83,24 @@ const Node* commonVariable(std::span<const Term> operands) {
 }
 
 void tabulate(const Node& node, Bounds& bounds) {
-  bounds.table.resize(bounds.sole->bounds->table.size());
-  bounds.range = {fullRange(node.width).high, fullRange(node.width).low};
-  for (size_t position = 0; position < bounds.table.size(); ++position) {
-    bounds.table[position] = valueAt(node, position) & lowBits(node.width);
-    const Wide value = valueOf(node.width, bounds.table[position]);
-    bounds.range = {std::min(bounds.range.low, value), std::max(bounds.range.high, value)};
+  bounds.table = evaluate(node, bounds.sole->bounds->table.size());
+  int64_t least = INT64_MAX;
+  int64_t most = INT64_MIN;
+  const uint64_t mask = lowBits(node.width);
+  for (uint64_t& value : bounds.table) {
+    value &= mask;
+    least = std::min(least, static_cast<int64_t>(value));
+    most = std::max(most, static_cast<int64_t>(value));
   }
-  if (node.width > 1 || bounds.range.size() == 1) return;
-  const std::vector<bool> truth(bounds.table.begin(), bounds.table.end());
-  const auto [first, isNew] = node.pool->state().conditions.try_emplace({bounds.sole, truth}, &node);
-  if (!isNew) bounds.same = whole(*first->second);
+  bounds.range = {least, most};
+  if (node.width == 1 && least != most) {
+    const auto [first, isNew] = node.pool->state().conditions[bounds.sole].try_emplace(
+        {bounds.table.begin(), bounds.table.end()}, &node);
+    if (isNew) return;
+    bounds.same = whole(*first->second);
+  }
+  // Nothing refers to a node that another term stands in for.
+  if (node.width == 1 || least == most) bounds.table = std::vector<uint64_t>{};
 }
 
 Term variableIn(Pool& pool, Symbol symbol, Range range, const Node* limit) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 #include "term/state.h"
 
@@ -23,20 +24,37 @@ Linear exact(Term term) {
   return linear.range().within(signedRange(64)) ? linear : atom(term);
 }
 
-/// Holds `b - a` over the integers, for terms of 64 bits.
+/// `b - a` over the integers, for terms of 64 bits, if their forms tell it.
+std::optional<Linear> difference(Term a, Term b) {
+  // The forms' difference is right modulo 2^64, so it is the true one unless the two can lie that far apart.
+  Linear related = toLinear(b).add(toLinear(a), -1);
+  const Range range = related.range();
+  const Wide modulus = Wide{1} << 64;
+  if (rangeOf(b).high - rangeOf(a).low - range.low >= modulus ||
+      range.high - (rangeOf(b).low - rangeOf(a).high) >= modulus)
+    return std::nullopt;
+  return related;
+}
+
+/// Holds `b - a` over the integers.
 Range distance(Term a, Term b) {
   const Range apart{rangeOf(b).low - rangeOf(a).high, rangeOf(b).high - rangeOf(a).low};
-  // The forms' difference is right modulo 2^64, so it is the true one where both it and `apart` are small.
-  const Range related = toLinear(b).add(toLinear(a), -1).range();
-  const Wide modulus = Wide{1} << 64;
-  if (apart.high - related.low >= modulus || related.high - apart.low >= modulus) return apart;
-  return {std::max(apart.low, related.low), std::min(apart.high, related.high)};
+  const std::optional<Linear> related = difference(a, b);
+  const Range range = related ? related->range() : apart;
+  return {std::max(apart.low, range.low), std::min(apart.high, range.high)};
+}
+
+/// Whether some part of `a` is missing from its `difference` with another term.
+bool cancels(Term a, const Linear& difference) {
+  return std::ranges::any_of(toLinear(a).parts,
+                             [&](const auto& part) { return difference.coefficient(*part.first) == 0; });
 }
 
 Term compare(Kind kind, Term a, Term b) {
   if (kind == Kind::Eq) {
-    const Linear difference = toLinear(a).add(toLinear(b), -1);
-    if (difference.parts.empty()) return boolean(constant(a.width(), difference.constant).is(0));
+    const Linear apart = toLinear(a).add(toLinear(b), -1);
+    if (apart.parts.empty()) return boolean(constant(a.width(), apart.constant).is(0));
+    if (cancels(a, apart)) return eq(fromLinear(apart, a.width()), constant(a.width(), 0));
     return distance(zext(a, 64), zext(b, 64)).contains(0) ? Term{} : boolean(false);
   }
   a = kind == Kind::Slt ? sext(a, 64) : zext(a, 64);
@@ -48,6 +66,9 @@ Term compare(Kind kind, Term a, Term b) {
   }
   const Range gap = distance(a, b);
   if (gap.low > 0 || gap.high <= 0) return boolean(gap.low > 0);
+  const std::optional<Linear> related = difference(a, b);
+  if (related && gap.within(signedRange(64)) && cancels(a, *related))
+    return slt(wideConstant(0), fromLinear(*related));
   return rawNode(Kind::Slt, 1, {a, b});
 }
 
@@ -238,11 +259,18 @@ Term boundedExtension(Term a, int width, bool isSigned) {
     const bool positive = rangeOf(a).high <= signedRange(a.width()).high;
     return isSigned && positive ? zext(a, width) : Term{};
   }
-  const Range range = a.node().bounds->range;
+  // Multiples of the narrow type's modulus do not show in it.
+  Linear kept = toLinear(a);
+  const auto dropped =
+      std::erase_if(kept.parts, [&](const auto& part) { return constant(a.width(), part.second).is(0); });
+  const Term value = dropped > 0 ? fromLinear(kept) : whole(a.node());
+  const Range range = rangeOf(value);
   const Wide least = isSigned ? signedRange(a.width()).low : 0;
   const Wide wraps = (range.low - least) >> a.width();
-  if (wraps != (range.high - least) >> a.width()) return {};
-  return extract(whole(a.node()) - wideConstant(wraps << a.width()), 0, width);
+  if (wraps == (range.high - least) >> a.width())
+    return extract(value - wideConstant(wraps << a.width()), 0, width);
+  if (dropped == 0) return {};
+  return isSigned ? sext(extract(value, 0, a.width()), width) : zext(extract(value, 0, a.width()), width);
 }
 
 }  // namespace lanesmith::term

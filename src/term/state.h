@@ -38,7 +38,8 @@ struct Pool::State {
   std::vector<Slot> slots;  ///< Open addressing; the size is 0 or a power of two.
   uint32_t count = 0;
   std::deque<Bounds> bounds;
-  std::map<std::pair<const Node*, std::vector<bool>>, const Node*> conditions;  ///< By truth table.
+  /// By variable and truth table, which is packed into a string.
+  std::map<const Node*, std::unordered_map<std::string, const Node*>> conditions;
   std::unordered_map<const Function*, const Function*> functions;
   std::unordered_map<std::string_view, const Function*> functionsByName;
 };

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 
 import pytest
-
 from snippets import snippets
+
 from support import ROOT, lanesmith, lanesmith_json, shared_cases
 
 EXITS = {"equivalent": 0, "different": 1, "fault": 1, "unknown": 3}
@@ -28,10 +28,14 @@ def test_verdict(case, tmp_path):
     assert witness.exists() == (EXITS[expected] == 1)
 
 
-@pytest.mark.parametrize("case", [c for c in snippets("verify-lengths.cases") if c.values[0].get("EXPECT") == "different"])
+@pytest.mark.parametrize(
+    "case", [c for c in snippets("verify-lengths.cases") if c.values[0].get("EXPECT") == "different"]
+)
 def test_run_replays_the_witness(case, tmp_path):
     source, target = case.write("source", tmp_path), case.write("target", tmp_path)
-    found = lanesmith_json("verify", source, target, *case.options, "--witness", tmp_path, expect=1)["counterexample"]
+    found = lanesmith_json("verify", source, target, *case.options, "--witness", tmp_path, expect=1)[
+        "counterexample"
+    ]
     options = json.loads((tmp_path / "witness.json").read_text())["run"]
     element = slice(found["element"], found["element"] + 1)
     ours, theirs = (outputs_of(kernel, options, found["argument"])[element] for kernel in (source, target))
@@ -39,14 +43,25 @@ def test_run_replays_the_witness(case, tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("cvc5"), reason="cvc5 is not installed")
-@pytest.mark.parametrize("case", [c for c in snippets("verify-values.cases") if c.values[0].get("EXPECT") == "equivalent"])
+@pytest.mark.parametrize(
+    "case", [c for c in snippets("verify-values.cases") if c.values[0].get("EXPECT") == "equivalent"]
+)
 def test_cvc5_confirms_the_queries(case, tmp_path):
     folder = tmp_path / "queries"
-    lanesmith("verify", case.write("source", tmp_path), case.write("target", tmp_path), *case.options, "--emit-smt", folder)
+    lanesmith(
+        "verify",
+        case.write("source", tmp_path),
+        case.write("target", tmp_path),
+        *case.options,
+        "--emit-smt",
+        folder,
+    )
     queries = sorted(folder.glob("*.smt2"))
     assert queries
     for query in queries:
-        assert subprocess.run(["cvc5", query], capture_output=True, text=True, timeout=300).stdout == "unsat\n"
+        assert (
+            subprocess.run(["cvc5", query], capture_output=True, text=True, timeout=300).stdout == "unsat\n"
+        )
 
 
 def test_json_names_the_domain_and_the_assumptions():
@@ -65,7 +80,9 @@ def test_signatures_that_do_not_pair_are_an_error():
 def test_public_reports(folder):
     case = json.loads((folder / "case.json").read_text())
     options = [word for argument in case.get("args", []) for word in ("--arg", argument)]
-    answer = lanesmith_json("verify", folder / "source.pto", folder / "target.pto", *options, expect=EXITS[case["expect"]])
+    answer = lanesmith_json(
+        "verify", folder / "source.pto", folder / "target.pto", *options, expect=EXITS[case["expect"]]
+    )
     assert answer["verdict"] == case["expect"]
 
 
@@ -79,6 +96,8 @@ def test_the_cast_report(cases):
     casts = cases / "casts"
     for name in ("f32-to-fp8", "f32-to-f16"):
         lanesmith("verify", casts / f"{name}.pto", casts / f"{name}-merged.pto")
-    found = lanesmith_json("verify", casts / "f32-to-fp8.pto", casts / "f32-to-fp8-wrong.pto", expect=1)["counterexample"]
+    found = lanesmith_json("verify", casts / "f32-to-fp8.pto", casts / "f32-to-fp8-wrong.pto", expect=1)[
+        "counterexample"
+    ]
     assert (found["argument"], found["element"]) == (0, 2)
     assert "252 of every 256 elements differ" in found["message"]
