@@ -52,7 +52,7 @@ Affine operator*(const Affine& left, int64_t factor) {
 }
 
 Range Range::of(ir::Element type) {
-  const __int128 count = __int128{1} << ir::bits(type);
+  const Wide count = Wide{1} << ir::bits(type);
   return isSigned(type) ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
 }
 

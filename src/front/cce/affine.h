@@ -38,10 +38,12 @@ struct Affine {
   return std::move(left) + right * -1;
 }
 
+__extension__ using Wide = __int128;
+
 /// A closed range of mathematical integers.
 struct Range {
-  __int128 low = 0;
-  __int128 high = 0;
+  Wide low = 0;
+  Wide high = 0;
 
   /// All values of an integer type.
   [[nodiscard]] static Range of(ir::Element type);

@@ -171,9 +171,35 @@ void Lowering::vectorScope(const Action& body) {
   unpack(carriers, code_.emit("pto.vecscope", {}, typesOf(carriers), {}, {std::move(region)}));
 }
 
+/// Makes `ifTrue` the state after both branches, but for the cells that have to come out of their regions.
+std::vector<Lowering::Carrier> Lowering::merge(const Affine& condition, Locals& ifTrue,
+                                               const Locals& ifFalse) {
+  const int depth = code_.depth();
+  const auto isSelectable = [&](const Cell* cell) {
+    return cell != nullptr && cell->type->is(Type::Kind::Integer) && visible(cell->value, depth);
+  };
+  std::vector<Carrier> carriers;
+  for (const Local at : ifTrue.changedIn(ifFalse)) {
+    const Cell* one = ifTrue.find(at);
+    const Cell* other = ifFalse.find(at);
+    const Type* type = (one != nullptr ? one : other)->type;
+    const std::optional<Carrier> found = carrier(at, one, other, depth);
+    if (!found) {
+      if (!type->is(Type::Kind::Pointer))
+        fail("the branches leave values of different types in one variable");
+      ifTrue.set(at, {Ambiguous{}, type});
+    } else if (isSelectable(one) && isSelectable(other) && other->type == type && !found->base) {
+      ifTrue.set(
+          at, {integers_.select(condition, integer(one->value), integer(other->value), type->element), type});
+    } else {
+      carriers.push_back(*found);
+    }
+  }
+  return carriers;
+}
+
 void Lowering::branch(const Affine& condition, const Action& ifTrue, const Action& ifFalse) {
   if (condition.terms.empty()) return wrap(condition.constant, ir::Element::I1) != 0 ? ifTrue() : ifFalse();
-  const int depth = code_.depth();
   const Locals before = locals_;
   struct Arm {
     Code::Draft draft;
@@ -188,27 +214,7 @@ void Lowering::branch(const Affine& condition, const Action& ifTrue, const Actio
   std::array arms{take(ifTrue), take(ifFalse)};
 
   Locals merged = arms[0].locals;
-  std::vector<Carrier> carriers;
-  for (const Local at : arms[0].locals.changedIn(arms[1].locals)) {
-    const Cell* one = arms[0].locals.find(at);
-    const Cell* other = arms[1].locals.find(at);
-    const std::optional<Carrier> found = carrier(at, one, other, depth);
-    if (!found) {
-      const Type* type = (one != nullptr ? one : other)->type;
-      if (!type->is(Type::Kind::Pointer))
-        fail("the branches leave values of different types in one variable");
-      merged.set(at, {Ambiguous{}, type});
-    } else if (one != nullptr && other != nullptr && one->type == other->type &&
-               one->type->is(Type::Kind::Integer) && !found->base && visible(one->value, depth) &&
-               visible(other->value, depth)) {
-      merged.set(at,
-                 {integers_.select(condition, integer(one->value), integer(other->value), one->type->element),
-                  one->type});
-    } else {
-      carriers.push_back(*found);
-    }
-  }
-
+  const std::vector<Carrier> carriers = merge(condition, merged, arms[1].locals);
   std::vector<ir::Region> regions;
   for (Arm& arm : arms) {
     locals_ = std::move(arm.locals);

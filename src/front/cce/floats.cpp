@@ -42,7 +42,7 @@ Affine Floats::toInteger(ValueId value, Element to) {
   if (to == Element::I1) return compare(Operator::NotEqual, value, constant(typeOf(value), 0));
   if (const std::optional<double> number = known(value)) {
     if (std::abs(*number) < 0x1p64) {
-      const auto whole = static_cast<__int128>(*number);
+      const auto whole = static_cast<Wide>(*number);
       if (Range{whole, whole}.within(Range::of(to))) return {static_cast<int64_t>(whole)};
     }
     throw Error(code_.location(), "this number does not fit the integer type that it is converted to");

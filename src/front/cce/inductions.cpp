@@ -1,6 +1,5 @@
 // Closed forms for the variables of a loop, and the number of its trips.
 #include <algorithm>
-#include <bit>
 
 #include "front/cce/lowering.h"
 
@@ -8,9 +7,6 @@ namespace lanesmith::front::cce {
 namespace {
 
 using ir::Element;
-
-/// Sums of a few such numbers cannot overflow 64 bits.
-constexpr Range kModerate{-(__int128{1} << 60), __int128{1} << 60};
 
 Element counterType(const Type& type) { return type.is(Type::Kind::Pointer) ? Element::S64 : type.element; }
 
@@ -67,8 +63,7 @@ void Lowering::advance(std::span<const Induction> inductions, const Affine& trip
   }
 }
 
-std::optional<Lowering::TripCount> Lowering::tripCount(const Probe& found,
-                                                       std::span<const Induction> inductions) {
+std::optional<TripCount> Lowering::tripCount(const Probe& found, std::span<const Induction> inductions) {
   const auto isJump = [](const Carrier& each) { return each.at.object == flag(Jump::Break).object; };
   if (!found.test || std::ranges::any_of(found.carriers, isJump)) return std::nullopt;
   const int depth = code_.depth();
@@ -78,93 +73,22 @@ std::optional<Lowering::TripCount> Lowering::tripCount(const Probe& found,
   for (const Induction& counter : inductions) {
     Affine rest = test.left;
     if (rest.terms.erase(counter.placeholder) == 0 || !integers_.visible(rest, depth)) continue;
-    if (counter.countdown == 0) return counterTrips(test, counter);
+    if (counter.countdown == 0) {
+      if (!counter.step.terms.empty()) break;
+      const Element type = counterType(*counter.type);
+      return countTrips(integers_, test,
+                        {counter.placeholder, type, integers_.split(counter.start).offset,
+                         wrap(counter.step.constant, signless(type))});
+    }
     // `while (left > 0)`, where `plt` counts down.
     const bool testsZero =
         test.left.asAtom() && test.right == Affine{0} && Range::of(Element::U32).within(Range::of(test.type));
     if (!testsZero || (test.op != Operator::Greater && test.op != Operator::NotEqual)) break;
     const Affine count = integers_.exact(counter.start, Element::U32) + Affine{counter.countdown - 1};
     const Affine trips = integers_.binary(Operator::Divide, count, {counter.countdown}, Element::S64);
-    return TripCount{trips, {0, std::max<__int128>(integers_.range(trips).high - 1, 0)}};
+    return TripCount{trips, {0, std::max<Wide>(integers_.range(trips).high - 1, 0)}};
   }
   return std::nullopt;
-}
-
-/// `test.left` is a multiple of the counter plus an invariant, and `test.right` is invariant. As long as
-/// nothing wraps around, the left side moves by a fixed stride, and the trips are a quotient.
-std::optional<Lowering::TripCount> Lowering::counterTrips(Comparison test, const Induction& counter) {
-  const Element own = counterType(*counter.type);
-  const int64_t scale = test.left.terms.at(counter.placeholder);
-  if (!counter.step.terms.empty()) return std::nullopt;
-  const int64_t step = wrap(counter.step.constant, signless(own));
-  const Range product{__int128{step} * scale, __int128{step} * scale};
-  if (step == 0 || !product.within(Range::of(Element::S32))) return std::nullopt;
-  const bool rises = product.low > 0;
-  const int64_t stride = std::abs(step * scale);
-
-  const Affine initial = integers_.exact(integers_.split(counter.start).offset, own);
-  const Affine first =
-      integers_.exact(test.left + (initial - Affine::of(counter.placeholder)) * scale, test.type);
-  const Affine bound = integers_.exact(test.right, test.type);
-  Affine low = rises ? first : bound;
-  Affine high = rises ? bound : first;
-  const bool isInclusive = test.op == (rises ? Operator::LessEqual : Operator::GreaterEqual);
-  const bool meetsBound =
-      test.op == Operator::NotEqual && (high - low).over(stride) && integers_.range(high - low).low >= 0;
-  if (test.op != (rises ? Operator::Less : Operator::Greater) && !isInclusive && !meetsBound)
-    return std::nullopt;
-  if (!integers_.range(low, test.type).within(kModerate)) return std::nullopt;
-
-  TripCount count;
-  const auto require = [&](const Affine& condition) {
-    if (condition != Affine{1}) count.requisites.push_back(condition);
-  };
-  // A signed bound of 64 bits needs no check: to overflow, the counter would have to run for centuries.
-  const bool isHuge = !integers_.range(high, test.type).within(kModerate);
-  if (isHuge && (isInclusive || integers_.range(low, test.type).low < 0)) return std::nullopt;
-  if (isHuge && !isSigned(test.type)) {
-    const Affine limit{static_cast<int64_t>(kModerate.high)};
-    require(integers_.compare(Operator::LessEqual, high, limit, test.type));
-    high = integers_.minimum(high, limit, test.type);
-  }
-  if (isInclusive) high = high + Affine{1};
-  const Affine distance =
-      integers_.range(high - low).low >= 0 ? high - low : integers_.maximum(high, low, Element::S64) - low;
-  const std::optional<Affine> whole = distance.over(stride);
-  count.trips =
-      whole ? *whole
-            : integers_.binary(Operator::Divide, distance + Affine{stride - 1}, {stride}, Element::U64);
-
-  // Each moving value must still fit its type when the test fails. Until then it lies in between.
-  __int128 most = integers_.range(count.trips, Element::U64).high;
-  const auto requireFit = [&](const Affine& start, int64_t change, Element type, __int128 farthest) {
-    const Range starts = integers_.range(start, type);
-    const __int128 edge = change > 0 ? Range::of(type).high : Range::of(type).low;
-    if (edge > kModerate.high || edge < kModerate.low || (change > 0 ? farthest <= edge : farthest >= edge))
-      return;
-    most = std::min(most, (edge - (change > 0 ? starts.low : starts.high)) / change);
-    require(integers_.compare(change > 0 ? Operator::LessEqual : Operator::GreaterEqual,
-                              start + count.trips * change, {static_cast<int64_t>(edge)}, Element::S64));
-  };
-  const __int128 farthest = rises ? integers_.range(high).high + stride - 1
-                                  : integers_.range(low).low - stride + (isInclusive ? 0 : 1);
-  requireFit(first, step * scale, test.type, farthest);
-  if (ir::bits(own) < ir::bits(test.type)) {
-    const __int128 unknown = step > 0 ? kModerate.high : kModerate.low;
-    if (isHuge && isSigned(test.type)) {
-      // The product of the trips and the step could overflow, so bound the trips by themselves too.
-      require(integers_.compare(Operator::LessEqual, count.trips, {int64_t{1} << 32}, Element::U64));
-    }
-    requireFit(initial, step, own, test.left.asAtom() ? farthest : unknown);
-  }
-  if (std::ranges::count(count.requisites, Affine{0}) > 0) return std::nullopt;
-  // To call a wrap-around a fault is fair only if the loop would then go on for ever, or for billions of
-  // bytes.
-  const bool repeats = std::has_single_bit(static_cast<uint64_t>(std::abs(step))) &&
-                       integers_.range(test.left).within(Range::of(test.type));
-  if (!count.requisites.empty() && ir::bits(own) < 32 && !repeats) return std::nullopt;
-  count.index = {0, std::max<__int128>(most - 1, 0)};
-  return count;
 }
 
 }  // namespace lanesmith::front::cce

@@ -9,9 +9,9 @@ namespace {
 using ir::Element;
 
 /// Wider than any type, and small enough to add and multiply without overflow.
-constexpr Range kUnbounded{-(__int128{1} << 100), __int128{1} << 100};
+constexpr Range kUnbounded{-(Wide{1} << 100), Wide{1} << 100};
 
-bool isSmall(Range range) { return range.within({-(__int128{1} << 40), __int128{1} << 40}); }
+bool isSmall(Range range) { return range.within({-(Wide{1} << 40), Wide{1} << 40}); }
 
 /// The ops of `arith` for signed and for unsigned operands; for a comparison, its predicates.
 std::pair<const char*, const char*> spellings(Operator op) {
@@ -102,7 +102,7 @@ Range Integers::range(const Affine& value) const {
   for (const auto& [atom, coefficient] : value.terms) {
     const ir::Type& type = code_.typeOf(atom.value);
     if (type.is(ir::Type::Kind::Pointer) || !isSmall({coefficient, coefficient})) return kUnbounded;
-    const __int128 count = __int128{1} << ir::bits(type.element);
+    const Wide count = Wide{1} << ir::bits(type.element);
     Range own = atom.isSigned ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
     if (const auto known = ranges_.find(atom); known != ranges_.end()) own = known->second;
     sum.low += coefficient * (coefficient > 0 ? own.low : own.high);
@@ -114,7 +114,7 @@ Range Integers::range(const Affine& value) const {
 Range Integers::range(const Affine& value, Element type) const {
   if (const std::optional<int64_t> known = value.asConstant()) {
     const int64_t bits = wrap(*known, type);
-    const __int128 number = isSigned(type) ? __int128{bits} : __int128{static_cast<uint64_t>(bits)};
+    const Wide number = isSigned(type) ? Wide{bits} : Wide{static_cast<uint64_t>(bits)};
     return {number, number};
   }
   const Range sum = range(value);
@@ -139,14 +139,14 @@ Affine Integers::convert(const Affine& value, Element from, Element to) {
 }
 
 Affine Integers::fold(Operator op, int64_t left, int64_t right, Element type) const {
-  const __int128 a = range({left}, type).low;
-  const __int128 b = range({right}, type).low;
-  const __int128 result = op == Operator::Divide       ? a / b
-                          : op == Operator::Remainder  ? a % b
-                          : op == Operator::ShiftRight ? a >> b
-                          : op == Operator::And        ? a & b
-                          : op == Operator::Or         ? a | b
-                                                       : a ^ b;
+  const Wide a = range({left}, type).low;
+  const Wide b = range({right}, type).low;
+  const Wide result = op == Operator::Divide       ? a / b
+                      : op == Operator::Remainder  ? a % b
+                      : op == Operator::ShiftRight ? a >> b
+                      : op == Operator::And        ? a & b
+                      : op == Operator::Or         ? a | b
+                                                   : a ^ b;
   return {wrap(static_cast<int64_t>(result), type)};
 }
 
@@ -182,7 +182,7 @@ Affine Integers::binary(Operator op, const Affine& left, const Affine& right, El
   if (right.terms.empty()) {
     if (op == Operator::ShiftLeft) return left * static_cast<int64_t>(uint64_t{1} << static_cast<int>(b.low));
     if (left.terms.empty()) return fold(op, left.constant, right.constant, type);
-    const __int128 divisor = op == Operator::ShiftRight ? __int128{1} << b.low : divides ? b.low : 0;
+    const Wide divisor = op == Operator::ShiftRight ? Wide{1} << b.low : divides ? b.low : 0;
     if (divisor > 0 && divisor <= INT64_MAX && (divisor == 1 || range(left).within(Range::of(type)))) {
       if (std::optional<Affine> quotient = left.over(static_cast<int64_t>(divisor))) {
         return op == Operator::Remainder ? Affine{} : *quotient;
@@ -262,7 +262,7 @@ std::optional<Comparison> Integers::comparisonOf(const Affine& condition) const 
 }
 
 Affine Integers::countDown(const Affine& count, int64_t amount, ValueId rest) {
-  const __int128 most = std::max<__int128>(range(count, Element::U32).high - amount, 0);
+  const Wide most = std::max<Wide>(range(count, Element::U32).high - amount, 0);
   if (count.terms.empty() || most == 0) return {static_cast<int64_t>(most)};
   Countdown whole = countdownOf(count).value_or(Countdown{count, 0});
   whole.amount += amount;

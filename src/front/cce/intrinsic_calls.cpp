@@ -67,7 +67,7 @@ std::optional<Match> match(const Intrinsic& form, const std::vector<Argument>& a
 class Lowering::IntrinsicCall {
  public:
   IntrinsicCall(Lowering& lowering, const Intrinsic& form, Match arguments)
-      : l_(lowering),
+      : lowering_(lowering),
         form_(form),
         arguments_(std::move(arguments)),
         operands_(form.operandCount()),
@@ -77,22 +77,23 @@ class Lowering::IntrinsicCall {
   Value lower(const Type& returnType) {
     each([&](const Parameter& parameter, const Argument& argument) {
       if (parameter.result != kNone && std::holds_alternative<std::monostate>(argument.address)) {
-        l_.fail(fmt::format("{} writes to its argument '{}', so that must be a variable", form_.name,
-                            parameter.name));
+        lowering_.fail(fmt::format("{} writes to its argument '{}', so that must be a variable", form_.name,
+                                   parameter.name));
       }
       pass(parameter, argument);
     });
-    if (form_.zeroOperand != kNone) operands_[form_.zeroOperand] = l_.code_.constant(ir::Element::I64, 0);
+    if (form_.zeroOperand != kNone)
+      operands_[form_.zeroOperand] = lowering_.code_.constant(ir::Element::I64, 0);
     checkSqueezes();
     if (form_.returned) results_[0] = form_.returned->is(Role::Mask) ? maskType() : irType(returnType);
     // The pointer moves in the variable alone, which keeps its closed form.
     if (moved_) results_.pop_back();
-    const std::vector<ValueId> results = l_.code_.emit(form_.op, operands_, results_, attributes_);
+    const std::vector<ValueId> results = lowering_.code_.emit(form_.op, operands_, results_, attributes_);
     each([&](const Parameter& parameter, const Argument& argument) {
       if (parameter.result != kNone)
-        l_.store(argument.address, *argument.type, output(parameter, argument, results));
+        lowering_.store(argument.address, *argument.type, output(parameter, argument, results));
     });
-    return form_.returned ? l_.fromSsa(results[0], returnType) : Value{};
+    return form_.returned ? lowering_.fromSsa(results[0], returnType) : Value{};
   }
 
  private:
@@ -120,26 +121,29 @@ class Lowering::IntrinsicCall {
     const bool readsMask = std::ranges::any_of(
         form_.parameters, [](const Parameter& each) { return each.is(Role::Mask) && each.operand != kNone; });
     const auto* held = readsMask ? std::get_if<ValueId>(&first(Role::Mask)->value) : nullptr;
-    return held != nullptr ? l_.code_.typeOf(*held) : ir::Type::mask(1);
+    return held != nullptr ? lowering_.code_.typeOf(*held) : ir::Type::mask(1);
   }
 
   /// VPTO's `vsqz` always leaves its count for `vstur`, as only MODE_STORED does in CCE.
   void checkSqueezes() {
     const Argument* mode = first(Role::Option);
-    l_.squeezesUnstored_ |= form_.name == "vsqz" && (mode == nullptr || mode->option->name != "MODE_STORED");
-    l_.storesSqueezed_ |= form_.name == "vstur";
-    if (l_.squeezesUnstored_ && l_.storesSqueezed_)
-      l_.fail("in a kernel that has a vstur, every vsqz must have MODE_STORED");
+    lowering_.squeezesUnstored_ |=
+        form_.name == "vsqz" && (mode == nullptr || mode->option->name != "MODE_STORED");
+    lowering_.storesSqueezed_ |= form_.name == "vstur";
+    if (lowering_.squeezesUnstored_ && lowering_.storesSqueezed_)
+      lowering_.fail("in a kernel that has a vstur, every vsqz must have MODE_STORED");
   }
 
   Value current(const Argument& argument) {
-    return std::holds_alternative<std::monostate>(argument.value) ? l_.load(argument.address, *argument.type)
-                                                                  : argument.value;
+    return std::holds_alternative<std::monostate>(argument.value)
+               ? lowering_.load(argument.address, *argument.type)
+               : argument.value;
   }
 
   Affine number(const Argument& argument, ir::Element passed) {
-    return l_.integers_.exact(
-        l_.integers_.convert(l_.integer(argument.value), argument.type->element, passed), passed);
+    return lowering_.integers_.exact(
+        lowering_.integers_.convert(lowering_.integer(argument.value), argument.type->element, passed),
+        passed);
   }
 
   void pass(const Parameter& parameter, const Argument& argument) {
@@ -152,31 +156,34 @@ class Lowering::IntrinsicCall {
     if (parameter.operand == kNone) return;
     ValueId& operand = operands_[parameter.operand];
     switch (parameter.role) {
-      case Role::Mask: operand = l_.code_.reinterpret(l_.ssa(current(argument)), maskType()); break;
-      case Role::Option: operand = l_.code_.constant(parameter.held, argument.option->number); break;
+      case Role::Mask:
+        operand = lowering_.code_.reinterpret(lowering_.ssa(current(argument)), maskType());
+        break;
+      case Role::Option: operand = lowering_.code_.constant(parameter.held, argument.option->number); break;
       case Role::Integer:
-        operand = l_.integers_.emit(number(argument, parameter.passed), parameter.held);
+        operand = lowering_.integers_.emit(number(argument, parameter.passed), parameter.held);
         break;
       case Role::Lane: operand = laneScalar(argument); break;
       case Role::Packed: unpack(parameter, number(argument, parameter.passed)); break;
       case Role::Offset: passAddress(parameter, number(argument, parameter.passed)); break;
       case Role::Pointer:
         if (first(Role::Offset) == nullptr)
-          operand = l_.integers_.pointer(l_.integer(argument.value), pointerType(argument));
+          operand = lowering_.integers_.pointer(lowering_.integer(argument.value), pointerType(argument));
         break;
-      default: operand = l_.emit(current(argument), *argument.type);
+      default: operand = lowering_.emit(current(argument), *argument.type);
     }
   }
 
   ValueId laneScalar(const Argument& argument) {
     const ir::Element lanes = first(Role::Register)->type->element;
     const Type type{.kind = ir::isInteger(lanes) ? Type::Kind::Integer : Type::Kind::Float, .element = lanes};
-    return l_.emit(l_.convert(argument.value, *argument.type, type), type);
+    return lowering_.emit(lowering_.convert(argument.value, *argument.type, type), type);
   }
 
   void unpack(const Parameter& parameter, const Affine& config) {
     const auto field = [&](Operator op, int64_t operand) {
-      return l_.integers_.emit(l_.integers_.binary(op, config, {operand}, parameter.passed), parameter.held);
+      return lowering_.integers_.emit(lowering_.integers_.binary(op, config, {operand}, parameter.passed),
+                                      parameter.held);
     };
     operands_[parameter.operand] = field(Operator::And, (int64_t{1} << parameter.split) - 1);
     operands_[parameter.highOperand] = field(Operator::ShiftRight, parameter.split);
@@ -185,8 +192,8 @@ class Lowering::IntrinsicCall {
   /// A pointer that has no qualifier is into whatever its base is.
   [[nodiscard]] ir::Type pointerType(const Argument& argument) const {
     ir::Type type = irType(*argument.type);
-    const std::optional<Atom> base = l_.integers_.split(l_.integer(argument.value)).base;
-    if (!argument.type->space && base) type.space = l_.code_.typeOf(base->value).space;
+    const std::optional<Atom> base = lowering_.integers_.split(lowering_.integer(argument.value)).base;
+    if (!argument.type->space && base) type.space = lowering_.code_.typeOf(base->value).space;
     return type;
   }
 
@@ -194,7 +201,7 @@ class Lowering::IntrinsicCall {
   void passAddress(const Parameter& offset, const Affine& count) {
     const Parameter& parameter = *std::ranges::find(form_.parameters, Role::Pointer, &Parameter::role);
     const Argument& pointer = *first(Role::Pointer);
-    const Affine start = l_.integer(pointer.value);
+    const Affine start = lowering_.integer(pointer.value);
     Affine address = start + count * (offset.inBytes ? 1 : ir::bytes(pointer.type->element));
     if (parameter.result != kNone) moved_ = std::exchange(address, start);
 
@@ -202,10 +209,10 @@ class Lowering::IntrinsicCall {
     if (const Parameter& head = form_.parameters.front(); head.is(Role::Register) && head.result != kNone) {
       type.element = arguments_.front()->type->element;
     }
-    const auto [base, elements] = l_.integers_.inElements(address, type);
+    const auto [base, elements] = lowering_.integers_.inElements(address, type);
     operands_[parameter.operand] = base;
     operands_[offset.operand] =
-        l_.integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);
+        lowering_.integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);
   }
 
   Value output(const Parameter& parameter, const Argument& argument, const std::vector<ValueId>& results) {
@@ -213,26 +220,28 @@ class Lowering::IntrinsicCall {
     const ValueId result = results[parameter.result];
     if (parameter.is(Role::Integer)) {
       if (argument.type->bytes != ir::bytes(parameter.passed)) {
-        l_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
-                            argument.type->name));
+        lowering_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
+                                   argument.type->name));
       }
-      return l_.integers_.countDown(number(argument, parameter.passed), ir::kRegisterBytes / form_.laneBytes,
-                                    result);
+      return lowering_.integers_.countDown(number(argument, parameter.passed),
+                                           ir::kRegisterBytes / form_.laneBytes, result);
     }
     const Argument* mode = first(Role::Mode);
-    if (mode == nullptr || mode->option->name != "MODE_MERGING") return l_.fromSsa(result, *argument.type);
+    if (mode == nullptr || mode->option->name != "MODE_MERGING")
+      return lowering_.fromSsa(result, *argument.type);
 
     if (!form_.isLaneWise ||
         ir::bits(argument.type->element) != ir::bits(first(Role::Register)->type->element)) {
-      l_.fail(fmt::format("no public source says which lanes this {} keeps under MODE_MERGING", form_.name));
+      lowering_.fail(
+          fmt::format("no public source says which lanes this {} keeps under MODE_MERGING", form_.name));
     }
-    const ValueId old = l_.emit(current(argument), *argument.type);
+    const ValueId old = lowering_.emit(current(argument), *argument.type);
     const Parameter& mask = *std::ranges::find(form_.parameters, Role::Mask, &Parameter::role);
-    return l_.code_.emit("pto.vsel", {result, old, operands_[mask.operand]}, {irType(*argument.type)})
+    return lowering_.code_.emit("pto.vsel", {result, old, operands_[mask.operand]}, {irType(*argument.type)})
         .front();
   }
 
-  Lowering& l_;
+  Lowering& lowering_;
   const Intrinsic& form_;
   Match arguments_;
   std::vector<ValueId> operands_;

@@ -71,7 +71,6 @@ class Locals {
   void set(Local at, Cell cell) { cells_.insert_or_assign(at, std::move(cell)); }
   /// The cells of this state's objects that `later` holds otherwise.
   [[nodiscard]] std::vector<Local> changedIn(const Locals& later) const;
-  void erase(Local at) { cells_.erase(at); }
 
  private:
   struct Object {

@@ -9,6 +9,7 @@
 
 #include "front/cce/floats.h"
 #include "front/cce/locals.h"
+#include "front/cce/trip_count.h"
 
 namespace lanesmith::front::cce {
 
@@ -63,12 +64,6 @@ class Lowering {
     int64_t countdown = 0;
   };
 
-  struct TripCount {
-    Affine trips;
-    Range index;                     ///< Of the trip, counted from 0.
-    std::vector<Affine> requisites;  ///< That the counter does not wrap around.
-  };
-
   // lowering.cpp
   Value kernelArgument(const Node& parameter);
   [[noreturn]] void fail(const std::string& message) const { throw Error(code_.location(), message); }
@@ -116,6 +111,7 @@ class Lowering {
   void choose(const Node& choice);
   void cleanUp(const Node& guarded);
   void vectorScope(const Action& body);
+  std::vector<Carrier> merge(const Affine& condition, Locals& ifTrue, const Locals& ifFalse);
   void branch(const Affine& condition, const Action& ifTrue, const Action& ifFalse);
   [[nodiscard]] bool visible(const Value& value, int depth) const;
   [[nodiscard]] std::optional<Carrier> carrier(Local at, const Cell* one, const Cell* other, int depth) const;
@@ -137,7 +133,7 @@ class Lowering {
   // inductions.cpp
   std::vector<Induction> inductions(const Probe& found);
   std::optional<TripCount> tripCount(const Probe& found, std::span<const Induction> inductions);
-  std::optional<TripCount> counterTrips(Comparison test, const Induction& counter);
+
   void advance(std::span<const Induction> inductions, const Affine& trips);
 
   // intrinsic_calls.cpp

@@ -3,71 +3,17 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
-#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
 
+#include "front/cce/clang/source_files.h"
 #include "front/cce/clang/translator.h"
 #include "front/cce/parser.h"
-#include "support/limits.h"
 
 namespace lanesmith::front::cce {
 namespace {
 
 /// Clang's parser recurses on the input, and a thread of ours may have little stack.
 constexpr unsigned kStackBytes = 256U << 20;
-
-/// Blanks out what is not C++ and no macro can remove: the vendor's `[aicore]`, and the qualifier of its
-/// strings.
-void blankExtensions(std::string& text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kReplacements{{
-      {"[aicore]", "        "},
-      {"[host, aicore]", "              "},
-      {"[host,aicore]", "             "},
-      {"const __gm__ char*", "const        char*"},
-      {"__gm__ const char*", "       const char*"},
-  }};
-  for (const auto& [from, to] : kReplacements) {
-    for (size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + 1)) {
-      if (at == 0 || text[at - 1] != '[') text.replace(at, from.size(), to);
-    }
-  }
-}
-
-/// Serves regular files of a sane size, with `blankExtensions` applied.
-class SourceFiles : public llvm::vfs::ProxyFileSystem {
- public:
-  using ProxyFileSystem::ProxyFileSystem;
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
-    llvm::ErrorOr<llvm::vfs::Status> found = status(path);
-    if (!found) return found.getError();
-    if (found->isDirectory()) return std::errc::is_a_directory;
-    if (!found->isRegularFile()) return std::errc::invalid_argument;
-    if (found->getSize() > limits::kFileBytes) return std::errc::file_too_large;
-    auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file) return file;
-    return std::make_unique<Blanked>(std::move(*file));
-  }
-
- private:
-  class Blanked : public llvm::vfs::File {
-   public:
-    explicit Blanked(std::unique_ptr<File> file) : file_(std::move(file)) {}
-    llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
-    std::error_code close() override { return file_->close(); }
-    llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t size,
-                                                                 bool terminated, bool isVolatile) override {
-      auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
-      if (!buffer) return buffer;
-      std::string text = (*buffer)->getBuffer().str();
-      blankExtensions(text);
-      return llvm::MemoryBuffer::getMemBufferCopy(text, name);
-    }
-
-   private:
-    std::unique_ptr<File> file_;
-  };
-};
 
 /// Keeps the errors, each with the instantiations that led to it.
 class Errors : public clang::DiagnosticConsumer {
@@ -256,13 +202,7 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   const std::string& name = request.file.name;
   const std::string path =
       name.empty() || name.starts_with('-') || name.starts_with('@') ? "./_" + name : name;
-  const auto given = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  const auto layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  layers->pushOverlay(given);
-  given->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(request.file.text));
-  given->addFile(kHeaderPath, 0, llvm::MemoryBuffer::getMemBufferCopy(request.header));
-  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
-      clang::FileSystemOptions(), llvm::makeIntrusiveRefCnt<SourceFiles>(layers));
+  const auto files = makeFileManager({{path, request.file.text}, {kHeaderPath, request.header}});
 
   std::vector<std::string> command{"clang++",       "-fsyntax-only",           "-fno-caret-diagnostics",
                                    "-resource-dir", LANESMITH_CLANG_RESOURCES, "-include",
