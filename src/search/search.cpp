@@ -58,6 +58,8 @@ class Solver {
     if (const std::optional<layout::Graph> graph = layout::graphOf(tile_, whole)) {
       const Coverage coverage = record(layout::search(tile_, *graph, options_, effort, front_));
       if (!effort.cheapestOnly) layouts_ = coverage;
+      // The labels count padding as work, so they may have ranked a lowering wrongly.
+      if (hasPadding()) layouts_.depth.reset();
     }
     const std::vector<layout::Piece> cut = layout::cutPieces(tile_);
     if (cut == whole || (effort.cheapestOnly && !front_.empty())) return;
@@ -65,18 +67,19 @@ class Solver {
       record(layout::search(tile_, *graph, options_, effort, front_));
   }
 
+  [[nodiscard]] bool hasPadding() const {
+    return std::ranges::any_of(tile_.problem().outputs, [](const Output& each) {
+      return !std::has_single_bit(static_cast<unsigned>(each.port.lanes));
+    });
+  }
+
   /// They found nothing, had to pad an output, or ended far from the bound on a problem with shuffles.
   [[nodiscard]] bool layoutsFitBadly() const {
-    const Problem& problem = tile_.problem();
-    const auto isPadded = [](const Output& each) {
-      return !std::has_single_bit(static_cast<unsigned>(each.port.lanes));
-    };
-
     const auto isFar = [&](const Candidate& each) {
       return each.usage.instructions() > 2 * bound_.instructions();
     };
-    return front_.empty() || std::ranges::any_of(problem.outputs, isPadded) ||
-           (problem.hasShuffle() && std::ranges::all_of(front_.items(), isFar));
+    return front_.empty() || hasPadding() ||
+           (tile_.problem().hasShuffle() && std::ranges::all_of(front_.items(), isFar));
   }
 
   [[nodiscard]] Result result() const {

@@ -27,7 +27,7 @@ struct Options {
   /// About a million nodes take a second. Eight times as many are tried before giving up with no lowering. 0
   /// turns the layout search off.
   int64_t layoutNodes = 30'000;
-  /// About 200,000 nodes take a second. This much is spent on every problem; 0 is usual.
+  /// About 100,000 nodes take a second. This much is spent on every problem.
   int64_t byteNodes = 0;
   /// Spent by the byte search instead, if that is more, where layouts fit the problem badly or not at all.
   int64_t fallbackNodes = 10'000;

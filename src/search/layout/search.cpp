@@ -207,7 +207,12 @@ class LabelSetting {
         plan.push_back(label->choice);
       std::ranges::reverse(plan);
       std::optional<Candidate> candidate = assemble(tile_, graph_, choices_, plan).finish(limitsOf(options_));
-      if (!candidate) continue;
+      if (!candidate) {
+        // On its way it may have superseded a label that would have fitted.
+        const auto isSlower = [&](const Reached& other) { return other.usage.ticks() > last->usage.ticks(); };
+        truncated_ |= std::ranges::all_of(finished_.items(), isSlower);
+        continue;
+      }
       finished_.insert({last->usage});
       front_.insert(std::move(*candidate));
     }
