@@ -12,7 +12,7 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -21,9 +21,9 @@ from typing import Any
 from corpus import BINARY, ROOT, in_parallel, lanesmith, publish
 
 SUBSCRIPT = re.compile(r"\b[a-z_]\w*(?:\.b\d+|\((?:[\w, *]*)\))?\[")
-CHANGES = [
+CHANGES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
     (re.compile(r"(?<=every\(2, )[01]"), lambda phase: str(1 - int(phase))),
-    (re.compile(r"(?<=active\(mask, [A-Z], )[^()]+(?=\))"), lambda lane: f"({lane}) ^ 1"),
+    (re.compile(r"(?<=active\(mask, [A-Z], )[^()]+(?=\)(?! =))"), lambda lane: f"({lane}) ^ 1"),
     (re.compile(r"position\(parts\(k\), part\)"), lambda part: f"({part} + 1) % k"),
     (re.compile(r'(?<=part == )"\w+"'), lambda _: '""'),
     (re.compile(r"(?<=ctrl\()\d+"), lambda bit: str(int(bit) + 1)),

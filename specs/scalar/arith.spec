@@ -9,7 +9,7 @@ fact poison open "What MLIR's poison value becomes: a shift by the width or more
 # The value of a float is its bits.
 op constant() -> y: T
   attr value: int
-  evidence tested "every conformance kernel"
+  evidence tested "nearly every upstream test kernel"
   y = zext(const(value, 64), bits(T))
 
 # Integers wrap at their width.

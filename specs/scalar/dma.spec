@@ -69,7 +69,7 @@ op copy_gm_to_ubuf(from: gm<S>, to: ub<T>, stream: i64, bursts: i64, length: i64
                    cache: i64, from_stride: i64, to_stride: i64)
   attr has_pad in [1] default none
   pipe "PIPE_MTE2"
-  evidence tested "PTOAS dma-copy-rearrange"
+  evidence tested "PTO-Gym dma-copy-rearrange"
   aligned(to, 32)
   if !padded && (left | right) != 0: refuse("padding counts with no padding value")
   let loops = [[bursts, from_stride, to_stride]] + configured_loops("in")
@@ -88,7 +88,7 @@ op mte_ub_gm(from: ub<S>, to: gm<T>, length: i64, bursts: i64, from_stride: i64,
 op copy_ubuf_to_gm(from: ub<S>, to: gm<T>, stream: i64, bursts: i64, length: i64, cache: i64, to_stride: i64,
                    from_stride: i64)
   pipe "PIPE_MTE3"
-  evidence tested "PTOAS dma-copy-rearrange"
+  evidence tested "PTO-Gym dma-copy-rearrange"
   aligned(from, 32)
   each_burst([[bursts, from_stride, to_stride]] + configured_loops("out"), to, from, burst_out, length)
 
@@ -99,17 +99,17 @@ def copy_blocks(to, from, bursts, blocks, from_gap, to_gap)
 
 # UB to UB. The length and the gaps between bursts count 32-byte blocks.
 op mte_ub_ub(from: ub<S>, to: ub<T>, bursts: i64, blocks: i64, from_gap: i64, to_gap: i64)
-  evidence tested "PTOAS dma-copy-rearrange"
+  evidence tested "PTO-Gym dma-copy-rearrange"
   copy_blocks(to, from, bursts, blocks, from_gap, to_gap)
 
 # As `mte_ub_ub`.
 op copy_ubuf_to_ubuf(from: ub<S>, to: ub<T>, stream: i64, bursts: i64, blocks: i64, from_gap: i64, to_gap: i64)
-  evidence tested "PTOAS expands mte_ub_ub to it"
+  evidence documented "PTOAS expands mte_ub_ub to it"
   copy_blocks(to, from, bursts, blocks, from_gap, to_gap)
 
 # The counts of the outer and the inner configured loop.
 op set_loop_size_outtoub | set_loop_size_ubtoout(outer: i64, inner: i64)
-  evidence tested "PTOAS expands the loops of vlds-dma-loop to it"
+  evidence documented "PTOAS expands the loops of mte_gm_ub and mte_ub_gm to it"
   let way = op == "set_loop_size_outtoub" ? "in" : "out"
   set_special(way + "2count", outer - 1)
   set_special(way + "1count", inner - 1)
@@ -117,7 +117,7 @@ op set_loop_size_outtoub | set_loop_size_ubtoout(outer: i64, inner: i64)
 # The strides of the inner (1) or the outer (2) configured loop.
 op set_loop1_stride_outtoub | set_loop2_stride_outtoub | set_loop1_stride_ubtoout |
    set_loop2_stride_ubtoout(from_stride: i64, to_stride: i64)
-  evidence tested "PTOAS expands the loops of vlds-dma-loop to it"
+  evidence documented "PTOAS expands the loops of mte_gm_ub and mte_ub_gm to it"
   form op = "set_loop1_stride_outtoub": let loop = "in1"
   form op = "set_loop2_stride_outtoub": let loop = "in2"
   form op = "set_loop1_stride_ubtoout": let loop = "out1"
@@ -127,7 +127,7 @@ op set_loop1_stride_outtoub | set_loop2_stride_outtoub | set_loop1_stride_ubtoou
 
 # The value that `copy_gm_to_ubuf` pads with.
 op set_mov_pad_val(value: T)
-  evidence tested "PTOAS expands the padding of vlds-dma-loop to it"
+  evidence documented "PTOAS expands the padding of mte_gm_ub to it"
   set_special("pad", zext(value, 64))
 
 # Makes transfers to GM combine each element with the one already there, or stop doing so.

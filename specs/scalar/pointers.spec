@@ -4,14 +4,14 @@ let UnifiedBuffer = -1
 
 # Changes a pointer's element type, or turns a byte address in UB into a pointer and back.
 op castptr(a: ub<S>) -> y: ub<D>
-  evidence tested "PTOAS issue-173-vsts-signed-signless"
+  evidence tested "PTO-Gym issue-173-vsts-signed-signless"
   y = a
 op castptr(a: gm<S>) -> y: gm<D>
   evidence tested "PTO-Gym online-softmax-update"
   y = a
 op castptr | inttoptr(a: S) -> y: ub<D>
   where S in ScalarInts
-  evidence tested "every conformance kernel"
+  evidence tested "nearly every upstream test kernel"
   y = address(UnifiedBuffer, zext(a, 64))
 op castptr | inttoptr(a: S) -> y: gm<D>
   unsupported "a GM pointer must come from an argument, not from an integer"

@@ -8,7 +8,7 @@ op set_flag | wait_flag()
   attr src_pipe in Pipes
   attr dst_pipe in Pipes
   attr event_id in Events
-  evidence tested "every conformance kernel"
+  evidence tested "nearly every upstream test kernel"
   (op == "set_flag" ? set_flag : wait_flag)(src_pipe, dst_pipe, position(Events, event_id))
 
 # The same, with the event as an operand.
@@ -24,7 +24,7 @@ op get_buf | rls_buf()
   attr op_type in Pipes
   attr buf_id in 0..32
   attr mode in [0] default 0
-  evidence tested "PTO-Gym micro-op kernels"
+  evidence tested "PTO-Gym vadd"
   (op == "get_buf" ? acquire : release)(op_type, buf_id)
 
 # The same, with the lock as an operand.
@@ -38,7 +38,7 @@ op get_buf_dyn | rls_buf_dyn(lock: index)
 # Waits for all that a pipe has been given.
 op barrier()
   attr pipe in Pipes + ["PIPE_ALL"]
-  evidence tested "every conformance kernel"
+  evidence tested "nearly every upstream test kernel"
   barrier(pipe)
 
 # Orders accesses inside a vector scope. V is the vector pipe, and a bare LD or ST is the scalar pipe's.

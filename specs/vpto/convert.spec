@@ -2,6 +2,8 @@ dialect pto
 
 fact rounding_modes documented "A rounds ties away from zero, F down, C up, Z to zero, and O to odd."
   "the vendor's RoundMode"
+fact unsaturated_overflow documented "With no saturation, a float overflows to infinity and an integer keeps its low bits."
+  "the vendor's Cast"
 fact converted_subnormals assumed "Conversions read and produce f16, bf16 and f32 subnormals exactly."
   "the tolerances of the upstream tests hide it"
 fact widening_mask documented "A widening conversion obeys the mask bit of its source element."
@@ -76,6 +78,7 @@ op vcvt(x: vreg<S>, mask: mask<natural_grain(S)>) -> y: vreg<D>
   if S in Floats || (S in Fp8 + Fp4 && D != f32): rely converted_subnormals
   let q = k == 1 ? 0 : position(parts(k), part)
   let saturating = saturates(S, D, sat)
+  if S in Floats && sat != none && !saturating: rely unsaturated_overflow
 
   # Two lanes make byte 4j + q, the first in its low nibble. Both obey one mask bit.
   form D in Fp4
@@ -94,7 +97,7 @@ op vcvt(x: vreg<S>, mask: mask<natural_grain(S)>) -> y: vreg<D>
 
   # Narrowing, or no change of width: each result lands in part q of its source lane.
   form bytes(S) >= bytes(D)
-    evidence tested "PTOAS vcvt-low-precision-special, vcvt-u32-to-u8-part-p0123"
+    evidence tested "PTOAS vcvt-low-precision-special; PTO-Gym vcvt-u32-to-u8-part-p0123"
     y = unwritten_parts
     for i in 0..lanes(S)
       y[k*i + q] = source_is_active(mask, S, i) ? convert_lane(S, D, x[i], rnd, saturating) : inactive_lane(D)
@@ -122,12 +125,13 @@ op vmulscvt(x: vreg<f32>, scale: f32, mask: mask<4>) -> y: vreg<f16>
   attr rnd in ["A", "ROUND_A"]
   attr part in ["EVEN", "ODD", "PART_EVEN", "PART_ODD"]
   evidence documented "PTOAS micro-ISA 13"
+  let q = part in ["ODD", "PART_ODD"]
   y = unwritten_parts
   for i in 0..64
     let narrowed = cast(f32, f16, mul(f32, x[i], scale), "A", "NOSAT")
-    y[2*i + (part in ["ODD", "PART_ODD"])] = mask[4*i] ? unknown(fused_scaling, narrowed, x[i], scale) : inactive_lane(f16)
+    y[2*i + q] = mask[4*i] ? unknown(fused_scaling, narrowed, x[i], scale) : inactive_lane(f16)
 
 # Changes the type and no bit.
 op vbitcast(x: vreg<S>) -> y: vreg<D>
-  evidence tested "PTOAS vcvt-low-precision-special"
+  evidence tested "PTOAS tquant-int8-sym-8x128"
   y = x

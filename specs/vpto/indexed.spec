@@ -33,8 +33,8 @@ op vgatherb(base: ub<P>, offsets: vreg<Int32>, mask: mask<4>) -> y: vreg<T>
 def scatter(T, base, indices, values, enabled)
   for i in 0..len(indices)
     let conflict = i > 0 && any_of([enabled[j] && indices[j] == indices[i] && values[j] != values[i] for j in 0..i])
-    if enabled[i]
-      store_element(T, base + zext(indices[i], 64) * bytes(T), conflict ? unknown(scatter_conflict, values[i]) : values[i])
+    let value = conflict ? unknown(scatter_conflict, values[i]) : values[i]
+    if enabled[i]: store_element(T, base + zext(indices[i], 64) * bytes(T), value)
 
 # Stores each active lane at an unsigned index. Of bytes, it stores the even ones, under 16-bit indices.
 op vscatter(x: vreg<T>, base: ub<T>, indices: vreg<I>, mask: mask<bytes(I)>)

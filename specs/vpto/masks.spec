@@ -49,7 +49,7 @@ op pltm_b8 | pltm_b16 | pltm_b32(trip: i16, bound: i32) -> y: mask<w>
 
 # Changes the type and no bit.
 op pbitcast(p: mask) -> y: mask
-  evidence tested "PTOAS vcvt-u32-to-u8-part-p0123"
+  evidence tested "PTO-Gym vsel-f32-plds-us-pintlv-pbitcast"
   y = p
 
 # Bit by bit, and then ANDed with the governing mask.

@@ -55,7 +55,8 @@ op vcbmax | vcbmin(x: vreg<T>, mask: mask<w>) -> (y: vreg<T>, where_found: mask<
   evidence documented "PTOAS micro-ISA 10"
   let found = reduce_extreme(op == "vcbmax", T, x, mask, 0..lanes(T))
   y = then_zeros(T, [found])
-  where_found = spread([active(mask, T, i) && (is_nan(T, x[i]) || equal(T, x[i], found)) for i in 0..lanes(T)], bytes(T))
+  let hits = [active(mask, T, i) && (is_nan(T, x[i]) || equal(T, x[i], found)) for i in 0..lanes(T)]
+  where_found = spread(hits, bytes(T))
 
 # Lane j is the sum of the active lanes of block j.
 op vcgadd(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
@@ -86,8 +87,8 @@ op dhistv2 | chistv2(counts: vreg<T>, x: vreg<Int8>, mask: mask<1>, half: i32) -
   require(half <= 1, "the half is neither 0 nor 1")
   let bins = histogram([when(mask[i], x[i]) for i in 0..256], 256)
   form op = "dhistv2"
-    evidence tested "PTOAS dhist, through VMI"
+    evidence tested "PTOAS vdhist-tail-mask-store"
   form op = "chistv2"
-    evidence documented "PTOAS vmi-isa 7"
+    evidence tested "pto-isa THistogram"
     for i in 1..256: bins[i] = bins[i - 1] + bins[i]
   for i in 0..128: y[i] = counts[i] + (half == 0 ? bins[i] : bins[128 + i])[0..16]

@@ -2,7 +2,7 @@
 
 dialect pto
 
-fact sort_order assumed "Sorts put a NaN beyond the infinity of its sign, and leave 0 in the spare bytes of an f16 record."
+fact sort_order assumed "Sorts put a NaN beyond the infinity of its sign, and zero an f16 record's spare bytes."
   "no source says"
 
 # Unsigned keys in the order of the floats, with the zeros equal.
@@ -44,8 +44,8 @@ def merge_step(T, to, lists, lengths, config, taken)
   if step != 0: store(to, [best])
   return taken + step
 
-# Merges up to four sorted lists of records. `lengths` has 16 bits for each. In `config`, bits 0 to 7 repeat the merge on
-# the lists that follow, bits 8 to 11 enable each list, and bit 12 stops when a list runs out.
+# Merges up to four sorted lists of records. `lengths` has 16 bits for each. In `config`, bits 0 to 7 repeat the merge
+# on the lists that follow, bits 8 to 11 enable each list, and bit 12 stops when a list runs out.
 op vmrgsort4(to: ub<T>, list0: ub<T>, list1: ub<T>, list2: ub<T>, list3: ub<T>, lengths: i64, config: i64)
   where T in [f16, f32]
   evidence tested "PTO-Gym vmrgsort4; pto-isa TMrgSort"

@@ -31,7 +31,7 @@ op vldus(at: ub<P>, state: align, increment?: index) -> (y: vreg<T>, next_state:
       : belongs_to(state, at - skew) ? held_bytes(state)[skew + i] : unknown(stale_load_state, fresh[i], state.b64[4])
   let last = at - skew + 256
   next_state = align_state(skew == 0 ? held_bytes(state) : load(last, 32), skew == 0 ? at : last, const(32, 64))
-  next = increment == none ? at : at + increment * bytes(P)
+  next = increment == none ? at : at + increment * bytes(T)
 
 # `vldas`, then `vldus`.
 op uvld(base: ub<P>, offset: index) -> y: vreg<T>
@@ -45,9 +45,12 @@ op init_align() -> state: align
   evidence tested "PTO-Gym vstas-vstus-offset-update"
   state = 0
 
+def goes_on(state, at)
+  require(held_count(state) == 0 || belongs_to(state, at), "an unaligned store stream must go on where it ended")
+
 def flush(state, at)
   let count = held_count(state)
-  require(count == 0 || belongs_to(state, at), "an unaligned store stream must go on where it ended")
+  goes_on(state, at)
   if count != 0: store(at - count, [when(count > i, held_bytes(state)[i]) for i in 0..31])
 
 # Adds the first `length` bytes of `data` to a stream at `at`. What lies past the last 32-byte boundary is held back.
@@ -60,7 +63,7 @@ def append(state, at, data, length)
     flush(state, at)
     store(at, [when(written > i, data[i]) for i in 0..len(data)])
   else
-    require(count == 0 || belongs_to(state, at), "an unaligned store stream must go on where it ended")
+    goes_on(state, at)
   let kept = reach == 0 ? count : 0
   let held = [kept > i ? held_bytes(state)[i] : data[written + i - kept] for i in 0..32]
   return align_state(held, at + length, kept + length - written)
@@ -69,8 +72,8 @@ def append(state, at, data, length)
 op vstus(state: align, count: i32, x: vreg<T>, at: ub<P>) -> (next_state: align, next?: ub<P>)
   evidence tested "PTO-Gym vstas-vstus-offset-update"
   aligned(at, bytes(P))
-  next_state = append(state, at, x.b8, zext(count, 64) * bytes(P))
-  next = at + zext(count, 64) * bytes(P)
+  next_state = append(state, at, x.b8, zext(count, 64) * bytes(T))
+  next = at + zext(count, 64) * bytes(T)
 
 # Adds one bit for each lane of a mask to a store stream.
 op pstu(state: align, p: mask<bytes(P)>, at: ub<P>) -> (next_state: align, next: ub<P>)

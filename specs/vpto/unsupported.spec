@@ -8,9 +8,9 @@ unsupported "it belongs to the cube unit, and only the vector unit is modelled"
 
 unsupported "it is a SIMT op, and only the vector unit is modelled"
   "simt*", "store_vfsimt_info", "get_tid*", "get_lane*", "get_block_dim*", "get_grid_dim*", "get_block_idx_*"
-  "get_veccoreid", "get_clock*", "atomic_*", "shuffle_*", "vote_*", "redux_*", "syncthreads", "threadfence*", "ldg", "stg"
-  "prmt", "mulhi", "mul_i32toi64", "sqrt", "absf", "exp", "log", "sin", "cos", "ceil", "floor", "rint", "round", "fmin"
-  "fmax", "pow", "fma", "convert", "keep", "resume"
+  "get_veccoreid", "get_clock*", "atomic_*", "shuffle_*", "vote_*", "redux_*", "syncthreads", "threadfence*"
+  "ldg", "stg", "prmt", "mulhi", "mul_i32toi64", "sqrt", "absf", "exp", "log", "sin", "cos", "ceil", "floor", "rint"
+  "round", "fmin", "fmax", "pow", "fma", "convert", "keep", "resume"
 
 unsupported "no public source says what it computes"
   "vselrv2", "vaddreluconv", "vmulconv", "set_store_atomic_cfg"

@@ -78,6 +78,22 @@ def test_a_new_load_mode_needs_no_rebuild(edited_specs, tmp_path):
     assert bench.failure([*command, "--specs", specs], tmp_path) is None
 
 
+def test_the_search_does_without_a_deleted_form(edited_specs, tmp_path):
+    kernel, result = ROOT / "examples" / "cast-f32-fp8.pto", tmp_path / "out.pto"
+    lanesmith("optimize", kernel, "-o", result)
+    assert "DINTLV_B32" in result.read_text()
+    specs = edited_specs("vpto/loads.spec", '  form dist = "DINTLV_B32": let width = 32\n', "")
+    assert lanesmith_json("optimize", kernel, "-o", result, "--specs", specs)["changed"]
+    assert "DINTLV_B32" not in result.read_text()
+
+
+def test_the_part_merge_rests_on_the_unwritten_parts(edited_specs):
+    pair = [ROOT / "examples" / "timing" / f"cast-f32-f16-{style}-64x128.pto" for style in ("dsl", "cce")]
+    lanesmith("verify", *pair)
+    specs = edited_specs("vpto/convert.spec", "unwritten_parts = 0", "unwritten_parts = unspecified")
+    assert lanesmith_json("verify", *pair, "--specs", specs, expect=1)["verdict"] == "different"
+
+
 def test_a_bad_spec_is_located(edited_specs):
     specs = edited_specs("vpto/loads.spec", "y = load_aligned(at, 256)", "y = load_alined(at, 256)")
     error = lanesmith("explain", "vadd", "--specs", specs, expect=2).stderr

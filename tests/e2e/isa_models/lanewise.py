@@ -184,7 +184,12 @@ def control_register(b):
         return min(max(value, -32768), 32767)
 
     whole, huge = b.register("si32"), b.register("f32", [1e6] * 64)
-    for bits, integer, fp8 in (((60,), clamp, 0x7E), ((60, 59), int, 0x7E), ((60, 48), clamp, 0x7F)):
+    for bits, integer, fp8 in (
+        ((60,), clamp, 0x7E),
+        ((60, 59), int, 0x7E),
+        ((60, 48), clamp, 0x7F),
+        ((60, 48, 59), int, 0x7F),
+    ):
         set_bits(*bits)
         check_conversion(b, "si32", "si16", whole, integer, sat="NOSAT")
         check_conversion(b, "f32", "f8E4M3FN", huge, lambda _, code=fp8: code, rnd="R", sat="NOSAT")
@@ -271,6 +276,10 @@ def reductions(b):
             b.expect(value, [best] + [0] * (n - 1))
             b.expect(where, spread(hits, w))
     check("vcpadd", pack("f32", [sum(live(i, 2)) for i in range(0, 64, 2)]))
+    x = b.register("f32", [math.nan if i == 9 else i for i in range(64)])
+    found = b.op("pto.vcmax", [x, b.mask(4, [1] * 256)], vreg("f32"))
+    past_the_nan = b.mask(4, [0] + [1] * 255)
+    b.expect(b.op("pto.vor", [found, found, past_the_nan], vreg("f32")), pack("ui32", [0, 9] + [0] * 62))
     nothing = b.mask(4, [0] * 256)
     b.expect(b.op("pto.vcmax", [x, nothing], vreg("f32")), [-math.inf] + [0] * 63)
 

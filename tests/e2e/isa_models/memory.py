@@ -85,7 +85,7 @@ def stores(b):
         base = b.pointer(element, skew=w)
         b.op("pto.vsts", [x, base, offset, nothing], dist=f"1PT_B{8 * w}")
         b.write(base.data + 32 * w, pack(element, x.data[:1]))
-        base = b.pointer(element, skew=32)
+        base = b.pointer("si16", skew=32)
         b.op("pto.vstsx2", [x, y, base, offset, nothing], dist=f"INTLV_B{8 * w}")
         b.write(
             base.data + 32 * w, pack(element, [v for pair in zip(x.data, y.data, strict=True) for v in pair])
@@ -107,7 +107,7 @@ def strided_blocks(b):
         b.expect(results[0] if post_update else results, b"".join(blocks))
         if post_update:
             b.expect(results[1], base.data + 64)
-        x, mask, base = b.register("si16"), b.mask(2), b.pointer("si16")
+        x, mask, base = b.register("si16"), mask if post_update else b.mask(2), b.pointer("si16")
         moved = b.op("pto.vsstb", [x, base, *strides, mask], *[base.type] * post_update)
         if post_update:
             b.expect(moved, base.data + 64)
@@ -116,6 +116,18 @@ def strided_blocks(b):
                 base.data + (0 if post_update else 64) + 96 * (i // 16) + 2 * (i % 16),
                 pack("si16", [x.data[i]]),
             )
+
+
+@model
+def overlapping_stores(b):
+    """The winner is an open fact. `run` takes the last."""
+    x, everything, zero = b.register("ui32"), b.mask(4, [1] * 256), b.scalar("i16", 0)
+    base = b.pointer("ui32")
+    b.op("pto.vsstb", [x, base, zero, zero, everything])
+    b.write(base.data, pack("ui32", x.data[56:]))
+    base = b.pointer("ui32")
+    b.op("pto.vscatter", [x, base, b.register("ui32", [i // 2 for i in range(64)]), everything])
+    b.write(base.data, pack("ui32", x.data[1::2]))
 
 
 @model
@@ -151,6 +163,11 @@ def unaligned_loads(b):
                 "pto.vldus", [at, state, b.scalar("index", 256)], vreg("ui8"), ALIGN, at.type
             )
             b.expect(value, b.read(start + 256 * trip, 256))
+    at = b.pointer("ui8", skew=4)
+    state = b.op("pto.vldas", [b.pointer("ui8")], ALIGN)
+    value, _, moved = b.op("pto.vldus", [at, state, b.scalar("index", 3)], vreg("f32"), ALIGN, at.type)
+    b.expect(value, b.read(at.data, 256))
+    b.expect(moved, at.data + 12)
     # The bytes before the first boundary are those that `vldas` saw.
     at = b.pointer("ui8", skew=5)
     state, seen = b.op("pto.vldas", [at], ALIGN), b.read(at.data, 27)
@@ -163,7 +180,7 @@ def unaligned_loads(b):
 @model
 def unaligned_stores(b):
     for element, counts, flushed in (("ui8", (3, 9, 30, 256, 0, 14, 1), True), ("si16", (5, 128, 16), False)):
-        at = b.pointer(element, skew=6)
+        at = b.pointer("ui8", skew=6)
         start, stream, state = at.data, b"", b.op("pto.init_align", [], ALIGN)
         for count in counts:
             x = b.register(element)
@@ -208,10 +225,10 @@ def sorts(b):
     lists = [descending(pairs[16 * k : 16 * k + 8 + k]) for k in range(4)]
     sources = [b.pointer("f32", contents=records(one)) for one in lists]
     lengths = b.scalar("i64", sum(len(one) << 16 * k for k, one in enumerate(lists)))
-    for enabled, stops in ((4, 0), (3, 0), (4, 1)):
+    for enabled, stops in ((4, 0), (3, 0), (1, 1), (2, 1), (3, 1), (4, 1)):
         merged = descending([pair for one in lists[:enabled] for pair in one])
         if stops:
-            merged = merged[: 1 + min(merged.index(one[-1]) for one in lists)]
+            merged = merged[: 1 + min(merged.index(one[-1]) for one in lists[:enabled])]
         to, config = b.pointer("f32"), b.scalar("i64", 1 | (2**enabled - 1) << 8 | stops << 12)
         b.op("pto.vmrgsort4", [to, *sources, lengths, config])
         b.write(to.data, records(merged))
