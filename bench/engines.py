@@ -86,7 +86,7 @@ Written by `bench/engines.py`, on {processor()}. The same run writes [search.md]
 
 ## Whole processes
 
-`lanesmith verify`, the median of {REPEATS} runs. The chain kernels with a run-time length are proved for every length.
+`lanesmith verify`, the median of {REPEATS} runs. A run-time length is proved for every value.
 
 | Pair | Seconds | Peak MB |
 |---|---:|---:|
@@ -94,8 +94,9 @@ Written by `bench/engines.py`, on {processor()}. The same run writes [search.md]
 
 ## Beside a plain query
 
-CPU time in one process, on the f32 to fp8 cast with four packing stores as the source. The plain query gives Z3
-each register as one 2,048-bit vector and memory as an array, with the conversion uninterpreted, and a time limit.
+CPU time in one process, on the f32 to fp8 cast with four packing stores as the source. The plain query
+gives Z3 each register as one 2,048-bit vector and memory as an array, with the conversion uninterpreted,
+and a time limit.
 
 {beside}"""
     options.out.parent.mkdir(parents=True, exist_ok=True)

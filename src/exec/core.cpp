@@ -41,6 +41,7 @@ void Core::charge(int64_t work) {
 }
 
 void Core::finish() {
+  outcome_.pendingFlags = ordering_.pendingFlags();
   if (specials_["ctrl"] != entryCtrl_) outcome_.changedCtrl = specials_["ctrl"];
 }
 

@@ -57,6 +57,8 @@ class Core final : public isa::Machine {
   /// left.
   bool touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<term::Term> enabled,
              term::Term exactLength = {});
+  void findHazards(isa::Pipe pipe, bool isStore, const Position& at, std::span<const term::Term> enabled,
+                   bool indexed);
   void clip(bool isStore, const Position& at, std::span<term::Term> enabled);
   void outOfRange(bool isStore, const Position& at, term::Term when);
   void report(Fault::Kind kind, const Position& at, const std::string& message, term::Term when,

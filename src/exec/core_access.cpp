@@ -33,6 +33,15 @@ Term lowBitsOf(Term address, int width) {
   return lowBitsOf(node.operands[0], width) + lowBitsOf(node.operands[1], width);
 }
 
+/// Where a gather or scatter lands if its index is zero: the sum of the parts that do not come from the data.
+Term baseOf(Term address) {
+  if (isBounded(address)) return address;
+  const term::Node& node = address.node();
+  return node.kind == term::Kind::Add && node.width == 64
+             ? baseOf(node.operands[0]) + baseOf(node.operands[1])
+             : term::constant(64, 0);
+}
+
 Footprint footprintOf(const Position& at, std::span<const Term> enabled) {
   const auto hull = [&](const auto& holds) {
     const auto first = std::ranges::find_if(enabled, holds);
@@ -88,13 +97,26 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
     footprint.op = op_;
   }
   if (setting_.ignoreFaults) return true;
-  for (const Ordering::Hazard& hazard : ordering_.access(pipe, isStore, at, enabled)) {
+  if (!at.isComputed()) {
+    findHazards(pipe, isStore, at, enabled, false);
+    return true;
+  }
+  // Arbitrary indices can reach any byte, so only the start of the table is checked. A missing barrier shows
+  // there.
+  const Term base = baseOf(at.frame);
+  findHazards(pipe, isStore, Position::of({at.buffer, base}), std::array{enabled[0] & eq(at.frame, base)},
+              true);
+  return true;
+}
+
+void Core::findHazards(isa::Pipe pipe, bool isStore, const Position& at, std::span<const Term> enabled,
+                       bool indexed) {
+  for (const Ordering::Hazard& hazard : ordering_.access(pipe, isStore, at, enabled, indexed)) {
     report(
         Fault::Kind::Hazard, hazard.at,
         fmt::format("{} {}, which {}", isStore ? "writes" : "reads", describe(hazard.at), hazard.explanation),
         hazard.when, hazard.earlier);
   }
-  return true;
 }
 
 void Core::load(isa::Pipe pipe, const isa::Address& at, std::span<Term> bytes, Term when) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "exec/memory.h"
+#include "exec/ordering.h"
 #include "exec/run.h"
 
 namespace lanesmith::exec {
@@ -95,6 +96,7 @@ struct Outcome {
   std::vector<Footprint> footprints;
   std::map<term::Symbol, Carried> carried;
   std::set<const isa::Fact*> facts;
+  std::vector<Flag> pendingFlags;
   term::Term changedCtrl;  ///< The CTRL register at the end, if it may not be what it was on entry.
 };
 

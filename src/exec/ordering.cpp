@@ -100,7 +100,7 @@ void Ordering::check(const std::vector<Record>& earlier, const Record& later, co
 }
 
 std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Position& at,
-                                               std::span<const Term> enabled) {
+                                               std::span<const Term> enabled, bool indexed) {
   std::vector<Hazard> hazards;
   const Access access = describe(pipe, isStore);
   forEachPage(at, enabled.size(), [&](const Position& page, size_t first, size_t done, size_t count) {
@@ -114,6 +114,7 @@ std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Po
     }
     History& history = pages_[page];
     check(history.stores, record, page, hazards);
+    if (!isStore || !indexed) check(history.scatters, record, page, hazards);
     if (isStore) check(history.loads, record, page, hazards);
     // Whatever is ordered after this store is ordered after the accesses that it covers.
     const auto forget = [&](std::vector<Record>& records) {
@@ -123,7 +124,7 @@ std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Po
       forget(history.loads);
       forget(history.stores);
     }
-    (isStore ? history.stores : history.loads).push_back(std::move(record));
+    (!isStore ? history.loads : indexed ? history.scatters : history.stores).push_back(std::move(record));
   });
   return hazards;
 }
@@ -185,6 +186,12 @@ bool Ordering::sync(const isa::Sync& event) {
     }
   }
   return true;
+}
+
+std::vector<Flag> Ordering::pendingFlags() const {
+  std::vector<Flag> pending;
+  for (const auto& [flag, sets] : flags_) pending.insert(pending.end(), sets.size(), flag);
+  return pending;
 }
 
 void Ordering::enterScope() {

@@ -16,6 +16,9 @@ namespace lanesmith::exec {
 /// Stands for the loads that a value was computed from. 0 is none.
 using Origin = uint32_t;
 
+/// The pipe that sets it, the pipe that waits for it, and its event.
+using Flag = std::tuple<isa::Pipe, isa::Pipe, int64_t>;
+
 class Ordering {
  public:
   struct Hazard {
@@ -31,9 +34,12 @@ class Ordering {
   [[nodiscard]] Origin origin();
   [[nodiscard]] Origin merge(Origin a, Origin b);
 
-  /// Records an access of the present instruction to the bytes from `at` that are `enabled`.
+  /// Records an access of the present instruction to the bytes from `at` that are `enabled`. Two stores that
+  /// are both `indexed` by data are taken to stay apart.
   [[nodiscard]] std::vector<Hazard> access(isa::Pipe pipe, bool isStore, const Position& at,
-                                           std::span<const term::Term> enabled);
+                                           std::span<const term::Term> enabled, bool indexed);
+  /// The flags that are set and not yet waited for, each as often as it is.
+  [[nodiscard]] std::vector<Flag> pendingFlags() const;
   /// False if the event waits for a flag that is not set.
   [[nodiscard]] bool sync(const isa::Sync& event);
   void enterScope();
@@ -61,6 +67,7 @@ class Ordering {
   struct History {
     std::vector<Record> loads;
     std::vector<Record> stores;
+    std::vector<Record> scatters;
   };
 
   [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
@@ -84,7 +91,7 @@ class Ordering {
   std::array<std::array<uint64_t, 4>, 4>
       fenced_{};  ///< By earlier and later group: the last barrier's serial.
   std::array<Clock, kPipes> clocks_{};
-  std::map<std::tuple<isa::Pipe, isa::Pipe, int64_t>, std::deque<Clock>> flags_;
+  std::map<Flag, std::deque<Clock>> flags_;
   std::map<int64_t, Clock> locks_;
   std::map<Position, History> pages_;
 };

@@ -79,7 +79,10 @@ std::vector<std::string> listAssumptions(const Question& question, const std::se
   Lines lines;
   addDefaults(question, lines);
   addOptions(question, lines);
-  if (computedAddresses) lines.emplace_back("an access at an address computed from data meets no hazard");
+  if (computedAddresses)
+    lines.emplace_back(
+        "a gather or scatter, whose address is computed from data, meets no hazard past the start of its "
+        "table and overlaps no other scatter");
   std::set<std::string> untested;
   for (const isa::Fact* fact : facts) {
     if (fact->evidence != isa::Evidence::Tested) untested.insert(describe(*fact));

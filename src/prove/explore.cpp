@@ -12,10 +12,12 @@ namespace {
 
 /// Boxes visited together. It is fixed, so that the outcome does not depend on the threads.
 constexpr size_t kRound = 8;
-/// In the units of `limits::kWork`: what a box costs at the least, what all may cost, and how much more is
-/// spent on looking for a counterexample once a proof is out of reach.
-constexpr int64_t kBoxWork = 20'000;
-constexpr int64_t kTotalWork = 400'000'000;
+// In the units of `limits::kWork`.
+constexpr int64_t kBoxWork = 20'000;  ///< What a box costs at the least.
+/// What all may cost. More is worth spending where the user has bounded the domain, since it then ends.
+constexpr int64_t kUnboundedWork = 100'000'000;
+constexpr int64_t kBoundedWork = 2'000'000'000;
+/// How much more goes on looking for a counterexample, once a proof is out of reach.
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
 
 std::string boundOf(const Question& question, term::Wide magnitude) {
@@ -51,7 +53,7 @@ std::string explore(const Question& question, const std::function<Visit(const Bo
   std::multimap<term::Wide, Box> pending{{0, question.wholeBox()}};
   std::set<Box> queued;
   std::string unknown;
-  int64_t workLeft = kTotalWork;
+  int64_t workLeft = question.isBounded() ? kBoundedWork : kUnboundedWork;
   while (!pending.empty()) {
     if (workLeft < 0) {
       if (!unknown.empty()) return unknown;

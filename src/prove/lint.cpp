@@ -31,14 +31,6 @@ void add(Findings& findings, Finding finding) {
   findings.try_emplace(keyOf(finding.where, finding.check), std::move(finding));
 }
 
-/// An unbounded length takes any kernel out of memory in the end. That is the caller's to avoid, and no
-/// fault.
-bool allBounded(const Question& question) {
-  return std::ranges::all_of(question.parameters, [](const Parameter& parameter) {
-    return parameter.constrained || parameter.argument < 0;
-  });
-}
-
 /// Looks at one box.
 class Inspector {
  public:
@@ -66,13 +58,15 @@ class Inspector {
   }
 
  private:
+  /// An unbounded length takes any kernel out of memory in the end. That is the caller's to avoid, and no
+  /// fault.
   std::vector<exec::Risk> risksOf(const exec::Outcome& outcome) const {
-    if (leavesMemory(outcome) && !allBounded(question_))
+    if (leavesMemory(outcome) && !question_.isBounded())
       return box_.magnitude() <= 1 ? std::vector{exec::Risk{*outcome.fault, term::boolean(true)}}
                                    : std::vector<exec::Risk>{};
     std::vector<exec::Risk> risks = outcome.risks;
     if (outcome.fault) risks.push_back({*outcome.fault, term::boolean(true)});
-    if (!allBounded(question_)) {
+    if (!question_.isBounded()) {
       std::erase_if(risks,
                     [](const exec::Risk& risk) { return risk.fault.kind == exec::Fault::Kind::OutOfRange; });
       return risks;
@@ -109,7 +103,7 @@ class Inspector {
     const std::string integers = withIntegers(question_, sample.integers);
     for (const auto& [fault, when] : outcome.risks) {
       if (!when.is(1)) continue;
-      add(leavesMemory(outcome) && !allBounded(question_) ? outside : findings,
+      add(leavesMemory(outcome) && !question_.isBounded() ? outside : findings,
           {Severity::Error, std::string(nameOf(fault.kind)), fault.where,
            integers.empty() ? fault.message : fmt::format("{} ({})", fault.message, integers), fault.other});
     }

@@ -128,6 +128,11 @@ Box Question::wholeBox() const {
   return box;
 }
 
+bool Question::isBounded() const {
+  return std::ranges::all_of(
+      parameters, [](const Parameter& parameter) { return parameter.constrained || parameter.argument < 0; });
+}
+
 bool Question::compares(isa::BufferId buffer) const {
   return options.compareOnly.empty() || std::ranges::count(options.compareOnly, buffer) > 0;
 }

@@ -41,6 +41,8 @@ struct Question {
 
   [[nodiscard]] const ir::Function& function() const { return source->function(); }
   [[nodiscard]] Box wholeBox() const;
+  /// Whether the user has given a range to every integer argument.
+  [[nodiscard]] bool isBounded() const;
   [[nodiscard]] bool compares(isa::BufferId buffer) const;
   /// Names and values, as `--arg` takes them.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> spell(
