@@ -16,7 +16,8 @@ z3::solver solverFor(z3::context& context, size_t nodes) {
   constexpr size_t kSmallQuery = 60;
   if (nodes <= kSmallQuery) return {context, z3::solver::simple()};
   const auto step = [&](const char* name) { return z3::tactic(context, name); };
-  const z3::tactic blast = step("bit-blast") & step("aig") & step("sat");
+  // Not "aig" in between: in Z3 4.8.12 it blows up on a float multiplier, and ignores its limits.
+  const z3::tactic blast = step("bit-blast") & step("sat");
   return (step("simplify") & step("ackermannize_bv") & step("simplify") &
           z3::cond(z3::probe(context, "is-qfbv"), blast, step("smt")))
       .mk_solver();
