@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <thread>
 
 #include <fmt/format.h>
@@ -40,7 +41,8 @@ Deriving the moves for the first problem, which a process does once, took {}.
 
 ## Two threads
 
-The byte search on the problem that takes it the most nodes, {}. Best of {} runs.
+The byte search on the problem that takes it the most nodes, {}. Best of {} runs. If one thread's elapsed time is well above
+its processor time, the machine was busy and the speed-up means little.
 
 {})";
 
@@ -119,16 +121,24 @@ class Benchmark {
     return found.instructions ? duration(seconds) : fmt::format("gave up past {}", found.ruledOut);
   }
 
+  /// The elapsed and the processor seconds of the fastest run.
+  [[nodiscard]] std::pair<double, double> timeHardest(int threads) const {
+    std::vector<std::pair<double, double>> runs;
+    for (int run = 0; run < kRepeats; ++run) {
+      const std::clock_t start = std::clock();
+      const double elapsed =
+          secondsFor(threads, [&] { std::ignore = searcher_.solve(hardest_.problem, hardest_.options); });
+      runs.emplace_back(elapsed, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    }
+    return std::ranges::min(runs);
+  }
+
   [[nodiscard]] std::vector<TableRow> compareThreads() const {
-    std::array<std::vector<double>, 2> seconds;
-    for (int run = 0; run < kRepeats; ++run)
-      for (const int threads : {1, 2})
-        seconds[threads - 1].push_back(
-            secondsFor(threads, [&] { std::ignore = searcher_.solve(hardest_.problem, hardest_.options); }));
-    const double one = std::ranges::min(seconds[0]);
-    const double two = std::ranges::min(seconds[1]);
-    return {{"One thread", "Two threads", "Speed-up"},
-            {duration(one), duration(two), fmt::format("{:.2f}", one / two)}};
+    const auto [one, oneBusy] = timeHardest(1);
+    const auto [two, twoBusy] = timeHardest(2);
+    return {{"Threads", "Elapsed", "Processor time", "Speed-up"},
+            {"1", duration(one), duration(oneBusy), "1.00"},
+            {"2", duration(two), duration(twoBusy), fmt::format("{:.2f}", one / two)}};
   }
 
   double limit_;
