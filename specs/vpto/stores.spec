@@ -72,14 +72,14 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
     unsupported "the A5 lacks {dist}"
 
 # Stores 512 bytes: `low` to the even elements, and `high` to the odd ones. It is not safe in a tail. The offset counts
-# elements of the registers.
+# elements of the registers in VPTO, and of the pointer in CCE.
 op vstsx2(low: vreg<T>, high: vreg<T>, base: ub<P>, offset: index, mask: mask<grain(T)>)
   evidence tested "PTO-Gym vstsx2-layout-check"
   form dist = "INTLV_B8": let width = 8
   form dist = "INTLV_B16": let width = 16
   form dist = "INTLV_B32": let width = 32
   rely interleaved_store_mask
-  let at = base + offset * bytes(T)
+  let at = base + offset * bytes(vpto ? T : P)
   aligned(at, 32)
   store(at, interleave(view(low, width), view(high, width)))
 

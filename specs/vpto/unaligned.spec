@@ -31,7 +31,7 @@ op vldus(at: ub<P>, state: align, increment?: index) -> (y: vreg<T>, next_state:
       : belongs_to(state, at - skew) ? held_bytes(state)[skew + i] : unknown(stale_load_state, fresh[i], state.b64[4])
   let last = at - skew + 256
   next_state = align_state(skew == 0 ? held_bytes(state) : load(last, 32), skew == 0 ? at : last, const(32, 64))
-  next = increment == none ? at : at + increment * bytes(T)
+  next = increment == none ? at : at + increment * bytes(vpto ? T : P)
 
 # `vldas`, then `vldus`.
 op uvld(base: ub<P>, offset: index) -> y: vreg<T>
@@ -68,12 +68,12 @@ def append(state, at, data, length)
   let held = [kept > i ? held_bytes(state)[i] : data[written + i - kept] for i in 0..32]
   return align_state(held, at + length, kept + length - written)
 
-# Adds the first `count` elements of a register to a store stream.
+# Adds the first `count` elements of a register to a store stream. In CCE they are as wide as the pointer's.
 op vstus(state: align, count: i32, x: vreg<T>, at: ub<P>) -> (next_state: align, next?: ub<P>)
   evidence tested "PTO-Gym vstas-vstus-offset-update"
   aligned(at, bytes(P))
-  next_state = append(state, at, x.b8, zext(count, 64) * bytes(T))
-  next = at + zext(count, 64) * bytes(T)
+  next_state = append(state, at, x.b8, zext(count, 64) * bytes(vpto ? T : P))
+  next = at + zext(count, 64) * bytes(vpto ? T : P)
 
 # Adds one bit for each lane of a mask to a store stream.
 op pstu(state: align, p: mask<bytes(P)>, at: ub<P>) -> (next_state: align, next: ub<P>)
