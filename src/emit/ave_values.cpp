@@ -21,12 +21,23 @@ std::string flatType(Element element, std::string_view layout, std::string_view 
                      layout, space);
 }
 
+/// 0 for a value that is no memref.
+size_t rankOf(const ir::ValueInfo& value) {
+  const std::string_view sizes =
+      std::string_view(value.memref).substr(0, value.memref.find(ir::spelling(value.type.element)));
+  return static_cast<size_t>(std::ranges::count(sizes, 'x'));
+}
+
 }  // namespace
 
 AveValues::AveValues(const ir::Function& original, ir::Function& made) : original_(original), made_(made) {
   ir::Builder builder(made, made.body, original.location);
   for (const ir::ValueId argument : original.body.arguments) {
     const ir::ValueInfo& info = original.values[argument];
+    if (const std::optional<ir::ValueId> size = sizeNamed(builder, info.name)) {
+      values_[argument] = *size;
+      continue;
+    }
     const ir::ValueId own = made.body.arguments.emplace_back(made.addValue(typeFor(info.type), info.name));
     values_[argument] = own;
     if (!info.type.is(Type::Kind::Pointer)) continue;
@@ -43,12 +54,21 @@ AveValues::AveValues(const ir::Function& original, ir::Function& made) : origina
   }
 }
 
+std::optional<ir::ValueId> AveValues::sizeNamed(ir::Builder& builder, std::string_view name) const {
+  for (const ir::ValueId memref : made_.body.arguments) {
+    for (size_t dimension = 0; dimension < rankOf(made_.values[memref]); ++dimension) {
+      if (name != ir::ascendnpu::sizeArgument(made_.values[memref].name, dimension)) continue;
+      const ir::ValueId which = builder.constant(Element::Index, static_cast<int64_t>(dimension));
+      return builder.value("memref.dim", {memref, which}, Type::scalar(Element::Index));
+    }
+  }
+  return std::nullopt;
+}
+
 ir::ValueId AveValues::flatten(ir::Builder& builder, ir::ValueId memref) {
   const std::string written = made_.values[memref].memref;
   const Type pointer = made_.typeOf(memref);
-  const std::string_view sizes =
-      std::string_view(written).substr(0, written.find(ir::spelling(pointer.element)));
-  const auto rank = static_cast<size_t>(std::ranges::count(sizes, 'x'));
+  const size_t rank = rankOf(made_.values[memref]);
   const bool isStrided = written.find("strided") != std::string::npos;
   if (rank == 1 && (!isStrided || written.find("strided<[1]") != std::string::npos)) return memref;
 

@@ -36,6 +36,8 @@ class AveValues {
                               std::optional<ir::ValueId> elements = {}) const;
 
  private:
+  /// An argument that stands for a size of a memref goes back to being that.
+  [[nodiscard]] std::optional<ir::ValueId> sizeNamed(ir::Builder& builder, std::string_view name) const;
   [[nodiscard]] ir::ValueId flatten(ir::Builder& builder, ir::ValueId memref);
 
   const ir::Function& original_;

@@ -149,6 +149,10 @@ Element withSignedness(Element element, Signedness signedness) {
   return integerLike(element, signedness == Signedness::Signed ? Element::S8 : Element::U8);
 }
 
+std::string sizeArgument(std::string_view memref, size_t dimension) {
+  return fmt::format("{}.size{}", memref, dimension);
+}
+
 Element signless(Element element) { return integerLike(element, Element::I8); }
 
 std::optional<Instruction> instructionFor(std::string_view name, std::span<const Attribute> attributes,

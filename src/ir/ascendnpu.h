@@ -35,6 +35,9 @@ struct Row {
 [[nodiscard]] Element withSignedness(Element element, Signedness signedness);
 [[nodiscard]] Element signless(Element element);
 
+/// The name of the argument, after all that are written, which holds a size that a memref's type leaves open.
+[[nodiscard]] std::string sizeArgument(std::string_view memref, size_t dimension);
+
 /// An `ave` op, less its operands.
 struct Instruction {
   std::string name;

@@ -125,3 +125,11 @@ def test_the_cpu_runner_agrees_with_run(tmp_path):
     assert list(map(int, printed.split())) == list(
         struct.unpack_from("<8192H", (tmp_path / "out").read_bytes())
     )
+
+
+def test_a_dynamic_size_is_an_argument_until_it_is_written_back(tmp_path):
+    kernel, ave = tmp_path / "kernel.mlir", tmp_path / "ave.mlir"
+    kernel.write_text((CASES / "dynamic-size.mlir").read_text().split("// -----\n")[0])
+    lanesmith("optimize", kernel, "--emit", "ave", "-o", ave)
+    assert "memref.dim %out" in ave.read_text()
+    lanesmith("verify", kernel, ave, "--arg", "out.size0=0..1000")

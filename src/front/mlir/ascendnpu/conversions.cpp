@@ -86,9 +86,9 @@ ir::ValueId convert(const Lowering& op, ir::ValueId source, const Type& type, Mo
 Index elementCount(const Lowering& op, const View& view) {
   Index count{1};
   std::vector<Extent> sizes;
-  for (size_t i = 0; i < view.sizes.size(); ++i) {
-    sizes.push_back(sizeOf(op, view, i).constant);
-    count = op.arith("muli", count, sizeOf(op, view, i));
+  for (const Index& size : view.sizes) {
+    sizes.push_back(size.constant);
+    count = op.arith("muli", count, size);
   }
   requireConsecutive(op, view, sizes);
   return count;
@@ -144,8 +144,8 @@ Values lowerBufferCast(Lowering& op) {
   const Element source = op.typeOf(from.base).element;
   const Element result = op.typeOf(to.base).element;
   const Modes modes = readBufferModes(op, source, result);
-  const auto sameSize = [](const auto& a, const auto& b) {
-    return !a || !b || !a->constant || !b->constant || a->constant == b->constant;
+  const auto sameSize = [](const Index& a, const Index& b) {
+    return !a.constant || !b.constant || a.constant == b.constant;
   };
   if (!std::ranges::equal(from.sizes, to.sizes, sameSize)) op.fail("its two buffers differ in shape");
   elementCount(op, from);

@@ -12,6 +12,7 @@
 #include "front/mlir/ascendnpu/instructions.h"
 #include "front/mlir/ascendnpu/logical.h"
 #include "front/mlir/ascendnpu/loop_masks.h"
+#include "front/mlir/ascendnpu/placeholders.h"
 #include "front/mlir/ascendnpu/views.h"
 #include "front/mlir/attributes.h"
 #include "ir/cleanup.h"
@@ -120,11 +121,7 @@ class AscendNpu : public Dialect {
     }
     simplifyLoopMasks(function, facts_);
     ir::removeDeadScaffolding(function);
-    ir::walk(function.body, [&](const ir::Op& op) {
-      const auto isExtracted = [&](ir::ValueId operand) { return facts_.extractedFrom.contains(operand); };
-      if (std::ranges::any_of(op.operands, isExtracted))
-        throw Error(op.location, "an element taken from a vector can only be broadcast");
-    });
+    settlePlaceholders(function, facts_);
     if (hasBufferCasts_ && hasVectors_)
       throw Error(function.location, "a function cannot both cast whole buffers and work on vectors");
     if (hasBufferCasts_) return;

@@ -15,7 +15,8 @@ ir::ValueId constant(Lowering& op) {
   op.attribute("value");
   const ir::Op read{.attributes = readAttributes(op.source(), op.statement(), type)};
   const ir::AttributeValue* value = read.find("value");
-  if (value == nullptr || !std::holds_alternative<std::vector<int64_t>>(*value)) op.fail("it needs a value");
+  if (type.lanes == 0 || value == nullptr || !std::holds_alternative<std::vector<int64_t>>(*value))
+    op.fail("it needs a value");
   const auto& lanes = std::get<std::vector<int64_t>>(*value);
   if (type.is(Type::Kind::LogicalMask)) {
     if (std::ranges::is_sorted(lanes, std::greater()))

@@ -1,6 +1,7 @@
 // One statement of AscendNPU IR on its way to ops of ours.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -21,13 +22,22 @@ struct Index {
   ir::ValueId value = 0;
 };
 
-/// What a memref describes. Nothing stands for what only the caller knows.
+/// What a memref describes.
 struct View {
   ir::ValueId base = 0;  ///< A pointer. Offsets and strides count its elements.
   Index offset{0};
-  std::vector<std::optional<Index>> sizes;
-  std::vector<std::optional<Index>> strides;
+  std::vector<Index> sizes;
+  std::vector<Index> strides;
   std::optional<int64_t> start;  ///< The offset of the allocation, from which `reinterpret_cast` counts.
+};
+
+/// A size or a stride that a memref's type leaves open.
+struct DynamicExtent {
+  ir::ValueId memref = 0;
+  bool isStride = false;
+  size_t dimension = 0;
+
+  auto operator<=>(const DynamicExtent&) const = default;
 };
 
 /// What is known of the values made so far.
@@ -35,6 +45,8 @@ struct Facts {
   bool hasLayoutNotes = false;  ///< The layout analysis has been over the function.
   std::unordered_map<ir::ValueId, int64_t> constants;
   std::unordered_map<ir::ValueId, View> views;
+  std::map<DynamicExtent, ir::ValueId> dynamicExtents;  ///< No op defines these values.
+  bool asksForSizes = false;                            ///< There has been a `memref.dim`.
   std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;
   std::unordered_map<ir::ValueId, Values> pltmOperands;  ///< As written, by the mask that they make.
   /// Scalars that no op defines: each stands for a vector of one lane.

@@ -29,14 +29,23 @@ bool repeatsOneElement(Lowering& op, const Shaped& vector) {
   return !follows;
 }
 
+bool isCallers(const Lowering& op, const Index& size) {
+  return !size.constant && std::ranges::any_of(op.facts().dynamicExtents,
+                                               [&](const auto& entry) { return entry.second == size.value; });
+}
+
 /// `mask`, less the lanes past the end of the memref where the transfer does not promise to stay inside it.
 Mask withinBounds(Lowering& op, const Access& access, const Shaped& vector, int lanes, Mask mask) {
+  const bool isMasked = mask.has_value();
   const std::vector<int64_t> promised = op.integers("in_bounds");
   for (size_t back = 1; back <= std::min(vector.sizes.size(), access.indices.size()); ++back) {
     const size_t dimension = vector.sizes.size() - back;
     if (dimension < promised.size() && promised[dimension] != 0) continue;
     const size_t own = access.indices.size() - back;
-    Index left = op.arith("subi", sizeOf(op, access.view, own), access.indices[own]);
+    const Index& size = access.view.sizes[own];
+    // A kernel that is given its length some other way counts on its caller for buffers that are long enough.
+    if (isCallers(op, size) && (isMasked || !op.facts().asksForSizes)) continue;
+    Index left = op.arith("subi", size, access.indices[own]);
     if (left.constant >= vector.sizes[dimension]) continue;
     if (vector.sizes[dimension] == 1) {
       left = op.arith("muli", op.arith("maxsi", op.arith("minsi", left, {1}), {0}), {lanes});

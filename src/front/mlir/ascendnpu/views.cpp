@@ -7,36 +7,36 @@
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
 
-using Extents = std::vector<std::optional<Index>>;
-
-Extents indexes(const std::vector<Extent>& extents) {
-  Extents found;
-  for (const Extent& extent : extents) found.push_back(extent ? std::optional(Index{extent}) : std::nullopt);
+/// The extents that the type of `memref` gives, with a placeholder for each that it leaves open.
+std::vector<Index> indexes(const Lowering& op, ir::ValueId memref, bool areStrides,
+                           const std::vector<Extent>& extents) {
+  std::vector<Index> found;
+  for (const Extent& extent : extents) {
+    Index index{extent};
+    if (!extent) {
+      const auto [entry, isNew] = op.facts().dynamicExtents.try_emplace({memref, areStrides, found.size()});
+      if (isNew) entry->second = op.builder().function().addValue(ir::Type::scalar(ir::Element::Index));
+      index.value = entry->second;
+    }
+    found.push_back(index);
+  }
   return found;
 }
 
 /// A pointer that arrives as an argument points at the first element of its memref.
-View wholeView(ir::ValueId pointer, const Shaped& type) {
+View wholeView(const Lowering& op, ir::ValueId pointer, const Shaped& type) {
   const bool hasStart = type.offset && *type.offset >= 0;
   return {pointer,
           {0},
-          indexes(type.sizes),
-          indexes(type.strides),
+          indexes(op, pointer, false, type.sizes),
+          indexes(op, pointer, true, type.strides),
           hasStart ? Extent(-*type.offset) : std::nullopt};
-}
-
-Index known(const Lowering& op, const std::optional<Index>& extent, std::string_view what) {
-  if (!extent)
-    op.fail(fmt::format(
-        "it needs a {} that only the function's caller knows; make it static, or take a subview", what));
-  return *extent;
 }
 
 Index offsetOf(const Lowering& op, const View& view, const std::vector<Index>& indices) {
   Index offset = view.offset;
   for (size_t i = 0; i < indices.size(); ++i) {
-    if (indices[i].constant == 0) continue;
-    offset = op.arith("addi", offset, op.arith("muli", indices[i], known(op, view.strides[i], "stride")));
+    offset = op.arith("addi", offset, op.arith("muli", indices[i], view.strides[i]));
   }
   return offset;
 }
@@ -69,14 +69,12 @@ View subview(Lowering& op, const View& from, const Shaped& result) {
   View view{from.base, offsetOf(op, from, offsets), {}, {}, from.start};
   for (size_t i = 0; i < rank; ++i) {
     // The result may lack dimensions of size 1. Where that leaves a choice, its strides tell.
-    const auto stride =
-        from.strides[i] ? std::optional(op.arith("muli", *from.strides[i], steps[i])) : std::nullopt;
-    const size_t kept = view.sizes.size();
-    const bool mayDrop =
-        sizes[i].constant == 1 && rank - i > result.sizes.size() - std::min(kept, result.sizes.size());
-    if (mayDrop && (kept == result.sizes.size() || result.sizes[kept] != 1 || !stride ||
-                    stride->constant != result.strides[kept]))
-      continue;
+    const Index stride = op.arith("muli", from.strides[i], steps[i]);
+    const size_t kept = std::min(view.sizes.size(), result.sizes.size());
+    const bool mayDrop = sizes[i].constant == 1 && rank - i > result.sizes.size() - kept;
+    const bool isNext =
+        kept < result.sizes.size() && result.sizes[kept] == 1 && stride.constant == result.strides[kept];
+    if (mayDrop && !isNext) continue;
     view.sizes.emplace_back(sizes[i]);
     view.strides.push_back(stride);
   }
@@ -91,16 +89,12 @@ View reinterpreted(Lowering& op, const View& from) {
   if (offsets.size() != 1 || sizes.size() != strides.size())
     op.fail("it takes one offset, and one stride for each size");
   if (!from.start) op.fail("only the function's caller knows where this memref's allocation starts");
-  return {from.base,
-          op.arith("addi", {from.start}, offsets[0]),
-          {sizes.begin(), sizes.end()},
-          {strides.begin(), strides.end()},
-          from.start};
+  return {from.base, op.arith("addi", {from.start}, offsets[0]), sizes, strides, from.start};
 }
 
 /// The same elements, under the shape that the result's type gives.
-View retyped(View view, const Shaped& result) {
-  const View written = wholeView(view.base, result);
+View retyped(const Lowering& op, View view, const Shaped& result) {
+  const View written = wholeView(op, define(op, view), result);
   view.sizes = written.sizes;
   view.strides = written.strides;
   return view;
@@ -111,17 +105,16 @@ Values metadata(const Lowering& op, const View& view) {
   const int64_t start = view.start.value_or(0);
   Values results{define(op, {view.base, {start}, {}, {}, start}),
                  op.value(op.arith("subi", view.offset, {start}))};
-  for (const auto& size : view.sizes) results.push_back(op.value(known(op, size, "size")));
-  for (const auto& stride : view.strides) results.push_back(op.value(known(op, stride, "stride")));
+  for (const Index& size : view.sizes) results.push_back(op.value(size));
+  for (const Index& stride : view.strides) results.push_back(op.value(stride));
   return results;
 }
 
 /// A type that contradicts its view would make the compiler address other elements than we do.
 void requireAgreement(const Lowering& op, const View& view, const Shaped& type) {
-  const auto agrees = [](const Extents& ours, const std::vector<Extent>& written) {
-    return std::ranges::equal(ours, written, [](const auto& a, const Extent& b) {
-      return !a || !a->constant || !b || a->constant == b;
-    });
+  const auto agrees = [](const std::vector<Index>& ours, const std::vector<Extent>& written) {
+    return std::ranges::equal(
+        ours, written, [](const Index& a, const Extent& b) { return !a.constant || !b || a.constant == b; });
   };
   const bool offsetAgrees =
       !type.offset || !view.start ||
@@ -140,11 +133,7 @@ View viewOf(const Lowering& op, size_t position) {
   const auto found = op.facts().views.find(memref);
   return found != op.facts().views.end()
              ? found->second
-             : wholeView(memref, op.shaped(op.statement().operands[position].type));
-}
-
-Index sizeOf(const Lowering& op, const View& view, size_t dimension) {
-  return known(op, view.sizes[dimension], "size");
+             : wholeView(op, memref, op.shaped(op.statement().operands[position].type));
 }
 
 Access accessAt(const Lowering& op, size_t position) {
@@ -160,8 +149,8 @@ void requireConsecutive(const Lowering& op, const View& view, const std::vector<
   for (size_t back = 1; back <= sizes.size(); ++back) {
     const Extent& size = sizes[sizes.size() - back];
     if (size == 1) continue;
-    const auto* stride = back <= view.strides.size() ? &view.strides[view.strides.size() - back] : nullptr;
-    if (stride == nullptr || !*stride || (*stride)->constant != static_cast<int64_t>(run) || run == 0) {
+    if (back > view.strides.size() ||
+        view.strides[view.strides.size() - back].constant != static_cast<int64_t>(run) || run == 0) {
       op.fail("it is supported only on consecutive elements, and these are not known to be");
     }
     run *= static_cast<uint64_t>(size.value_or(0));
@@ -177,14 +166,15 @@ Values lowerView(Lowering& op) {
     const int64_t dimension = op.index(op.operand(1)).constant.value_or(-1);
     if (dimension < 0 || dimension >= std::ssize(view.sizes))
       op.fail("its dimension must be a constant below the rank");
-    return {op.value(sizeOf(op, view, static_cast<size_t>(dimension)))};
+    op.facts().asksForSizes = true;
+    return {op.value(view.sizes[static_cast<size_t>(dimension)])};
   }
   const Shaped result = op.resultShape();
   if (op.name() == "memref.subview") view = subview(op, view, result);
   if (op.name() == "memref.reinterpret_cast") view = reinterpreted(op, view);
   if (op.attribute("reassociation")) {
     op.attribute("static_output_shape");
-    view = retyped(view, result);
+    view = retyped(op, view, result);
   }
   requireAgreement(op, view, result);
   return {define(op, std::move(view))};

@@ -7,7 +7,6 @@ namespace lanesmith::front::mlir::ascendnpu {
 
 /// The view that is the operand at `position`.
 [[nodiscard]] View viewOf(const Lowering& op, size_t position);
-[[nodiscard]] Index sizeOf(const Lowering& op, const View& view, size_t dimension);
 
 /// An element of a view.
 struct Access {
