@@ -140,8 +140,9 @@ def main() -> None:
     if differing:
         raise SystemExit(f"the output depends on the thread count: {differing}")
     figures: dict[str, object] = {
-        "method": "Predicted cycles; run-time lengths are 8000. Means are geometric. Each kernel is optimized from "
-        "logical.pto and from ptoas.pto, one process at a time, and times are those of whole processes.",
+        "method": "Predicted cycles; run-time lengths are 8000. Means are geometric. Each kernel is "
+        "optimized from logical.pto and from ptoas.pto, one process at a time, and times are those of whole "
+        "processes.",
         "cores": os.cpu_count(),
         "kernels": len(chains),
         "speed_up": {f"from_{source}": speed_ups(chains, source) for source in INPUTS},

@@ -38,7 +38,7 @@ class ProgressLine {
   bool onTerminal_ = isatty(STDERR_FILENO) != 0;
 };
 
-/// What `--emit` says, or else the name of the output, or else the language of the input.
+/// What `--emit` says, or else the name of the output. CCE stays CCE otherwise, and the rest becomes VPTO.
 Target targetOf(const Invocation& invocation, const ir::Function& source) {
   const std::map<std::string, Target> named{
       {"vpto", Target::Vpto}, {"generic", Target::Generic}, {"cce", Target::Cce}, {"ave", Target::Ave}};
@@ -46,19 +46,23 @@ Target targetOf(const Invocation& invocation, const ir::Function& source) {
   const std::string extension = fs::path(invocation.text("--output")).extension();
   if (extension == ".pto") return Target::Vpto;
   if (extension == ".cpp" || extension == ".cce") return Target::Cce;
-  return driver::defaultTarget(source.language);
+  return source.language == ir::Language::Cce ? Target::Cce : Target::Vpto;
 }
 
 /// Writes the kernel to `output` if it is proved.
 driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& isa, const std::string& path,
-                                 const std::string& output, const std::function<void(const std::string&)>& progress) {
+                                 const std::string& output,
+                                 const std::function<void(const std::string&)>& progress) {
   const Kernel kernel = loadKernel(invocation, path);
   const driver::OptimizeOptions options{targetOf(invocation, kernel.function), readOptions(invocation),
                                         proofOptions(invocation, kernel.function),
                                         costOptions(invocation, kernel.function), progress};
-  driver::Optimized result = driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
+  driver::Optimized result =
+      driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
   if (progress) progress("");
-  writeReport(invocation, [&] { return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost); });
+  writeReport(invocation, [&] {
+    return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost);
+  });
   if (result.verdict.proved()) output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
   return result;
 }
@@ -71,15 +75,18 @@ Json answerOf(const driver::Optimized& result) {
 
 void warnOfConstraints(const Invocation& invocation) {
   if (!invocation.has("--arg")) return;
-  const std::string only = fmt::format("the output is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
+  const std::string only =
+      fmt::format("the output is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
   fmt::print(stderr, "{}\n", diagnostic({}, "warning", only));
 }
 
 Exit optimizeOne(const Invocation& invocation, const std::string& path) {
   const std::string output = invocation.text("--output", "-");
-  if (invocation.json() && output == "-") throw Error("--json needs -o FILE, since the kernel would go to standard output too");
+  if (invocation.json() && output == "-")
+    throw Error("--json needs -o FILE, since the kernel would go to standard output too");
   const ProgressLine line;
-  const driver::Optimized result = optimizeKernel(invocation, loadIsa(invocation), path, output, [&](const std::string& text) { line.show(text); });
+  const driver::Optimized result = optimizeKernel(invocation, loadIsa(invocation), path, output,
+                                                  [&](const std::string& text) { line.show(text); });
   if (result.changed) warnOfConstraints(invocation);
   if (invocation.json()) {
     printJson(answerOf(result));
@@ -95,7 +102,8 @@ std::vector<std::string> outputsIn(const fs::path& folder, const std::vector<std
   fs::path common = whole(paths.front()).parent_path();
   for (const std::string& path : paths) {
     if (path == "-") throw Error("--out-dir cannot name standard input");
-    while (common.has_relative_path() && *whole(path).lexically_relative(common).begin() == "..") common = common.parent_path();
+    while (common.has_relative_path() && *whole(path).lexically_relative(common).begin() == "..")
+      common = common.parent_path();
   }
   std::vector<std::string> outputs;
   for (const std::string& path : paths) outputs.push_back(folder / whole(path).lexically_relative(common));
@@ -104,7 +112,8 @@ std::vector<std::string> outputsIn(const fs::path& folder, const std::vector<std
 
 /// One kernel's failure does not stop the others. The exit code is the highest of theirs.
 Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& paths) {
-  if (invocation.has("--output") || invocation.has("--report")) throw Error("-o and --report take one kernel, and do not go with --out-dir");
+  if (invocation.has("--output") || invocation.has("--report"))
+    throw Error("-o and --report take one kernel, and do not go with --out-dir");
   const isa::Isa isa = loadIsa(invocation);
   const std::vector<std::string> outputs = outputsIn(invocation.text("--out-dir"), paths);
   struct Outcome {
@@ -113,17 +122,21 @@ Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& 
     Json answer;
   };
   std::vector<Outcome> outcomes(paths.size());
-  tbb::parallel_for(size_t{0}, paths.size(), [&](size_t i) {
-    try {
-      // A thread that waits inside one kernel must not start another, or the first would wait for it.
-      const driver::Optimized result = tbb::this_task_arena::isolate([&] { return optimizeKernel(invocation, isa, paths[i], outputs[i], {}); });
-      outcomes[i] = {exitOf(result.verdict), driver::describe(result), answerOf(result)};
-    } catch (const Error& error) {
-      outcomes[i] = {Exit::BadInput, error.what() + std::string("\n"), {{"error", error.what()}}};
-    } catch (const OutOfTime& error) {
-      outcomes[i] = {Exit::Unknown, error.what() + std::string("\n"), {{"verdict", "unknown"}}};
-    }
-  }, tbb::simple_partitioner());
+  tbb::parallel_for(
+      size_t{0}, paths.size(),
+      [&](size_t i) {
+        try {
+          // A thread that waits inside one kernel must not start another, or the first would wait for it.
+          const driver::Optimized result = tbb::this_task_arena::isolate(
+              [&] { return optimizeKernel(invocation, isa, paths[i], outputs[i], {}); });
+          outcomes[i] = {exitOf(result.verdict), driver::describe(result), answerOf(result)};
+        } catch (const Error& error) {
+          outcomes[i] = {Exit::BadInput, error.what() + std::string("\n"), {{"error", error.what()}}};
+        } catch (const OutOfTime& error) {
+          outcomes[i] = {Exit::Unknown, error.what() + std::string("\n"), {{"verdict", "unknown"}}};
+        }
+      },
+      tbb::simple_partitioner());
   warnOfConstraints(invocation);
   Json answers = Json::object();
   for (size_t i = 0; i < paths.size(); ++i) {
@@ -153,13 +166,15 @@ Command optimizeCommand() {
           withAssumptionOptions(withKernelOptions({
               {.names = "KERNEL",
                .help = "VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-               .repeats = true, .required = true},
+               .repeats = true,
+               .required = true},
               {"-o,--output", "OUT",
                "Write the kernel here (default: standard output, with the report on standard error)"},
-              {"--out-dir", "DIR", "Optimize several kernels side by side, and write each below DIR under its own name"},
-{.names = "--emit",
+              {"--out-dir", "DIR",
+               "Optimize several kernels side by side, and write each below DIR under its own name"},
+              {.names = "--emit",
                .value = "LANGUAGE",
-               .help = "The language to write (default: that of OUT's extension, or else the input's)",
+               .help = "The language to write (default: vpto; cce for an OUT of .cpp, or for CCE input)",
                .choices = {"vpto", "generic", "cce", "ave"}},
               reportOption(),
           })),

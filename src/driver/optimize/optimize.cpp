@@ -8,7 +8,6 @@
 #include "driver/optimize/bound.h"
 #include "driver/optimize/proving.h"
 
-
 namespace lanesmith::driver {
 namespace {
 
@@ -28,15 +27,19 @@ std::string describe(const lift::Plan& plan) {
 
 cost::Cost costOf(const Workbench& bench, const ir::Function& function) {
   const Deadline& deadline = bench.deadline();
-  return bench.predict(function, false, deadline.secondsLeft() < kCostSeconds ? Deadline::after(kCostSeconds) : deadline);
+  return bench.predict(function, false,
+                       deadline.secondsLeft() < kCostSeconds ? Deadline::after(kCostSeconds) : deadline);
 }
 
 /// With nothing better proved, a physical kernel comes out as it went in, in the language asked for.
 Attempt withoutChange(const Workbench& bench, const NamedText& file, const Proving& proving) {
-  if (!proving.failures.empty() && sourceFaults(proving.failures.back())) return {.verdict = proving.failures.back()};
+  if (!proving.failures.empty() && sourceFaults(proving.failures.back()))
+    return {.verdict = proving.failures.back()};
   if (cost::isLogical(bench.source())) {
     if (proving.late) throw OutOfTime();
-    const std::string why = proving.failures.empty() ? "none fits the register files" : "the last attempt gave " + proving.failures.back().describe();
+    const std::string why = proving.failures.empty()
+                                ? "none fits the register files"
+                                : "the last attempt gave " + proving.failures.back().describe();
     return {.verdict = {prove::Unknown{"no lowering was proved; " + why}}};
   }
   if (!bench.inputIsOutput()) return bench.attempt(bench.source(), bench.deadline());
@@ -48,14 +51,17 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
 }
 
 /// Adds the chains, their fronts, and how good the result is known to be.
-void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist& shortlist, const Selection& selection, Optimized& result) {
+void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist& shortlist,
+            const Selection& selection, Optimized& result) {
   const std::vector<lift::Site>& sites = bench.lifted().sites;
-  bool exhausted = !sites.empty() && result.left.empty() && result.rejected.empty() && result.stop != search::Stop::Deadline;
+  bool exhausted = !sites.empty() && result.left.empty() && result.rejected.empty() &&
+                   result.stop != search::Stop::Deadline;
   double busy = 0;
   for (size_t site = 0; site < sites.size(); ++site) {
     const std::optional<lift::Plan>& plan = selection.plans[site];
     const lift::Run& run = plan ? *plan->run : sites[site].runs.back();
-    Chain& chain = result.chains.emplace_back(Chain{run.anchor->location, lift::describe(bench.analysis(), run), plan ? describe(*plan) : ""});
+    Chain& chain = result.chains.emplace_back(
+        Chain{run.anchor->location, lift::describe(bench.analysis(), run), plan ? describe(*plan) : ""});
     for (const Planner& planner : shortlist.planners(site)) {
       for (const Planner::Tiling& tiling : planner.tilings()) {
         exhausted &= tiling.result->optimality != search::Optimality::BestFound;
@@ -63,29 +69,26 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
         if (!tiling.result->searched.empty()) chain.searched = tiling.result->searched;
       }
     }
-    std::ranges::move(frontOf(shortlist.ranking(site), static_cast<int>(site), plan), std::back_inserter(result.front));
+    std::ranges::move(frontOf(shortlist.ranking(site), static_cast<int>(site), plan),
+                      std::back_inserter(result.front));
     // Chains may keep different units busy, so their bounds do not add up.
     busy = std::max(busy, portBound(bench.analysis(), shortlist.planners(site), bench.options().cost));
   }
   if (busy > 0) result.lowerBound = static_cast<int64_t>(busy) + cost::overheadOf(timing.scenarios().front());
   if (exhausted) result.optimality = search::Optimality::BestInClass;
-  if (result.after && result.after->cycles() <= result.lowerBound) result.optimality = search::Optimality::MeetsBound;
+  if (result.after && result.after->cycles() <= result.lowerBound)
+    result.optimality = search::Optimality::MeetsBound;
 }
 
 }  // namespace
-
-Target defaultTarget(ir::Language language) {
-  return language == ir::Language::Cce         ? Target::Cce
-         : language == ir::Language::AscendNpu ? Target::Ave
-                                               : Target::Vpto;
-}
 
 Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
                    const ir::Function& source, const OptimizeOptions& options) {
   const Workbench bench(isa, timing, file, source, options);
   Optimized result;
   if (!cost::isLogical(source)) result.before = costOf(bench, source);
-  Shortlist shortlist(bench, {isa, timing, [&](const isa::Form& form) { return hasInstruction(options.target, form); }});
+  Shortlist shortlist(
+      bench, {isa, timing, [&](const isa::Form& form) { return hasInstruction(options.target, form); }});
   Proving proving = proveBest(bench, shortlist);
 
   result.changed = proving.proved && !cost::isLogical(proving.proved->function);

@@ -18,16 +18,13 @@ namespace lanesmith::driver {
 /// The language of the kernel that is written.
 enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
 
-/// The language that a kernel was written in.
-[[nodiscard]] Target defaultTarget(ir::Language language);
-
 struct OptimizeOptions {
   Target target = Target::Vpto;
   front::ReadOptions read;
   /// Its deadline is that of the whole job.
   prove::Options proof;
   cost::Options cost;
-  /// Receives one line on what the job is doing, from one thread at a time.
+  /// Receives one line on what the job is doing, from any thread.
   std::function<void(const std::string&)> progress;
 };
 

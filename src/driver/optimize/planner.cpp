@@ -29,7 +29,7 @@ std::vector<const search::Result*> Solutions::solve(std::span<const Request> req
   tbb::parallel_for(size_t{0}, unsolved.size(), [&](size_t i) {
     try {
       const auto& [request, result] = unsolved[i];
-      search::Options options{.deadline = deadline_};
+      search::Options options = options_;
       if (!request.thorough) options.fallbackNodes = 0;
       *result = searcher_.solve(*request.problem, options);
     } catch (const Error& error) {

@@ -20,8 +20,8 @@ class Solutions {
     bool thorough = false;
   };
 
-  Solutions(search::Searcher searcher, Deadline deadline)
-      : searcher_(std::move(searcher)), deadline_(deadline) {}
+  Solutions(search::Searcher searcher, search::Options options)
+      : searcher_(std::move(searcher)), options_(std::move(options)) {}
 
   /// In parallel. A problem that the search refuses has an empty front.
   [[nodiscard]] std::vector<const search::Result*> solve(std::span<const Request> requests);
@@ -31,7 +31,7 @@ class Solutions {
 
  private:
   search::Searcher searcher_;
-  Deadline deadline_;
+  search::Options options_;
   std::map<std::pair<std::string, bool>, search::Result> results_;
   std::string refusal_;
 };

@@ -35,22 +35,27 @@ class Prover {
   /// Adds the first plan of `ranking` that is proved. Those slower than the source are not tried.
   bool attemptEach(const Ranking& ranking, size_t site, size_t skipped) {
     Selection selection = state_.selection;
-    for (const Candidate& candidate : ranking.candidates | std::views::take(kAttempts) | std::views::drop(skipped)) {
-      if (!candidate.plan || isHopeless()) return false;
+    size_t attempts = skipped;
+    for (const Candidate& candidate : ranking.candidates | std::views::drop(skipped)) {
+      if (!candidate.plan || attempts == kAttempts || isHopeless()) return false;
+      // What leaves a proof undecided is the shape of the loops, and one loop is the simplest.
+      if (std::ranges::any_of(state_.failures, isUndecided) && candidate.plan->pieces.size() > 1) continue;
       selection.plans[site] = candidate.plan;
+      ++attempts;
       if (attempt(selection)) return true;
     }
     return false;
   }
 
   [[nodiscard]] bool isHopeless() const {
-    return std::ranges::any_of(state_.failures, sourceFaults) || std::ranges::count_if(state_.failures, isUndecided) >= kMostUndecided;
+    return std::ranges::any_of(state_.failures, sourceFaults) ||
+           std::ranges::count_if(state_.failures, isUndecided) >= kMostUndecided;
   }
 
-  [[nodiscard]] bool lastWasUndecided() const { return !state_.failures.empty() && isUndecided(state_.failures.back()); }
-
  private:
-  static bool isUndecided(const prove::Verdict& verdict) { return std::holds_alternative<prove::Unknown>(verdict.outcome); }
+  static bool isUndecided(const prove::Verdict& verdict) {
+    return std::holds_alternative<prove::Unknown>(verdict.outcome);
+  }
 
   const Workbench& bench_;
   Proving& state_;
@@ -72,9 +77,7 @@ Proving proveBest(const Workbench& bench, Shortlist& shortlist) {
     const bool alone = best.plans.size() == 1 && !best.tidyAll;
     for (size_t site = 0; site < best.plans.size() && !prover.isHopeless(); ++site) {
       if (!best.plans[site]) continue;
-      // What leaves a proof undecided is the shape of the loops, which the plans of one ranking share.
-      const bool worthIt = !alone || !prover.lastWasUndecided();
-      if (worthIt && prover.attemptEach(shortlist.ranking(site), site, alone ? 1 : 0)) continue;
+      if (prover.attemptEach(shortlist.ranking(site), site, alone ? 1 : 0)) continue;
       if (!prover.isHopeless()) prover.attemptEach(shortlist.fallbacks(site), site, 0);
     }
   } catch (const OutOfTime&) {

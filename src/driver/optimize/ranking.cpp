@@ -141,7 +141,7 @@ bool beats(const FrontPoint& a, const FrontPoint& b) {
 bool isNear(int64_t cycles, int64_t best) { return cycles * 100 <= best * (100 + kNearPercent); }
 
 Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others, size_t site,
-              const Deadline& deadline) {
+             const Deadline& deadline) {
   Ranker ranker(bench, others, site, deadline);
   std::vector<std::optional<lift::Plan>> plans;
   if (bench.mayStay(site)) plans.emplace_back();

@@ -25,7 +25,7 @@ struct Ranking {
 
 /// The other sites are as in `others`. If it may stay, the site as it is competes too, and wins a tie.
 [[nodiscard]] Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others,
-                           size_t site,  const Deadline& deadline);
+                           size_t site, const Deadline& deadline);
 
 /// The candidates that no other of their tile size beats in cycles, instructions, loads and stores at once.
 [[nodiscard]] std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain,

@@ -11,9 +11,22 @@ namespace {
 constexpr double kSearchShare = 0.5;
 constexpr double kRankShare = 0.65;
 
-Deadline shareOf(const Deadline& deadline, double share) { return deadline.atMost(deadline.secondsLeft() * share); }
+constexpr int kRegistersSetAside = 8;
 
-Remark remarkOn(const ir::Op& op, std::string_view reason) { return {op.location, fmt::format("`{}` {}", op.name, reason)}; }
+Deadline shareOf(const Deadline& deadline, double share) {
+  return deadline.atMost(deadline.secondsLeft() * share);
+}
+
+search::Options searchOptions(const Workbench& bench) {
+  search::Options options{.deadline = shareOf(bench.deadline(), kSearchShare)};
+  // A tile uses all the registers it is given, and what was not lifted needs some across it.
+  if (!bench.lifted().obstacles.empty()) options.vectorRegisters -= kRegistersSetAside;
+  options.progress = [&bench](const search::Progress& at) {
+    bench.tell(fmt::format("{} search: depth {}, {} nodes, {} lowerings", at.engine, at.depth, at.nodes,
+                           at.lowerings));
+  };
+  return options;
+}
 
 std::optional<lift::Plan> anyPlan(const std::vector<Planner>& planners) {
   for (const Planner& planner : planners) {
@@ -27,9 +40,10 @@ std::optional<lift::Plan> anyPlan(const std::vector<Planner>& planners) {
 Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
     : bench_(bench),
       rankDeadline_(shareOf(bench.deadline(), kRankShare)),
-      solutions_(std::move(searcher), shareOf(bench.deadline(), kSearchShare)),
+      solutions_(std::move(searcher), searchOptions(bench)),
       best_(bench.nothing()) {
-  for (const auto& [op, reason] : bench.lifted().obstacles) left_.push_back(remarkOn(*op, reason));
+  for (const auto& [op, reason] : bench.lifted().obstacles)
+    leave(*op, fmt::format("`{}` {}", op->name, reason));
   const size_t sites = best_.plans.size();
   for (size_t site = 0; site < sites; ++site) {
     bench.tell(fmt::format("searching chain {} of {}", site + 1, sites));
@@ -43,9 +57,21 @@ Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
   considerTidying();
 }
 
+void Shortlist::leave(const ir::Op& op, std::string message) {
+  const auto isLogical = [&](ir::ValueId value) { return lift::isLogical(bench_.analysis().typeOf(value)); };
+  const bool logical =
+      std::ranges::any_of(op.operands, isLogical) || std::ranges::any_of(op.results, isLogical);
+  if (logical && !blocker_) blocker_ = {op.location, message};
+  // One line of the source may have become several ops.
+  const bool told =
+      !left_.empty() && left_.back().message == message && left_.back().where.str() == op.location.str();
+  if (!told) left_.push_back({op.location, std::move(message)});
+}
+
 std::vector<Planner> Shortlist::plan(const std::vector<lift::Run>& runs) {
   std::vector<Planner> planners;
-  for (const lift::Run& run : runs) planners.emplace_back(bench_.analysis(), run, solutions_, bench_.options().proof.overRead);
+  for (const lift::Run& run : runs)
+    planners.emplace_back(bench_.analysis(), run, solutions_, bench_.options().proof.overRead);
   return planners;
 }
 
@@ -63,8 +89,8 @@ void Shortlist::search(size_t site) {
   std::optional<lift::Plan> first = anyPlan(planners);
   if (!first) {
     const std::string& why = solutions_.refusal();
-    left_.push_back(remarkOn(*lifted.runs.front().stores.front(),
-                             "ends a chain for which no lowering was found" + (why.empty() ? "" : ": " + why)));
+    leave(*lifted.runs.front().stores.front(),
+          "no lowering was found for the chain that ends here" + (why.empty() ? "" : ": " + why));
   }
   // The other sites cannot be costed around one that has no instructions.
   if (!bench_.mayStay(site)) best_.plans[site] = std::move(first);
@@ -73,9 +99,13 @@ void Shortlist::search(size_t site) {
 void Shortlist::requirePhysical() const {
   const std::optional<ir::Function> lowered = bench_.assemble({best_.plans, true});
   if (!lowered || !cost::isLogical(*lowered)) return;
-  if (stop_ == search::Stop::Deadline && bench_.lifted().obstacles.empty()) throw OutOfTime();
-  const Remark why = left_.empty() ? Remark{bench_.source().location, "its vectors do not all go from memory to memory"} : left_.front();
-  throw Error(why.where, fmt::format("cannot lower this kernel: {}. Lower it with the compiler first, and optimize the result", why.message));
+  if (stop_ == search::Stop::Deadline) throw OutOfTime();
+  const Remark why =
+      blocker_.value_or(Remark{bench_.source().location, "its vectors do not all go from memory to memory"});
+  throw Error(
+      why.where,
+      fmt::format("cannot lower this kernel: {}. Lower it with the compiler first, and optimize the result",
+                  why.message));
 }
 
 void Shortlist::choose(size_t site) {
@@ -89,7 +119,9 @@ void Shortlist::considerTidying() {
   std::optional<ir::Function> with = bench_.assemble({best_.plans, true});
   std::optional<ir::Function> without = bench_.assemble(best_);
   if (!with || !without) return;
-  const auto cycles = [&](ir::Function& function) { return bench_.predict(std::move(function), true, rankDeadline_).cycles(); };
+  const auto cycles = [&](ir::Function& function) {
+    return bench_.predict(std::move(function), true, rankDeadline_).cycles();
+  };
   try {
     best_.tidyAll = cost::isLogical(*without) || !isNear(cycles(*without), cycles(*with));
   } catch (const OutOfTime&) {

@@ -9,8 +9,8 @@ namespace lanesmith::driver {
 
 class Shortlist {
  public:
-  /// Takes part of the time to the deadline, so that a proof still fits. Throws a located `Error` for a logical
-  /// kernel that cannot be lowered whole.
+  /// Takes part of the time to the deadline, so that a proof still fits. Throws a located `Error` for a
+  /// logical kernel that cannot be lowered whole.
   Shortlist(const Workbench& bench, search::Searcher searcher);
 
   /// The first of every ranking.
@@ -26,6 +26,7 @@ class Shortlist {
 
  private:
   [[nodiscard]] std::vector<Planner> plan(const std::vector<lift::Run>& runs);
+  void leave(const ir::Op& op, std::string message);
   void search(size_t site);
   void requirePhysical() const;
   void choose(size_t site);
@@ -38,6 +39,7 @@ class Shortlist {
   std::vector<Ranking> rankings_;
   Selection best_;
   std::vector<Remark> left_;
+  std::optional<Remark> blocker_;  ///< The first of them that is on a logical op.
   search::Stop stop_ = search::Stop::Exhausted;
 };
 

@@ -1,5 +1,5 @@
 // The result of the optimize job, for people and as JSON.
-#include <ranges>
+#include <algorithm>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -47,6 +47,7 @@ std::string describeChain(const Optimized& result, int position) {
   const Chain& chain = result.chains[static_cast<size_t>(position)];
   std::string text = fmt::format("\nchain at {}: {}\n  {}\n", chain.where.str(), chain.description,
                                  chain.lowering.empty() ? "kept as it was" : chain.lowering);
+  if (std::ranges::count(result.front, position, &FrontPoint::chain) < 2) return text;
   size_t shown = 0;
   for (const FrontPoint& point : result.front) {
     if (point.chain != position || (++shown > kPointsShown && !point.chosen)) continue;

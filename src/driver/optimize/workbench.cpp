@@ -6,6 +6,7 @@
 #include "emit/cce.h"
 #include "emit/mlir.h"
 #include "ir/ascendnpu.h"
+#include "search/lift/edges.h"
 #include "search/lift/scopes.h"
 
 namespace lanesmith::driver {
@@ -13,6 +14,12 @@ namespace {
 
 ir::Function tidied(const isa::Isa& isa, ir::Function function) {
   for (ir::Op* scope : lift::scopesOf(function.body)) lift::tidy(isa, function, *scope, lift::Hoist::PureOps);
+  return function;
+}
+
+/// Without the marks that tell `spliceMlir` what to print.
+ir::Function unmarked(ir::Function function) {
+  for (ir::Op* scope : lift::scopesOf(function.body)) scope->attributes.clear();
   return function;
 }
 
@@ -52,11 +59,18 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       options_(options),
       source_(isa, source),
       scoped_(lift::encloseVectorCode(isa, source)),
-      prepared_(tidied(isa, scoped_)),
+      prepared_(tidied(isa, lift::lowerEdges(isa, scoped_))),
       analysis_(isa, prepared_),
       lifted_(lift::lift(analysis_)) {}
 
-bool Workbench::inputIsOutput() const { return options_.target == defaultTarget(scoped_.language); }
+bool Workbench::inputIsOutput() const {
+  switch (scoped_.language) {
+    case ir::Language::Cce: return options_.target == Target::Cce;
+    case ir::Language::AscendNpu: return options_.target == Target::Ave;
+    case ir::Language::Pto: break;
+  }
+  return options_.target == Target::Vpto;
+}
 
 bool Workbench::mayStay(size_t site) const {
   const auto isWritable = [&](const ir::Op* op) {
@@ -101,20 +115,17 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
 }
 
 cost::Cost Workbench::predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const {
-  for (ir::Op* scope : lift::scopesOf(function.body)) scope->attributes.clear();
   cost::Options options = options_.cost;
   options.defaultOnly = defaultOnly;
   options.deadline = deadline;
-  return cost::predict(timing_, exec::Program(isa_, std::move(function)), options);
+  return cost::predict(timing_, exec::Program(isa_, unmarked(std::move(function))), options);
 }
 
 std::string Workbench::print(const ir::Function& function) const {
   if (function.language == ir::Language::Pto && options_.target == Target::Vpto)
     return emit::spliceMlir(file_.text, function);
-  ir::Function whole = options_.target == Target::Cce ? function : withVptoCtrl(function);
-  for (ir::Op* scope : lift::scopesOf(whole.body)) scope->attributes.clear();
-  // While some of its sites are still logical, a kernel can be written only as MLIR.
-  switch (cost::isLogical(whole) ? Target::Vpto : options_.target) {
+  const ir::Function whole = unmarked(options_.target == Target::Cce ? function : withVptoCtrl(function));
+  switch (options_.target) {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
     case Target::Cce: return emit::printCce(whole);
@@ -126,8 +137,12 @@ std::string Workbench::print(const ir::Function& function) const {
 }
 
 Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
-  Attempt attempt{print(function)};
-  attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
+  Attempt attempt{.function = unmarked(function)};
+  // A kernel that is still partly logical is a step on the way, and is never written.
+  if (!cost::isLogical(function)) {
+    attempt.text = print(function);
+    attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
+  }
   prove::Options options = options_.proof;
   options.deadline = deadline;
   try {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "search/lift/edges.h"
 #include "search/lift/scalar_code.h"
 
 namespace lanesmith::lift {
@@ -23,11 +24,12 @@ search::PortBinding bindStream(ScalarCode& code, const PortSource& source, Eleme
   }
   const auto [pointer, offset] =
       code.address(source.origin.address + moved, source.origin.address.constant, element);
-  return {pointer, offset};
+  return {pointer, offset == Affine{} ? std::nullopt : std::optional(code.index(offset))};
 }
 
-void emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece, const Affine& at,
-              const Affine& length) {
+/// Returns the registers of the first output; none for a stream.
+std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece,
+                                  const Affine& at, const Affine& length) {
   ScalarCode code(analysis, builder);
   const Posed& posed = *piece.posed;
   search::Bindings bindings;
@@ -44,6 +46,10 @@ void emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece
   }
   for (size_t i = 0; i < posed.outputs.size(); ++i) {
     const search::Port& port = posed.problem.outputs[i].port;
+    if (posed.outputs[i].origin.kind != Origin::Kind::Memory) {
+      bindings.outputs.emplace_back();
+      continue;
+    }
     bindings.outputs.push_back(bindStream(code, posed.outputs[i], port.element, posed.units, at));
     if (posed.problem.prefix)
       bindings.outputs.back().remaining = code.index((length - at) * (port.lanes / posed.units));
@@ -51,7 +57,7 @@ void emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece
   for (const ScalarOperand& scalar : posed.scalars) {
     bindings.scalars.push_back(scalar.value ? *scalar.value : builder.constant(scalar.element, scalar.bits));
   }
-  search::instantiate(piece.lowering, bindings, builder, builder);
+  return search::instantiate(piece.lowering, bindings, builder, builder).front();
 }
 
 /// Never negative.
@@ -62,9 +68,10 @@ Affine lengthOf(ScalarCode& code, const Run& run) {
     const Affine extent = code.binary("maxsi", loop->extent, {});
     // The usual tail: the count is what is left of the loop's own range.
     if (run.count && loop->step == run.units && run.count->form == loop->extent) return extent;
-    length = (loop->step == 1 ? extent : code.binary("divui", extent + (loop->step - 1), {loop->step})) * run.units;
+    length = (loop->step == 1 ? extent : code.binary("divui", extent + (loop->step - 1), {loop->step})) *
+             run.units;
   }
-if (!run.count) return length;
+  if (!run.count) return length;
   const auto& [form, element, value, isUnsigned] = *run.count;
   const Affine count = value ? code.widened(*value, isUnsigned) : code.wrapped(form, element, isUnsigned);
   return code.binary("minsi", length, isUnsigned ? count : code.binary("maxsi", count, {}));
@@ -116,7 +123,7 @@ class Generator {
     function_.body = copy(analysis_.function().body);
     ir::walk(function_.body, [&](ir::Op& op) {
       for (ir::ValueId& operand : op.operands) {
-        if (const auto found = replaced_.find(operand); found != replaced_.end()) operand = found->second;
+        while (replaced_.contains(operand)) operand = replaced_.at(operand);
       }
     });
     return std::move(function_);
@@ -129,6 +136,12 @@ class Generator {
       ir::Builder builder(function_, region, op.location);
       const auto plan = anchored_.find(&op);
       const bool gone = plan != anchored_.end() || dropped_.contains(&op);
+      if (plan != anchored_.end() && op.name == kSplit) {
+        const std::vector<ir::ValueId> registers =
+            emitTile(analysis_, builder, plan->second->pieces.front(), {}, {});
+        for (size_t i = 0; i < registers.size(); ++i) replaced_[op.results[i]] = registers[i];
+        continue;
+      }
       if (plan != anchored_.end()) emitPlan(analysis_, builder, *plan->second);
       if (!gone) {
         ir::Op kept{op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};

@@ -134,7 +134,7 @@ std::vector<ir::Element> elementsOf(const isa::Form& form) {
   }
   for (const ir::Element element : std::vector(elements)) {
     for (const ir::Element integer : {S8, U8, S16, U16, S32, U32}) {
-      if (ir::isInteger(element) && ir::bits(integer) == ir::bits(element)) add(integer);
+      if (ir::bits(integer) == ir::bits(element)) add(integer);
     }
   }
   if (elements.empty()) add(I32);

@@ -266,6 +266,12 @@ class Poser {
   void write(const Sink& sink) {
     const int size = tile_.vectors[static_cast<size_t>(sink.vector)].bits / 8;
     const NodeId id = node(sink.vector, ir::bytes(sink.element) == size ? sink.element : signlessOf(size));
+    if (sink.places.origin.kind == Origin::Kind::Register) {
+      if (cut_.grains != 1 || cut_.masked || ir::bytes(sink.element) != size) throw Inexpressible{};
+      posed_.outputs.push_back({sink.places.origin});
+      posed_.problem.write(id, search::Registers{});
+      return;
+    }
     std::vector<int64_t> offsets = sink.places.offsets;
     std::ranges::sort(offsets);
     if (std::ranges::adjacent_find(offsets) != offsets.end()) throw Inexpressible{};

@@ -2,8 +2,11 @@
 #include "search/lift/run.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
+
+#include "search/lift/edges.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -139,29 +142,29 @@ class Finder {
     for (const ir::Op& op : region.ops) {
       const bool fenced =
           !stores.empty() && analysis_.fencesBefore(op) != analysis_.fencesBefore(*stores.back());
-      if (fenced || !op.regions.empty()) flush(stores, scope);
+      if (fenced || !op.regions.empty()) addSites(std::exchange(stores, {}), scope);
       if (scope != nullptr && isVectorStore(analysis_, op)) stores.push_back(&op);
+      if (scope != nullptr && op.name == kSplit) addSites({&op}, scope);
       for (const ir::Region& nested : op.regions) visit(nested, op.name == "pto.vecscope" ? &op : scope);
     }
-    flush(stores, scope);
+    addSites(std::exchange(stores, {}), scope);
   }
 
   Lifted finish() && {
     std::map<int, Obstacle> first;
     for (Obstacle& obstacle : lifted_.obstacles)
-      first.try_emplace(analysis_.position(*obstacle.op), std::move(obstacle));
+      if (!obstacle.reason.empty()) first.try_emplace(analysis_.position(*obstacle.op), std::move(obstacle));
     lifted_.obstacles.clear();
     for (auto& [position, obstacle] : first) lifted_.obstacles.push_back(std::move(obstacle));
     return std::move(lifted_);
   }
 
  private:
-  void flush(std::vector<const ir::Op*>& stores, const ir::Op* scope) {
+  void addSites(const std::vector<const ir::Op*>& stores, const ir::Op* scope) {
     for (std::vector<Run>& runs : liftStores(analysis_, laneOps_, stores, lifted_.obstacles)) {
       Site& site = lifted_.sites.emplace_back(Site{scope});
       for (Run& run : runs) addRuns(analysis_, std::move(run), site);
     }
-    stores.clear();
   }
 
   const Analysis& analysis_;

@@ -1,7 +1,5 @@
 #include "search/lift/scalar_code.h"
 
-#include <numeric>
-
 #include "ir/ascendnpu.h"
 
 namespace lanesmith::lift {
@@ -27,32 +25,42 @@ ir::ValueId ScalarCode::convert(ir::ValueId value, Element element, bool isUnsig
                         Type::scalar(element));
 }
 
-ir::ValueId ScalarCode::multiple(ir::ValueId atom, int64_t coefficient) {
-  const bool isNew = atom >= analysis_.function().values.size();
-  const Loop* loop = isNew ? nullptr : analysis_.loopCountedBy(atom);
-  ir::ValueId value = convert(atom, Element::Index, loop == nullptr && analysis_.isUnsigned(atom));
-  if (loop != nullptr) {
-    if (loop->lower != Affine{}) value = combine("subi", value, index(loop->lower));
-    const int64_t common = std::gcd(coefficient, loop->step);
-    if (common != loop->step) value = combine("divui", value, index({loop->step / common}));
-    coefficient /= common;
+/// `form` over values of type `index`, with each loop's trips worked out from its induction variable.
+Affine ScalarCode::overIndices(Affine form) {
+  Affine result;
+  while (!form.isConstant()) {
+    const auto [atom, coefficient] = *form.terms.begin();
+    form.terms.erase(atom);
+    const Loop* loop = atom < analysis_.function().values.size() ? analysis_.loopCountedBy(atom) : nullptr;
+    const ir::ValueId value = convert(atom, Element::Index, loop == nullptr && analysis_.isUnsigned(atom));
+    if (loop == nullptr) {
+      result = result + Affine::atom(value) * coefficient;
+    } else if (coefficient % loop->step == 0) {
+      result = result + Affine::atom(value) * (coefficient / loop->step);
+      form = form - loop->lower * (coefficient / loop->step);
+    } else {
+      const ir::ValueId distance =
+          loop->lower == Affine{} ? value : combine("subi", value, index(loop->lower));
+      result = result + Affine::atom(combine("divui", distance, index({loop->step}))) * coefficient;
+    }
   }
-  return coefficient == 1 ? value : combine("muli", value, index({coefficient}));
+  return result + form;
 }
 
 ir::ValueId ScalarCode::index(const Affine& form) {
+  const auto [constant, terms] = overIndices(form);
+  const auto literal = [&](int64_t value) { return builder_.constant(Element::Index, value); };
+  const auto times = [&](ir::ValueId value, int64_t factor) {
+    return factor == 1 ? value : combine("muli", value, literal(factor));
+  };
   std::optional<ir::ValueId> sum;
-  for (const auto& [atom, coefficient] : form.terms) {
-    if (coefficient < 0) continue;
-    const ir::ValueId term = multiple(atom, coefficient);
-    sum = sum ? combine("addi", *sum, term) : term;
+  const auto add = [&](ir::ValueId value) { sum = sum ? combine("addi", *sum, value) : value; };
+  for (const auto& [value, coefficient] : terms) {
+    if (coefficient > 0) add(times(value, coefficient));
   }
-  if (!sum || form.constant != 0) {
-    const ir::ValueId constant = builder_.constant(Element::Index, form.constant);
-    sum = sum ? combine("addi", *sum, constant) : constant;
-  }
-  for (const auto& [atom, coefficient] : form.terms) {
-    if (coefficient < 0) sum = combine("subi", *sum, multiple(atom, -coefficient));
+  if (!sum || constant != 0) add(literal(constant));
+  for (const auto& [value, coefficient] : terms) {
+    if (coefficient < 0) sum = combine("subi", *sum, times(value, -coefficient));
   }
   return *sum;
 }
@@ -63,14 +71,14 @@ ir::ValueId ScalarCode::retype(ir::ValueId pointer, Element element) {
                                         : builder_.value("pto.castptr", {pointer}, Type::pointer(element));
 }
 
-std::pair<ir::ValueId, ir::ValueId> ScalarCode::address(const Affine& address, int64_t fixedPart,
-                                                        Element element) {
+std::pair<ir::ValueId, Affine> ScalarCode::address(const Affine& address, int64_t fixedPart,
+                                                   Element element) {
   const std::optional<ir::ValueId> root = analysis_.root(address);
   const ir::ValueId pointer = retype(root ? *root : builder_.constant(Element::I64, fixedPart), element);
   Affine offset = root ? address.with(*root, {}) : address + -fixedPart;
   offset.constant /= ir::bytes(element);
   for (auto& [atom, coefficient] : offset.terms) coefficient /= ir::bytes(element);
-  return {pointer, index(offset)};
+  return {pointer, offset};
 }
 
 ir::ValueId ScalarCode::recompute(ir::ValueId value) {
@@ -78,7 +86,7 @@ ir::ValueId ScalarCode::recompute(ir::ValueId value) {
   const Affine& form = analysis_.form(value);
   if (!type.is(Type::Kind::Pointer)) return convert(index(form), type.element, false);
   const auto [pointer, offset] = address(form, form.constant, type.element);
-  return builder_.value("pto.addptr", {pointer, offset}, type);
+  return builder_.value("pto.addptr", {pointer, index(offset)}, type);
 }
 
 Affine ScalarCode::widened(ir::ValueId value, bool isUnsigned) {

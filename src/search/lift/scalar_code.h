@@ -13,9 +13,10 @@ class ScalarCode {
   ScalarCode(const Analysis& analysis, ir::Builder& builder) : analysis_(analysis), builder_(builder) {}
 
   [[nodiscard]] ir::ValueId index(const Affine& form);
-  /// A pointer to `element`, and an `index` offset from it, that together give the byte `address`.
-  [[nodiscard]] std::pair<ir::ValueId, ir::ValueId> address(const Affine& address, int64_t fixedPart,
-                                                            ir::Element element);
+  /// A pointer to `element`, and an offset from it in elements, that together give the byte `address`. For an
+  /// absolute address, the pointer is to `fixedPart`.
+  [[nodiscard]] std::pair<ir::ValueId, Affine> address(const Affine& address, int64_t fixedPart,
+                                                       ir::Element element);
   /// A new value equal to `value`, an integer or a pointer, made from its closed form.
   [[nodiscard]] ir::ValueId recompute(ir::ValueId value);
   /// `form`, wrapped to an integer of type `element` and widened again.
@@ -25,7 +26,7 @@ class ScalarCode {
   [[nodiscard]] Affine binary(const std::string& name, const Affine& a, const Affine& b);
 
  private:
-  [[nodiscard]] ir::ValueId multiple(ir::ValueId atom, int64_t coefficient);
+  [[nodiscard]] Affine overIndices(Affine form);
   [[nodiscard]] ir::ValueId combine(const std::string& name, ir::ValueId a, ir::ValueId b);
   [[nodiscard]] ir::ValueId convert(ir::ValueId value, ir::Element element, bool isUnsigned);
   [[nodiscard]] ir::ValueId retype(ir::ValueId pointer, ir::Element element);

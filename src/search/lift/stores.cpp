@@ -34,6 +34,10 @@ ir::ValueId unclamped(const Analysis& analysis, ir::ValueId value) {
     }
     const Affine& form = analysis.form(value);
     op = form.terms.size() == 1 ? analysis.definition(form.terms.begin()->first) : nullptr;
+    if (isOneOf(op, {"arith.index_cast", "arith.trunci"}) &&
+        isOneOf(analysis.definition(op->operands[0]), {"arith.maxsi"})) {
+      op = analysis.definition(op->operands[0]);
+    }
     const bool clamps = isOneOf(op, {"arith.minsi", "arith.minui", "arith.maxsi", "arith.maxui"});
     if (!clamps && !isOneOf(op, {"arith.divui", "arith.divsi", "arith.shrui", "arith.shrsi"})) return found;
     const bool first = analysis.form(op->operands[1]).isConstant();
@@ -151,12 +155,14 @@ std::vector<int64_t> prefixes(TraceContext& context, const std::vector<Output>& 
 int64_t unitsOf(TraceContext& context, const std::vector<Output>& outputs, const Tile& tile, Count& count) {
   const std::vector<int64_t> perUnit = prefixes(context, outputs, count, 1);
   const int64_t units = perUnit.front() == 0 ? 0 : std::ssize(outputs.front().writes.bytes) / perUnit.front();
-  const std::vector<int64_t> allButOne = prefixes(context, outputs, count, units - 1);
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    const int64_t whole = std::ssize(outputs[i].writes.bytes);
-    const int64_t lanes = std::ssize(tile.sinks[i].places.offsets);
-    if (perUnit[i] * units != whole || allButOne[i] != whole - perUnit[i] || lanes % units != 0) {
-      throw Obstacle{outputs[i].stores.front(), "has a run-time mask that is no count of its elements"};
+  for (const int64_t value : {units / 2 + 1, units - 1}) {
+    const std::vector<int64_t> written = prefixes(context, outputs, count, value);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      const int64_t lanes = std::ssize(tile.sinks[i].places.offsets);
+      if (perUnit[i] * units != std::ssize(outputs[i].writes.bytes) || written[i] != perUnit[i] * value ||
+          lanes % units != 0) {
+        throw Obstacle{outputs[i].stores.front(), "has a run-time mask that is no count of its elements"};
+      }
     }
   }
   count.isUnsigned = prefixes(context, outputs, count, -1).front() != 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/lift/edges.h"
+
 namespace lanesmith::lift {
 namespace {
 
@@ -49,6 +51,13 @@ Writes Tracer::trace(const ir::Op& store) {
     for (const ir::ValueId result : op->results) {
       if (isData(analysis_.typeOf(result))) valueOf(result);
     }
+  }
+  if (store.name == kSplit) {
+    Writes writes{cells_.add(Origin{Origin::Kind::Register, {}, store.results.front()}),
+                  analysis_.typeOf(store.operands.front()).element};
+    for (int64_t offset = 0; const Term byte : valueOf(store.operands.front()).terms)
+      writes.bytes[offset++] = byte;
+    return writes;
   }
   auto [origin, evaluation] = access(store);
   const auto pointer = std::ranges::find_if(
@@ -146,6 +155,7 @@ std::vector<isa::Value> Tracer::resultsOf(const ir::Op& op) {
   const bool streams = std::ranges::any_of(
       op.operands, [&](ir::ValueId operand) { return analysis_.typeOf(operand).is(ir::Type::Kind::Align); });
   if (streams) throw Obstacle{&op, "is part of an unaligned stream"};
+  if (op.name == kSplit) throw Obstacle{&op, {}};
   if (traits.stores) throw Obstacle{&op, "writes memory as well"};
   if (!traits.loads) return compute(op);
   if (analysis_.parent(op) != analysis_.parent(*store_) &&
@@ -211,7 +221,9 @@ std::vector<isa::Value> Tracer::compute(const ir::Op& op) {
   if (laneOp != nullptr) {
     nameLanes(op, *laneOp, operands, results.front());
   } else if (!moves) {
-    throw Obstacle{&op, "is no elementwise op of VPTO"};
+    throw Obstacle{&op, isLogical(analysis_.typeOf(op.results.front()))
+                            ? "has no lane-by-lane counterpart in VPTO"
+                            : "does not work lane by lane"};
   }
   return results;
 }

@@ -14,7 +14,7 @@
 
 namespace lanesmith::lift {
 
-/// Why `op` is not part of a chain.
+/// Why `op` is not part of a chain. No reason is given where there is nothing to tell the user.
 struct Obstacle {
   const ir::Op* op = nullptr;
   std::string reason;

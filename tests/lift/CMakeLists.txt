@@ -1,0 +1,1 @@
+lanesmith_test(lift DEPENDS search front)
