@@ -15,5 +15,3 @@ def vmi_type(T) = T in VmiUnsigned ? vmi_unsigned(T) : T
 
 # A lane's value under a governing mask, which may be absent.
 def vmi_masked(mask, i, x) = mask == none ? x : (mask[i] ? x : 0)
-
-unsupported "it exists only inside PTOAS's lowering, between logical and physical values": "pack", "unpack"

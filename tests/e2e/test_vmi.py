@@ -48,3 +48,20 @@ def test_op(case):
             answer = lanesmith_json("run", "-", *options, "--print", answer[0]["name"], input=text)["outputs"]
         found = [",".join(value.removesuffix(".0") for value in output["values"]) for output in answer]
         assert found == [values[1:-1] for _, values in outputs], op
+
+
+SPLIT = "!pto.vmi.vreg<128xf32, #pto.vmi.layout<deinterleaved = 2>>"
+REGISTERS = "!pto.vreg<64xf32>, !pto.vreg<64xf32>"
+REPACK = f"""func.func @f(%x: {SPLIT}) -> (!pto.vreg<64xf32>, {SPLIT}) {{
+  %even, %odd = "pto.vmi.unpack"(%x) : ({SPLIT}) -> ({REGISTERS})
+  %y = "pto.vmi.pack"(%odd, %even) : ({REGISTERS}) -> {SPLIT}
+  return %odd, %y : !pto.vreg<64xf32>, {SPLIT}
+}}"""
+
+
+def test_pack_and_unpack_follow_the_layout():
+    odd, swapped = lanesmith_json("run", "-", "--arg", "x=[1,2,3,4]", input=REPACK)["outputs"]
+    assert odd["values"][:3] == ["2.0", "4.0", "0.0"]
+    assert swapped["values"][:4] == ["2.0", "1.0", "4.0", "3.0"]
+    too_few = REPACK.replace("deinterleaved = 2", "deinterleaved = 4")
+    assert "another number of registers" in lanesmith("run", "-", input=too_few, expect=2).stderr
