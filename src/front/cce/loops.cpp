@@ -37,14 +37,20 @@ void Lowering::loop(const Node& node) {
 
 void Lowering::unroll(const Node& node, const NotConstant& reason, int64_t done) {
   for (; done < limits::kCceArrayElements; ++done) {
-    if (running() != Affine{1}) {
-      const Override nested(depth_, depth_ + 1);
-      return unlessJumping([&] { unroll(node, reason, done); });
-    }
     const Affine condition = integer(node.children[0]);
     if (!condition.terms.empty()) throw reason;
     if (condition.constant == 0) return;
-    trip(node);
+    evaluate(node.children[1]);
+    setJumping(Jump::Continue, {});
+    if (running() != Affine{1}) {
+      // The later trips go inside the branch, where the counter is still a constant.
+      const Override nested(depth_, depth_ + 1);
+      return unlessJumping([&] {
+        evaluate(node.children[2]);
+        unroll(node, reason, done + 1);
+      });
+    }
+    evaluate(node.children[2]);
   }
   throw Error(reason.where(), fmt::format("{}, and the loop around it has more than {} trips to unroll",
                                           reason.message(), limits::kCceArrayElements));
