@@ -280,6 +280,8 @@ def reductions(b):
     found = b.op("pto.vcmax", [x, b.mask(4, [1] * 256)], vreg("f32"))
     past_the_nan = b.mask(4, [0] + [1] * 255)
     b.expect(b.op("pto.vor", [found, found, past_the_nan], vreg("f32")), pack("ui32", [0, 9] + [0] * 62))
+    _, where = b.op("pto.vcbmax", [x, b.mask(4, [1] * 256)], vreg("f32"), mask_type(4))
+    b.expect(where, spread([i == 9 for i in range(64)], 4))
     nothing = b.mask(4, [0] * 256)
     b.expect(b.op("pto.vcmax", [x, nothing], vreg("f32")), [-math.inf] + [0] * 63)
 
