@@ -12,6 +12,7 @@ Json toJson(const prove::Verdict& verdict) {
   Json json{{"verdict", verdict.name()}, {"assumptions", verdict.assumptions}};
   if (const auto* equivalent = std::get_if<prove::Equivalent>(&verdict.outcome)) {
     json["domain"] = equivalent->domain;
+    json["lane_classes"] = equivalent->laneClasses;
     json["solver_queries"] = equivalent->queries;
   }
   if (const auto* unknown = std::get_if<prove::Unknown>(&verdict.outcome)) json["reason"] = unknown->reason;

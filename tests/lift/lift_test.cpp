@@ -48,8 +48,8 @@ TEST_CASE("affine forms cancel, substitute and divide only exactly") {
   const Affine form = Affine::atom(1) * 64 + Affine::atom(2) + 128;
   CHECK((form - form).isConstant());
   CHECK(form.with(2, Affine::atom(1) * -64) == Affine{128});
-  CHECK(!exactQuotient(form, 64));
-  CHECK(exactQuotient(form.with(2, {}), 64) == Affine::atom(1) + 2);
+  CHECK(!form.over(64));
+  CHECK(form.with(2, {}).over(64) == Affine::atom(1) + 2);
 }
 
 TEST_CASE("a tile divides where its places repeat, and repeating undoes that") {

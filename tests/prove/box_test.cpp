@@ -17,7 +17,8 @@ std::vector<int64_t> valuesOf(const std::vector<Box>& boxes) {
   for (const Box& box : boxes) {
     const Axis& axis = box.axes[0];
     for (term::Wide count = axis.count.low; count <= axis.count.high; ++count) {
-      for (term::Wide rest = axis.remainder.low; rest <= axis.remainder.high; ++rest) values.push_back(static_cast<int64_t>(axis.period * count + rest));
+      for (term::Wide rest = axis.remainder.low; rest <= axis.remainder.high; ++rest)
+        values.push_back(static_cast<int64_t>(axis.period * count + rest));
     }
   }
   std::ranges::sort(values);
@@ -33,11 +34,12 @@ TEST_CASE("the parts of a box hold each of its values exactly once") {
       term::Pool pool;
       const term::Term value = box.terms(pool)[0];
       const term::Term count = boundedVariable(pool, {exec::space::kCount, 0}, box.axes[0].count);
-      const std::array<exec::Undecided, 5> needs{{{Need::Multiple, count, below(7) + 2},
-                                                  {Need::Borrow, count, below(3) + 1},
-                                                  {Need::Cut, count, static_cast<int64_t>(box.axes[0].count.high)},
-                                                  {Need::Fewer, value},
-                                                  {Need::Narrow, sdiv(value, constant(64, below(9) + 1))}}};
+      const std::array<exec::Undecided, 5> needs{
+          {{Need::Multiple, count, below(7) + 2},
+           {Need::Borrow, count, below(3) + 1},
+           {Need::Cut, count, static_cast<int64_t>(box.axes[0].count.high)},
+           {Need::Fewer, value},
+           {Need::Narrow, sdiv(value, constant(64, below(9) + 1))}}};
       const exec::Undecided& need = needs[below(needs.size())];
       if (need.term.isConstant()) continue;
       const std::vector<Box> parts = box.divide(need);

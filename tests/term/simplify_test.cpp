@@ -29,14 +29,19 @@ class Generator {
     if (choice > 7) return binary(kindFrom(Kind::And, Kind::AShr), a, b);
     const Term condition = binary(kindFrom(Kind::Eq, Kind::Slt), a, b);
     if (choice == 5) return ite(condition, a, b);
-    return choice == 6 ? ite(condition, constant(width, 0), a - b) : ite(condition, make(width, depth - 1), b);
+    return choice == 6 ? ite(condition, constant(width, 0), a - b)
+                       : ite(condition, make(width, depth - 1), b);
   }
 
  private:
   size_t pick(size_t count) { return random_() % count; }
-  Kind kindFrom(Kind first, Kind last) { return static_cast<Kind>(static_cast<size_t>(first) + pick(static_cast<size_t>(last) - static_cast<size_t>(first) + 1)); }
+  Kind kindFrom(Kind first, Kind last) {
+    return static_cast<Kind>(static_cast<size_t>(first) +
+                             pick(static_cast<size_t>(last) - static_cast<size_t>(first) + 1));
+  }
   Term number(int width) {
-    constexpr auto kValues = std::to_array<int64_t>({0, 1, 2, 3, 6, 7, 63, 64, 127, 128, 255, 256, 65535, -1, -64, -256, INT32_MAX, INT64_MAX, INT64_MIN});
+    constexpr auto kValues = std::to_array<int64_t>({0, 1, 2, 3, 6, 7, 63, 64, 127, 128, 255, 256, 65535, -1,
+                                                     -64, -256, INT32_MAX, INT64_MAX, INT64_MIN});
     return constant(width, kValues[pick(kValues.size())]);
   }
 
@@ -69,17 +74,21 @@ TEST_CASE("terms over free variables keep their values, and Z3 reads them alike"
     INFO("seed " << seed);
     REQUIRE(evaluate(term, values) == expected);
     if (seed % 50 != 0) continue;
-    const std::array query{eq(variables[0], constants[0]), eq(variables[1], constants[1]), ne(term, expected)};
+    const std::array query{eq(variables[0], constants[0]), eq(variables[1], constants[1]),
+                           ne(term, expected)};
     REQUIRE(solve(query).answer == Solution::Answer::Unsatisfiable);
   }
 }
 
 TEST_CASE("bounded terms keep their values and stay within their ranges") {
-  constexpr auto kCounts = std::to_array<Range>({{1, 3}, {1, 1100}, {1000, 1 << 26}, {1, INT64_MAX / 64}, {-5, 5}, {INT64_MIN / 64, -1}});
+  constexpr auto kCounts = std::to_array<Range>(
+      {{1, 3}, {1, 1100}, {1000, 1 << 26}, {1, INT64_MAX / 64}, {-5, 5}, {INT64_MIN / 64, -1}});
   std::mt19937_64 random(2);
   const auto draw = [&](const Range& range) {
     const uint64_t choice = random() % 4;
-    return static_cast<uint64_t>(choice == 0 ? range.low : choice == 1 ? range.high : range.low + random() % range.size());
+    return static_cast<uint64_t>(choice == 0   ? range.low
+                                 : choice == 1 ? range.high
+                                               : range.low + random() % range.size());
   };
   for (uint64_t seed = 0; seed < 20000; ++seed) {
     Pool pool;
@@ -88,12 +97,15 @@ TEST_CASE("bounded terms keep their values and stay within their ranges") {
     const Term count = boundedVariable(pool, {0, 0}, counts);
     const Term period = counts.low > 0 ? below({0, 2}, count) : constant(64, 0);
     const int width = seed % 5 < 3 ? 64 : 32;
-    const Term term = Generator(seed, lengthsFrom(count, boundedVariable(pool, {0, 1}, remainders), period)).make(width, 3);
+    const Term term =
+        Generator(seed, lengthsFrom(count, boundedVariable(pool, {0, 1}, remainders), period)).make(width, 3);
     bool agrees = true;
     for (int trial = 0; trial < 4; ++trial) {
       std::array<uint64_t, 3> values{draw(counts), draw(remainders), 0};
       if (counts.low > 0) values[2] = draw({0, values[0] - 1});
-      const Term expected = Generator(seed, lengthsFrom(constant(64, values[0]), constant(64, values[1]), constant(64, values[2]))).make(width, 3);
+      const Term expected = Generator(seed, lengthsFrom(constant(64, values[0]), constant(64, values[1]),
+                                                        constant(64, values[2])))
+                                .make(width, 3);
       agrees = agrees && evaluate(term, values) == expected && rangeOf(expected).within(rangeOf(term));
     }
     INFO("seed " << seed);

@@ -17,11 +17,14 @@ constexpr size_t kPointsShown = 6;
 
 std::string_view headline(std::string_view text) { return text.substr(0, text.find('\n')); }
 
-std::string_view whyStopped(search::Stop stop) {
-  switch (stop) {
+std::string whyStopped(const Optimized& result) {
+  // The class was searched to its end, so a limit was met only beyond it.
+  const std::string subject =
+      result.optimality == search::Optimality::BestInClass ? "a wider search" : "the search";
+  switch (result.stop) {
     case search::Stop::Exhausted: return "the search ran to its end";
-    case search::Stop::LengthLimit: return "the search stopped at its limit on length";
-    case search::Stop::NodeLimit: return "the search stopped at its limit on nodes";
+    case search::Stop::LengthLimit: return subject + " stopped at its limit on length";
+    case search::Stop::NodeLimit: return subject + " stopped at its limit on nodes";
     case search::Stop::Deadline: break;
   }
   return "the search stopped at the timeout";
@@ -73,7 +76,7 @@ std::string describe(const Optimized& result) {
     text += fmt::format("  assumes: {}\n", assumption);
   text += describeCycles(result);
   for (const std::string& note : result.after->notes) text += fmt::format("note: {}\n", note);
-  text += fmt::format("optimality: {}; {}", search::name(result.optimality), whyStopped(result.stop));
+  text += fmt::format("optimality: {}; {}", search::name(result.optimality), whyStopped(result));
   text +=
       result.lowerBound > 0 ? fmt::format("; no lowering takes under {} cycles\n", result.lowerBound) : "\n";
   if (result.optimality == search::Optimality::BestInClass)

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <optional>
 
 #include "ir/program.h"
+#include "support/affine.h"
 
 namespace lanesmith::front::cce {
 
@@ -19,24 +18,7 @@ struct Atom {
 
 /// A C++ integer of `w` bits is held as a sum that is congruent to it modulo 2^w. So addition, scaling and
 /// truncation are exact on the sum, and wrap-around costs an op only where a value is widened.
-struct Affine {
-  int64_t constant = 0;
-  std::map<Atom, int64_t> terms;  ///< No coefficient is 0.
-
-  [[nodiscard]] static Affine of(Atom atom) { return {0, {{atom, 1}}}; }
-  [[nodiscard]] std::optional<int64_t> asConstant() const;
-  [[nodiscard]] std::optional<Atom> asAtom() const;
-  /// The quotient, if `divisor`, which is positive, divides every coefficient.
-  [[nodiscard]] std::optional<Affine> over(int64_t divisor) const;
-
-  bool operator==(const Affine&) const = default;
-};
-
-[[nodiscard]] Affine operator+(Affine left, const Affine& right);
-[[nodiscard]] Affine operator*(const Affine& left, int64_t factor);
-[[nodiscard]] inline Affine operator-(Affine left, const Affine& right) {
-  return std::move(left) + right * -1;
-}
+using Affine = AffineForm<Atom>;
 
 __extension__ using Wide = __int128;
 

@@ -147,7 +147,7 @@ void Lowering::unpack(std::span<const Carrier> carriers, std::span<const ValueId
     const Carrier& each = carriers[i];
     const bool isOffset = each.type->is(Type::Kind::Pointer) && each.carried.is(ir::Type::Kind::Scalar);
     Value value = isOffset ? integers_.read(values[i], ir::Element::S64) : fromSsa(values[i], *each.type);
-    if (each.base) value = Affine::of(*each.base) + integer(value);
+    if (each.base) value = Affine::atom(*each.base) + integer(value);
     store(each.at, *each.type, value);
   }
 }

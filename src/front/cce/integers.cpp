@@ -57,7 +57,7 @@ std::optional<bool> decide(Operator op, Range left, Range right) {
 Affine Integers::read(ValueId value, Element type, std::optional<Range> range) {
   const Atom atom{value, isSigned(type)};
   if (range && range->within(Range::of(type))) ranges_.emplace(atom, *range);
-  return Affine::of(atom);
+  return Affine::atom(atom);
 }
 
 ValueId Integers::resize(Atom atom, Element width) {
@@ -278,7 +278,7 @@ std::optional<Countdown> Integers::countdownOf(const Affine& count) const {
 Address Integers::split(const Affine& pointer) const {
   for (const auto& [atom, coefficient] : pointer.terms) {
     if (coefficient == 1 && code_.typeOf(atom.value).is(ir::Type::Kind::Pointer)) {
-      return {atom, pointer - Affine::of(atom)};
+      return {atom, pointer - Affine::atom(atom)};
     }
   }
   return {std::nullopt, pointer};

@@ -109,7 +109,7 @@ ValueId Lowering::emit(const Value& value, const Type& type) {
 }
 
 Value Lowering::fromSsa(ValueId value, const Type& type) {
-  if (type.is(Type::Kind::Pointer)) return Affine::of({value});
+  if (type.is(Type::Kind::Pointer)) return Affine::atom({value});
   if (type.is(Type::Kind::Integer)) return integers_.read(value, type.element);
   return value;
 }

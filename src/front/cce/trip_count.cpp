@@ -22,7 +22,7 @@ class TripCounter {
   std::optional<TripCount> count() && {
     const Affine initial = integers_.exact(counter_.start, counter_.type);
     const Affine first = integers_.exact(
-        test_.left + (initial - Affine::of(counter_.placeholder)) * (stride_ / counter_.step), test_.type);
+        test_.left + (initial - Affine::atom(counter_.placeholder)) * (stride_ / counter_.step), test_.type);
     if (!findSpan(first)) return std::nullopt;
     divideSpan();
 

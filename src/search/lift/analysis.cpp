@@ -202,9 +202,9 @@ std::optional<Affine> Analysis::arithmetic(const ir::Op& op) {
     return a.isConstant() ? b * a.constant : a * b.constant;
   if (name == "shli" && b.isConstant() && b.constant >= 0 && b.constant < 32)
     return a * (int64_t{1} << b.constant);
-  if ((name == "divui" || name == "divsi") && b.isConstant()) return exactQuotient(a, b.constant);
+  if ((name == "divui" || name == "divsi") && b.isConstant()) return a.over(b.constant);
   if ((name == "shrui" || name == "shrsi") && b.isConstant() && b.constant >= 0 && b.constant < 32) {
-    return exactQuotient(a, int64_t{1} << b.constant);
+    return a.over(int64_t{1} << b.constant);
   }
   const bool zeroFill = name == "extui" || name == "index_castui";
   if (!zeroFill && name != "extsi" && name != "index_cast" && name != "trunci") return std::nullopt;
