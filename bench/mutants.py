@@ -16,6 +16,7 @@ from mutations import Mutant, mutants_of
 
 BUFFER_BYTES = 40 * 1024
 LENGTHS = (8003, 449, 512, 1)
+TIMEOUT = 60
 REFUTED = ("different", "fault")
 
 
@@ -93,7 +94,7 @@ def shuffled_by_kind(mutants: list[Mutant], source: random.Random) -> list[Mutan
     return [mutant for row in zip_longest(*kinds.values()) for mutant in row if mutant]
 
 
-def campaign(source: Path, target: Path, count: int, seed: int) -> list[Trial]:
+def campaign(source: Path, target: Path, count: int, seed: int, timeout: int = TIMEOUT) -> list[Trial]:
     """Tries `count` well-formed mutants of `target`, a correct lowering of `source`."""
     text = target.read_text()
     name = "/".join(target.parts[-2:])
@@ -106,7 +107,7 @@ def campaign(source: Path, target: Path, count: int, seed: int) -> list[Trial]:
             if len(trials) == count:
                 break
             mutated.write_text(mutant.apply(text))
-            verdict, reason = verdict_of(source, mutated, "--timeout", "60")
+            verdict, reason = verdict_of(source, mutated, "--timeout", str(timeout))
             if verdict != "error":
                 edit = " ".join(re.sub(r" : .*", ";", mutant.replacement).split())
                 description = f"{name}:{mutant.line + 1}: {edit} {verdict}: {reason}"
@@ -122,16 +123,18 @@ def main() -> None:
     parser = command_line(__doc__, "mutants.json")
     parser.add_argument("--each", type=int, default=18, help="mutants of each lowering")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--timeout", type=int, default=TIMEOUT, help="seconds for each verdict")
     options = parser.parse_args()
 
     def of_one(target: Path) -> list[Trial]:
-        return campaign(target.with_name("logical.pto"), target, options.each, options.seed)
+        return campaign(target.with_name("logical.pto"), target, options.each, options.seed, options.timeout)
 
     targets = select(options, "chains/*/ptoas*.pto")
     trials = [trial for batch in in_parallel(of_one, targets, options.jobs) for trial in batch]
     wrong = [trial for trial in trials if trial.told_apart]
     figures: dict[str, object] = {
         "seed": options.seed,
+        "timeout_seconds": options.timeout,
         "lowerings": len(targets),
         "mutants": len(trials),
         "told_apart": tally(wrong),
