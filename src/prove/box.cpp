@@ -118,6 +118,31 @@ std::vector<Symbol> variablesOf(const Box& box, Term term) {
   return variables;
 }
 
+/// Stretches of consecutive values, each short enough to tabulate. A remainder is never taken by periods.
+std::vector<Box> unroll(const Box& box, Symbol count) {
+  constexpr Wide kStretch = term::kTabulatedValues;
+  constexpr Wide kMostStretches = 512;
+  const Axis& axis = box.axes[count.index];
+  if (axis.values().size() > kStretch * kMostStretches) return cut(box, count, {middle(axis.count)});
+  std::vector<Box> parts;
+  for (Wide low = term::floorDivide(axis.values().low, kStretch) * kStretch; low <= axis.values().high;
+       low += kStretch) {
+    const Range stretch{std::max(low, axis.domain.low), std::min(low + kStretch - 1, axis.domain.high)};
+    Box& part = parts.emplace_back(Box{.axes = box.axes, .guardLoops = true});
+    part.axes[count.index] = {.remainder = stretch, .domain = axis.domain};
+  }
+  return parts;
+}
+
+std::optional<Symbol> periodIn(Term term) {
+  std::optional<Symbol> period;
+  visitNodes(std::array{term}, [&](const term::Node& node) {
+    if (node.kind == term::Kind::Variable && node.symbol.space == space::kPeriod) period = node.symbol;
+    return true;
+  });
+  return period;
+}
+
 std::vector<Box> narrow(const Box& box, const exec::Undecided& undecided) {
   const std::vector<Symbol> variables = variablesOf(box, undecided.term);
   if (variables.empty() ||
@@ -132,6 +157,14 @@ std::vector<Box> narrow(const Box& box, const exec::Undecided& undecided) {
     if (recurs(cycles.quotients) && Wide{axis.period} * cycles.quotients <= kLongestPeriod)
       return regroup(box, variable.index, cycles.quotients);
   }
+  // What differs from one period to the next either comes round again, or rules out taking the loop by
+  // periods.
+  if (const std::optional<Symbol> period = periodIn(undecided.term);
+      period && undecided.need == Need::Narrow) {
+    const int64_t cycle = cyclesOf(undecided.term, *period).quotients;
+    const bool recurs = cycle > 1 && Wide{box.axes[period->index].period} * cycle <= kLongestPeriod;
+    return recurs ? regroup(box, period->index, cycle) : unroll(box, {space::kCount, period->index});
+  }
   const Range& range = rangeIn(box, variables[0]);
   const term::Node* sole = soleVariable(undecided.term);
   if (undecided.need == Need::Narrow && sole != nullptr && sole->symbol == variables[0]) {
@@ -143,23 +176,6 @@ std::vector<Box> narrow(const Box& box, const exec::Undecided& undecided) {
     if (!starts.empty()) return cut(box, variable, starts);
   }
   return cut(box, variables[0], {middle(range)});
-}
-
-/// Stretches of consecutive values, each short enough to tabulate. A remainder is never taken by periods.
-std::vector<Box> unroll(const Box& box, Term term) {
-  constexpr Wide kStretch = term::kTabulatedValues;
-  constexpr Wide kMostStretches = 512;
-  const Symbol count = variablesOf(box, term).at(0);
-  const Axis& axis = box.axes[count.index];
-  if (axis.values().size() > kStretch * kMostStretches) return cut(box, count, {middle(axis.count)});
-  std::vector<Box> parts;
-  for (Wide low = term::floorDivide(axis.values().low, kStretch) * kStretch; low <= axis.values().high;
-       low += kStretch) {
-    const Range stretch{std::max(low, axis.domain.low), std::min(low + kStretch - 1, axis.domain.high)};
-    Box& part = parts.emplace_back(Box{.axes = box.axes, .guardLoops = true});
-    part.axes[count.index] = {.remainder = stretch, .domain = axis.domain};
-  }
-  return parts;
 }
 
 }  // namespace
@@ -233,7 +249,7 @@ Wide Box::magnitude() const {
 
 std::vector<Box> Box::divide(const exec::Undecided& undecided) const {
   if (undecided.need == Need::Narrow || undecided.need == Need::Fewer) return narrow(*this, undecided);
-  if (undecided.need == Need::Unroll) return unroll(*this, undecided.term);
+  if (undecided.need == Need::Unroll) return unroll(*this, variablesOf(*this, undecided.term).at(0));
   Box changed = *this;
   if (undecided.need == Need::Mask) {
     for (const Symbol variable : variablesOf(*this, undecided.term)) {

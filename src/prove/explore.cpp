@@ -12,6 +12,7 @@ namespace {
 
 /// Boxes visited together. It is fixed, so that the outcome does not depend on the threads.
 constexpr size_t kRound = 8;
+constexpr term::Wide kSmallArguments = 1024;
 // In the units of `limits::kWork`.
 constexpr int64_t kBoxWork = 20'000;  ///< What a box costs at the least.
 /// What all may cost. More is worth spending where the user has bounded the domain, since it then ends.
@@ -61,7 +62,9 @@ std::string explore(const Question& question, const std::function<Visit(const Bo
                          boundOf(question, pending.begin()->first));
     }
     std::vector<Box> round;
-    for (auto next = pending.begin(); next != pending.end() && round.size() < kRound; ++next)
+    // Large arguments cost most, so they wait until the smaller ones have shown no counterexample.
+    const auto end = pending.upper_bound(pending.begin()->first * 2 + kSmallArguments);
+    for (auto next = pending.begin(); next != end && round.size() < kRound; ++next)
       round.push_back(next->second);
     std::vector<Visit> visits(round.size());
     try {

@@ -77,6 +77,7 @@ class LaneClass::Encoder {
   /// The bytes that `term` lies in, each an input of its own.
   int32_t encodeLeaf(Term term) {
     std::vector<Operand> bytes;
+    const size_t known = inputs_.size();
     for (int byte = term.low() / 8; byte * 8 < term.low() + term.width(); ++byte) {
       const auto [entry, isNew] = steps_.try_emplace({&term.node(), byte});
       if (isNew) {
@@ -85,6 +86,7 @@ class LaneClass::Encoder {
       }
       bytes.insert(bytes.begin(), {entry->second, 0, 8});
     }
+    if (inputs_.size() > known) result_.groups_.push_back(static_cast<uint8_t>(inputs_.size() - known));
     return bytes.size() == 1 ? bytes[0].step
                              : add({Kind::Concat, static_cast<uint8_t>(bytes.size() * 8)}, bytes);
   }
@@ -106,7 +108,6 @@ std::optional<LaneClass> LaneClass::of(Term a, Term b, Depth depth, size_t mostS
   const std::array both{encoder.encode(a), encoder.encode(b)};
   if (encoder.overflowed()) return std::nullopt;
   result.operands_.insert(result.operands_.end(), both.begin(), both.end());
-  result.inputCount_ = inputs.size();
   return result;
 }
 

@@ -1,6 +1,7 @@
 // A pair of terms up to the names of its inputs. The lanes of a kernel fall into a few such classes.
 #pragma once
 
+#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
@@ -22,7 +23,10 @@ class LaneClass {
   [[nodiscard]] static std::optional<LaneClass> of(term::Term a, term::Term b, Depth depth, size_t mostSteps,
                                                    std::vector<Input>& inputs);
 
-  [[nodiscard]] size_t inputCount() const { return inputCount_; }
+  [[nodiscard]] size_t inputCount() const { return std::reduce(groups_.begin(), groups_.end(), size_t{0}); }
+  /// How many inputs in a row are read as one number, low byte first.
+  [[nodiscard]] std::span<const uint8_t> groups() const { return groups_; }
+  [[nodiscard]] size_t size() const { return steps_.size(); }
   /// The two terms, over these bytes.
   [[nodiscard]] std::pair<term::Term, term::Term> build(term::Pool& pool,
                                                         std::span<const term::Term> inputs) const;
@@ -50,7 +54,7 @@ class LaneClass {
 
   std::vector<Step> steps_;
   std::vector<Operand> operands_;  ///< Those of each step in turn, then the two terms.
-  size_t inputCount_ = 0;
+  std::vector<uint8_t> groups_;
 };
 
 }  // namespace lanesmith::prove

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "numeric/values.h"
 #include "prove/sample.h"
 #include "term/rewrite.h"
 
@@ -17,25 +18,40 @@ constexpr unsigned kQuickEffort = 300'000;
 constexpr unsigned kFullEffort = 40'000'000;
 /// More circuits than this in one query are out of a SAT solver's reach.
 constexpr size_t kMostCircuits = 24;
-constexpr int kTrials = 64;
+/// A class is tried on as many values as this many operations allow, within limits.
+constexpr size_t kTrialSteps = 20'000;
+constexpr size_t kFewestTrials = 16;
+constexpr size_t kMostTrials = 1024;
 /// The space of the variable that stands for a lane's value.
 constexpr int32_t kLaneValue = 1 << 30;
 
-/// Bytes that make up small numbers, ties, extremes and NaNs in every format, or else any byte.
-uint8_t trialByte(int trial, size_t input) {
-  constexpr auto kCorners = std::to_array<uint8_t>(
-      {0, 0, 0, 1, 0x10, 0x38, 0x3c, 0x3f, 0x40, 0x47, 0x7f, 0x80, 0x80, 0xc0, 0xff, 0xff});
-  const uint64_t random = scramble(trial, input);
-  return trial % 2 == 0 ? kCorners[random % kCorners.size()] : static_cast<uint8_t>(random >> 8);
+/// Small numbers, ties, extremes and NaNs of every format that has this many bytes.
+const std::vector<uint64_t>& cornersOf(size_t bytes) {
+  static const auto kCorners = [] {
+    using enum ir::Element;
+    std::array<std::vector<uint64_t>, 9> all;
+    for (const ir::Element element : {I8, E4M3, I16, F16, BF16, I32, F32, I64}) {
+      std::ranges::copy(numeric::interestingValues(element), std::back_inserter(all[ir::bytes(element)]));
+    }
+    return all;
+  }();
+  return kCorners.at(bytes);
 }
 
 std::optional<std::vector<uint8_t>> tryValues(const LaneClass& lanes, term::Pool::Options options) {
   options.mode = term::Pool::Mode::Refute;
   term::Pool pool(options);
-  std::vector<uint8_t> bytes(lanes.inputCount());
-  std::vector<Term> inputs(bytes.size());
-  for (int trial = 0; trial < kTrials; ++trial) {
-    for (size_t i = 0; i < bytes.size(); ++i) inputs[i] = term::constant(8, bytes[i] = trialByte(trial, i));
+  const size_t trials = std::clamp(kTrialSteps / (lanes.size() + 1), kFewestTrials, kMostTrials);
+  for (size_t trial = 0; trial < trials; ++trial) {
+    std::vector<uint8_t> bytes;
+    for (const uint8_t count : lanes.groups()) {
+      const std::vector<uint64_t>& corners = cornersOf(count);
+      uint64_t value = scramble(trial, bytes.size());
+      if (trial % 4 != 1 && !corners.empty()) value = corners[value % corners.size()];
+      for (int byte = 0; byte < count; ++byte) bytes.push_back(static_cast<uint8_t>(value >> (8 * byte)));
+    }
+    std::vector<Term> inputs;
+    for (const uint8_t byte : bytes) inputs.push_back(term::constant(8, byte));
     const auto [a, b] = lanes.build(pool, inputs);
     if (ne(a, b).is(1)) return bytes;
   }
