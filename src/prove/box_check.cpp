@@ -39,9 +39,9 @@ class Checker {
   Checker(const Question& question, const Box& box, Lemmas& lemmas)
       : question_(question), box_(box), trial_(question, box), discharger_(trial_.pool(), lemmas) {}
 
-  BoxReport check(Effort effort) {
+  BoxReport check(Persistence persistence) {
     try {
-      prove(effort);
+      prove(persistence);
     } catch (const exec::Undecided& undecided) {
       report_.visit.divide(box_, undecided);
       // A box that cannot be followed symbolically may still hold a plain counterexample.
@@ -52,7 +52,7 @@ class Checker {
   }
 
  private:
-  void prove(Effort effort) {
+  void prove(Persistence persistence) {
     exec::Outcome source = trial_.run(Side::Source);
     // So many periods that they leave memory may well overlap too, and that changes nothing.
     if (!leavesMemory(source) ||
@@ -64,7 +64,7 @@ class Checker {
         throw exec::Undecided{Need::Narrow, risk.when, 0, risk.fault.where};
     }
     note(source);
-    if (source.fault) return settle(faultGoals(Side::Source, source), effort);
+    if (source.fault) return settle(faultGoals(Side::Source, source), persistence);
     exec::Outcome target = trial_.run(Side::Target);
     note(target);
     if (!target.fault) requireSeparate(std::array{&std::as_const(source), &std::as_const(target)});
@@ -73,7 +73,7 @@ class Checker {
       report_.visit.parts[0].pairCarried = false;
       return;
     }
-    settle(allGoals(trial_, source, target), effort);
+    settle(allGoals(trial_, source, target), persistence);
     if (!report_.proved) return;
     report_.inhabited = frame_.isNone() && source.risks.empty();
     if (!question_.options.emitQuery) return;
@@ -109,7 +109,7 @@ class Checker {
   }
 
   /// The quick pass settles most goals, and finds most differences before any long query is tried.
-  void settle(const std::vector<Goal>& goals, Effort effort) {
+  void settle(const std::vector<Goal>& goals, Persistence persistence) {
     std::vector<const Goal*> open;
     for (const Goal& goal : goals) {
       question_.options.deadline.check();
@@ -121,7 +121,9 @@ class Checker {
       if (open.empty()) report_.reduces = Contents(goal).reduces;
       if (open.empty() && tryTrialSamples()) return;
       open.push_back(&goal);
-      if (effort == Effort::Quick) return giveUp(goal, {});
+      const bool waits = persistence == Persistence::AllButReductions && report_.reduces;
+      report_.putOff = waits;
+      if (waits || persistence == Persistence::None) return giveUp(goal, {});
     }
     for (const Goal* goal : open) {
       const Judgement judgement = discharger_.judge(goal->expected, goal->actual, Effort::Full);
@@ -206,8 +208,8 @@ class Checker {
 
 }  // namespace
 
-BoxReport checkBox(const Question& question, const Box& box, Lemmas& lemmas, Effort effort) {
-  return Checker(question, box, lemmas).check(effort);
+BoxReport checkBox(const Question& question, const Box& box, Lemmas& lemmas, Persistence persistence) {
+  return Checker(question, box, lemmas).check(persistence);
 }
 
 }  // namespace lanesmith::prove

@@ -22,8 +22,13 @@ struct BoxReport {
   bool onlyNanBits = false;
   /// The goal that failed holds a float sum, minimum or maximum of another.
   bool reduces = false;
+  bool putOff = false;  ///< It is unknown only because such a goal got no full effort.
 };
 
-[[nodiscard]] BoxReport checkBox(const Question& question, const Box& box, Lemmas& lemmas, Effort effort);
+/// Which goals get `Effort::Full`. Reductions in two orders can take it very long, to no end.
+enum class Persistence : uint8_t { None, AllButReductions, All };
+
+[[nodiscard]] BoxReport checkBox(const Question& question, const Box& box, Lemmas& lemmas,
+                                 Persistence persistence);
 
 }  // namespace lanesmith::prove

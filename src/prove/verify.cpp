@@ -18,6 +18,7 @@ struct Attempt {
   Verdict verdict;
   bool onlyNanBits = false;
   bool reduces = false;
+  bool putOff = false;
 };
 
 /// What the boxes have shown so far.
@@ -29,6 +30,7 @@ struct Findings {
   bool computedAddresses = false;
   bool onlyNanBits = false;
   bool reduces = false;
+  bool putOff = false;
 
   void add(const Box& box, const BoxReport& report) {
     violation = report.violation;
@@ -38,6 +40,7 @@ struct Findings {
     computedAddresses |= report.computedAddresses;
     onlyNanBits |= report.onlyNanBits;
     reduces |= report.reduces;
+    putOff |= report.putOff;
   }
 };
 
@@ -61,11 +64,11 @@ std::optional<Faulty> emptyDomain(const Question& question, std::vector<Box> pro
   return faulty;
 }
 
-Attempt attempt(const Question& question, Effort effort) {
+Attempt attempt(const Question& question, Persistence persistence) {
   Lemmas lemmas(question.options);
   Findings found;
   const std::string unknown = explore(question, [&](const Box& box) {
-    BoxReport report = checkBox(question, box, lemmas, effort);
+    BoxReport report = checkBox(question, box, lemmas, persistence);
     Visit visit = report.visit;
     visit.commit = [&found, box, report = std::move(report)] {
       found.add(box, report);
@@ -76,7 +79,8 @@ Attempt attempt(const Question& question, Effort effort) {
 
   Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)},
                  found.onlyNanBits,
-                 found.reduces};
+                 found.reduces,
+                 found.putOff};
   auto& outcome = result.verdict.outcome;
   if (found.violation && found.violation->fault) {
     outcome = tellFault(question, *found.violation);
@@ -94,10 +98,10 @@ Attempt attempt(const Question& question, Effort effort) {
 }
 
 /// The verdict with one more assumption.
-Verdict waiving(Question question, bool Options::* option, Effort effort) {
+Verdict waiving(Question question, bool Options::* option, Persistence persistence) {
   question.options.*option = true;
   question.options.emitQuery = nullptr;
-  return attempt(question, effort).verdict;
+  return attempt(question, persistence).verdict;
 }
 
 /// Where an option would settle the question, says so.
@@ -105,7 +109,8 @@ Verdict advise(const Question& question, Attempt first) {
   auto* unknown = std::get_if<Unknown>(&first.verdict.outcome);
   auto* different = std::get_if<Different>(&first.verdict.outcome);
   if (unknown != nullptr && !question.options.nansEqual && (first.onlyNanBits || first.reduces)) {
-    Verdict waived = waiving(question, &Options::nansEqual, first.onlyNanBits ? Effort::Full : Effort::Quick);
+    Verdict waived = waiving(question, &Options::nansEqual,
+                             first.onlyNanBits ? Persistence::AllButReductions : Persistence::None);
     if (waived.proved()) {
       unknown->reason =
           "only the sign and payload of a NaN can differ, and those are unspecified. The programs are "
@@ -117,11 +122,15 @@ Verdict advise(const Question& question, Attempt first) {
       return {std::move(waived.outcome), std::move(first.verdict.assumptions)};
   }
   if ((unknown != nullptr || different != nullptr) && first.reduces && !question.options.reorderReductions &&
-      waiving(question, &Options::reorderReductions, Effort::Quick).proved()) {
+      waiving(question, &Options::reorderReductions, Persistence::None).proved()) {
+    if (first.putOff && unknown != nullptr)
+      unknown->reason = "no input was found on which the programs differ";
     (unknown != nullptr ? unknown->reason : different->witness.message) +=
         "\n  only the order of a float reduction differs: the programs are equivalent under --allow-reorder";
+    return first.verdict;
   }
-  return first.verdict;
+  return unknown != nullptr && first.putOff ? advise(question, attempt(question, Persistence::All))
+                                            : first.verdict;
 }
 
 }  // namespace
@@ -156,7 +165,7 @@ Verdict verify(const exec::Program& source, const exec::Program& target, const O
             listAssumptions(question, {}, false)};
   }
   try {
-    return advise(question, attempt(question, Effort::Full));
+    return advise(question, attempt(question, Persistence::AllButReductions));
   } catch (const OutOfTime& late) {
     return {Unknown{late.what()}, listAssumptions(question, {}, false)};
   }
