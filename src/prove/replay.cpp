@@ -13,8 +13,9 @@ namespace {
 using Meaning = term::Function::Meaning;
 using term::Term;
 
-/// How many goals with unspecified bits go to the solver, and how hard it tries.
+/// How many goals with unspecified bits go to the solver, how large they may be, and how hard it tries.
 constexpr int kMostDoubts = 6;
+constexpr int kMostCircuits = 6;
 constexpr unsigned kEffort = 2'000'000;
 
 std::vector<uint8_t> contentsOnEntry(Trial& trial, isa::BufferId buffer, int64_t size) {
@@ -70,6 +71,12 @@ Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal,
 }
 
 bool neverHolds(const Goal& goal, const Options& options) {
+  int circuits = 0;
+  visitNodes(std::array{goal.expected, goal.actual}, [&](const term::Node& node) {
+    circuits += node.kind == term::Kind::Apply && node.function->meaning == Meaning::Exact ? 1 : 0;
+    return circuits <= kMostCircuits;
+  });
+  if (circuits > kMostCircuits) return false;
   // A sum that may be reordered has no one value, so its circuit stays shut.
   const auto opens = [&](const term::Function& function) {
     return !options.reorderReductions || function.order != term::Function::Order::Sum;
