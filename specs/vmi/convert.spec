@@ -17,7 +17,7 @@ op vcvt | extf | truncf | fptosi | fptoui | sitofp | extsi | extui | trunci(x: v
   attr pmode in VmiModes default "zero"
 
   # Widens a float.
-  form op in ["vcvt", "extf"] && [S, D] in VmiFloatWidenings
+  form op in ["vcvt", "extf"] && [S, D] in VmiFloatWidenings else "it has no conversion from {S} to {D}"
     evidence tested "PTOAS vmi_new/dequant-f16-to-f32-tail"
     y = vmi_convert(S, D, x, none, none)
 

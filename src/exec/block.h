@@ -15,12 +15,14 @@ struct Step {
   std::optional<isa::Instruction> instruction;
   /// It only computes registers, or masks from registers, so no address or branch can depend on it.
   bool dataOnly = false;
+
   std::vector<Program::Block> blocks;
 };
 
 struct Program::Block {
   const ir::Region* region = nullptr;
   std::vector<Step> steps;
+  bool synchronizes = false;         ///< Some op in it does, at any depth.
   std::vector<ir::ValueId> yielded;  ///< The operands of the terminator.
 };
 

@@ -193,7 +193,8 @@ void Interpreter::runFor(const Step& step) {
     iterate(step, lower + extract(count * wide(length), 0, lower.width()), by, left);
   } else {
     const Term trips = ite(slt(wide(0), span), udiv(span - wide(1), wide(stride)) + wide(1), wide(0));
-    if (setting_.guardLoops && soleVariable(trips) != nullptr) {
+    // A barrier orders accesses or does not, so it cannot run under a guard.
+    if (setting_.guardLoops && soleVariable(trips) != nullptr && !step.blocks[0].synchronizes) {
       iterateGuarded(step, trips);
     } else {
       iterate(step, lower, by, core_.concrete(trips));

@@ -27,7 +27,10 @@ class Binder {
         block.yielded = op.operands;
         end = &op.location;
       } else {
-        block.steps.push_back(bind(op));
+        const Step& step = block.steps.emplace_back(bind(op));
+        block.synchronizes |= step.instruction
+                                  ? step.instruction->traits().synchronizes
+                                  : std::ranges::any_of(step.blocks, &Program::Block::synchronizes);
       }
     }
     expect(*end, fmt::format("the operands of {}", terminator), typesOf(block.yielded), expected);

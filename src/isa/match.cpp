@@ -134,22 +134,25 @@ class Matcher final : public ClauseWalk {
     complaint_->aboutValue(progress(), subject, evaluator().find(name)->item, allowed);
   }
 
-  bool declaresEveryAttribute() {
+  [[nodiscard]] const ir::Attribute* undeclaredAttribute() {
     for (const ir::Attribute& attribute : form_.attributes) {
       const auto declares = [&](Name name) { return library().spelling(name) == attribute.name; };
-      if (attribute.name == kSegmentSizes || std::ranges::any_of(attributes(), declares)) continue;
-      if (complaint_ != nullptr) complaint_->aboutExtraAttribute(kAfterClauses, attribute.name);
-      return false;
+      if (attribute.name != kSegmentSizes && std::ranges::none_of(attributes(), declares)) return &attribute;
     }
-    return true;
+    return nullptr;
   }
 
   bool finish() override {
     const size_t outer = evaluator().locals().size();
-    const auto holds = [&](const TypeArgument& argument) {
-      return locating((*argument.written)->position, [&] { return check(argument, kAfterClauses + 1); });
-    };
-    if (!declaresEveryAttribute() || !std::ranges::all_of(arguments_, holds)) {
+    const ir::Attribute* extra = undeclaredAttribute();
+    // A spec that has neither the attributes nor the types is hardly the one that was meant.
+    const int depth = extra != nullptr ? kBeforeClauses - 1 : kAfterClauses + 1;
+    const bool typesHold = std::ranges::all_of(arguments_, [&](const TypeArgument& argument) {
+      return locating((*argument.written)->position, [&] { return check(argument, depth); });
+    });
+    if (extra != nullptr && complaint_ != nullptr)
+      complaint_->aboutExtraAttribute(typesHold ? kAfterClauses : kBeforeClauses, extra->name);
+    if (extra != nullptr || !typesHold) {
       evaluator().forget(outer);
       return false;
     }
