@@ -30,7 +30,8 @@ std::vector<std::string> Invocation::all(std::string_view name) const {
 
 std::string Invocation::text(std::string_view name, std::string otherwise) const {
   const auto found = given.find(name);
-  return found == given.end() ? std::move(otherwise) : found->second.back();
+  if (found == given.end()) return otherwise;
+  return found->second.back();
 }
 
 int64_t Invocation::integer(std::string_view name, int64_t otherwise, int64_t least, int64_t most) const {

@@ -49,12 +49,13 @@ Rule readRule(const JsonValue& node) {
   Rule rule{.name = readName(node.at("name")),
             .key = readKey(node.at("key")),
             .conditions = readConditions(node.at("conditions")),
-            .recipe = {readSteps(node.at("instructions"))},
             .cost = readPrices(node.at("cost")),
             .optimality = readChoice(node.at("optimality"), {"meets-bound", "best-in-class", "best-found"}),
             .assumptions = node.at("assumptions").texts(),
             .specs = node.at("specs").text(),
             .location = node.where()};
+  // Not in the braces above: GCC 12.2 destroys a nested aggregate twice if a later member throws.
+  rule.recipe.steps = readSteps(node.at("instructions"));
   std::ranges::sort(rule.assumptions);
   if (const JsonValue* results = node.find("results")) rule.recipe.results = results->texts();
   if (rule.key.operation == Operation::Rewrite) {
