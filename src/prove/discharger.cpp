@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "exec/symbols.h"
+
 namespace lanesmith::prove {
 namespace {
 
@@ -24,6 +26,24 @@ bool sameOperation(Term a, Term b) {
   return x.kind == y.kind && x.kind != term::Kind::Variable && x.width == y.width &&
          x.function == y.function &&
          std::ranges::equal(x.operands, y.operands, {}, &Term::width, &Term::width);
+}
+
+/// A model near the least values of the variables, which reads better than whatever the solver would pick.
+std::optional<Model> smallModel(Term a, Term b) {
+  constexpr int kTries = 33;
+  term::Pool constants;
+  for (int step = 0; step < kTries; ++step) {
+    Model model;
+    term::Rewriter evaluate(constants, [&](const Node& node, std::span<const Term>) {
+      if (node.kind != term::Kind::Variable) return Term{};
+      const term::Range range = rangeOf(Term::sliceOf(&node, 0, 64));
+      const term::Wide wanted =
+          node.symbol.space == exec::space::kPeriod ? 0 : std::max<term::Wide>(range.low, 0) + step;
+      return term::constant(64, model[node.symbol] = static_cast<uint64_t>(std::min(wanted, range.high)));
+    });
+    if (evaluate(a) != evaluate(b)) return model;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -92,6 +112,8 @@ Judgement Discharger::judgeCase(Term a, Term b, Effort effort) {
       visitNodes(std::array{a, b}, [&](const Node& node) { return !(ranged |= node.bounds != nullptr); });
     if (!ranged) return judgement;
     if (effort == Effort::Quick) return {Status::Open};
+  } else if (std::optional<Model> model = smallModel(a, b)) {
+    return {Status::Refuted, std::move(*model)};
   }
   term::Solution solution = lemmas_.separate(expand(a), expand(b), Effort::Full);
   if (solution.answer == term::Solution::Answer::Unsatisfiable) return {};
