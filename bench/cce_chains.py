@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Optimizes each chain kernel to CCE, and proves the file that was written against the logical kernel."""
 
 import tempfile

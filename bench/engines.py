@@ -94,7 +94,7 @@ Written by `bench/engines.py`, on {processor()}. The same run writes [search.md]
 
 ## Beside a plain query
 
-CPU time in one process, on the f32 to fp8 cast with four packing stores as the source. The plain query
+Elapsed time without start-up, on the f32 to fp8 cast with four packing stores as the source. The plain query
 gives Z3 each register as one 2,048-bit vector and memory as an array, with the conversion uninterpreted,
 and a time limit.
 
@@ -102,7 +102,7 @@ and a time limit.
     options.out.parent.mkdir(parents=True, exist_ok=True)
     options.out.write_text(page)
     print(page)
-    subprocess.run([tools / "search_bench", options.out.with_name("search.md")], check=True)
+    subprocess.run([tools / "search_bench", options.out.with_name("search.md"), "5"], check=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 // Times the prover on the f32 to fp8 cast, beside one plain Z3 query over whole registers and an array for
 // memory. Prints Markdown.
 #include <chrono>
-#include <ctime>
 #include <string>
 #include <vector>
 
 #include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <z3++.h>
 
 #include "front/read.h"
@@ -15,7 +16,7 @@
 namespace lanesmith {
 namespace {
 
-constexpr int kPatienceSeconds = 20;
+constexpr int kPatienceSeconds = 10;
 
 enum class Lowering : uint8_t { Packed, Merged, Wrong };
 
@@ -78,13 +79,12 @@ exec::Program kernel(const isa::Isa& isa, Lowering lowering, int rows) {
 /// which only favours this encoding.
 class PlainQuery {
  public:
-  std::string decide(Lowering target, int rows) {
+  z3::check_result decide(Lowering target, int rows) {
     z3::solver solver(context_);
-    solver.set("timeout", kPatienceSeconds * 1000U);
+
     const z3::expr at = context_.bv_const("at", 32);
     solver.add(select(run(Lowering::Packed, rows), at) != select(run(target, rows), at));
-    const z3::check_result answer = solver.check();
-    return answer == z3::unsat ? "equivalent" : answer == z3::sat ? "different" : "gave up";
+    return solver.check();
   }
 
  private:
@@ -140,9 +140,23 @@ class PlainQuery {
 
 template <typename Job>
 std::string timed(const Job& job) {
-  const std::clock_t start = std::clock();
+  const auto start = std::chrono::steady_clock::now();
   const std::string answer(job());
-  return fmt::format("{:.3f} s, {}", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, answer);
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  return fmt::format("{:.3f} s, {}", taken.count(), answer);
+}
+
+/// In a process of its own, since Z3 overruns its timeout by minutes on the larger of these queries.
+std::string plainVerdict(Lowering target, int rows) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(kPatienceSeconds);
+    _exit(PlainQuery().decide(target, rows));
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) != child) return "not run";
+  if (!WIFEXITED(status) || WEXITSTATUS(status) == z3::unknown) return "stopped with no answer";
+  return WEXITSTATUS(status) == z3::unsat ? "equivalent" : "different";
 }
 
 }  // namespace
@@ -161,7 +175,7 @@ int main() {
     const exec::Program other = kernel(isa, target, count);
     rows.push_back({target == Lowering::Merged ? "part merge" : "merge with no split", std::to_string(count),
                     timed([&] { return prove::verify(packed, other).name(); }),
-                    timed([&] { return PlainQuery().decide(target, count); })});
+                    timed([&] { return plainVerdict(target, count); })});
   }
   fmt::print("{}", markdownTable(rows));
 }
