@@ -120,7 +120,7 @@ TEST_CASE("conversions agree with exact arithmetic") {
     mismatches[i] = firstMismatch(cast, inputsFor(cast.from));
     if (cast.from == F32 && cast.to != F64) mismatches[i] += firstMismatch(cast, boundariesInF32(cast.to));
   });
-  for (const std::string& mismatch : mismatches) CHECK(mismatch == "");
+  for (const std::string& mismatch : mismatches) CHECK_THAT(mismatch, Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("conversions from 32 bits agree on every input", "[.exhaustive]") {
@@ -134,14 +134,15 @@ TEST_CASE("conversions from 32 bits agree on every input", "[.exhaustive]") {
       mismatches[i] = firstMismatch(cast, consecutive(i * kChunk, kChunk));
     });
     INFO(name);
-    CHECK(std::ranges::max(mismatches) == "");
+    CHECK_THAT(std::ranges::max(mismatches), Catch::Matchers::Equals(""));
   }
 }
 
 TEST_CASE("rounding to a whole number agrees with exact arithmetic") {
   for (const Element element : {F16, BF16, F32}) {
     for (const char* letter : {"R", "A", "F", "C", "Z"}) {
-      CHECK(firstIntegralMismatch(element, numeric::parseRounding(letter).value(), inputsFor(element)) == "");
+      CHECK_THAT(firstIntegralMismatch(element, numeric::parseRounding(letter).value(), inputsFor(element)),
+                 Catch::Matchers::Equals(""));
     }
   }
 }
@@ -150,7 +151,8 @@ TEST_CASE("float arithmetic agrees with exact arithmetic") {
   for (const Element element : {F16, BF16, F32}) {
     for (auto index = 0; index <= static_cast<int>(Operation::LessEqual); ++index) {
       const auto operation = static_cast<Operation>(index);
-      CHECK(firstMismatch(operation, element, operandsFor(element, numeric::arity(operation))) == "");
+      CHECK_THAT(firstMismatch(operation, element, operandsFor(element, numeric::arity(operation))),
+                 Catch::Matchers::Equals(""));
     }
   }
 }

@@ -120,7 +120,7 @@ TEST_CASE("a printed value reads back") {
       if (parseValue(element, formatValue(element, bits)) != bits) wrong += formatValue(element, bits) + " ";
     }
     INFO(spelling(element));
-    CHECK(wrong == "");
+    CHECK_THAT(wrong, Catch::Matchers::Equals(""));
   }
   CHECK(formatValue(F32, 0x3dcccccd) == "0.1");
   CHECK(formatValue(E4M3, 0xfe) == "-448.0");

@@ -25,7 +25,7 @@ struct Solving {
     search::Result result = searcher.solve(problem, options);
     for (const search::Lowering& lowering : result.front) {
       INFO(summarize(lowering));
-      REQUIRE(flawIn(isa, problem, lowering) == "");
+      REQUIRE_THAT(flawIn(isa, problem, lowering), Catch::Matchers::Equals(""));
       REQUIRE(lowering.instructions >= result.bound.instructions);
       REQUIRE(lowering.cycles() >= result.bound.cycles());
     }
