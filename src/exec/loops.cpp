@@ -5,6 +5,7 @@
 
 #include "exec/interpreter.h"
 #include "exec/symbols.h"
+#include "support/arithmetic.h"
 #include "support/limits.h"
 #include "term/rewrite.h"
 
@@ -16,8 +17,6 @@ using term::Term;
 using term::Wide;
 
 Term wide(Wide value) { return term::constant(64, static_cast<uint64_t>(value)); }
-
-Wide ceilDivide(Wide a, Wide positive) { return term::floorDivide(a + positive - 1, positive); }
 
 bool mentionsCount(Term term) {
   bool found = false;
@@ -176,19 +175,18 @@ void Interpreter::runFor(const Step& step) {
   const Term span = to - from;
   const term::Range apart{rangeOf(to).low - rangeOf(from).high, rangeOf(to).high - rangeOf(from).low};
   if (apart.size() == 1) {
-    iterate(step, lower, by, ceilDivide(apart.low, stride));
+    iterate(step, lower, by, ceilDiv(apart.low, stride));
   } else if (!isBounded(from) || !isBounded(to) || !apart.within(term::signedRange(64))) {
     core_.undecided(Need::Fewer, from ^ ~to);
   } else if (const auto periodic = core_.inPeriod() ? std::nullopt : asPeriodic(span)) {
     const auto [count, length, rest] = *periodic;
     if (length % stride != 0) core_.undecided(Need::Multiple, count, stride / std::gcd(length, stride));
     if (rangeOf(count).low < 1) core_.undecided(Need::Cut, count, 1);
-    const Wide left = ceilDivide(rangeOf(rest).low, stride);
-    if (left != ceilDivide(rangeOf(rest).high, stride)) {
+    const Wide left = ceilDiv(rangeOf(rest).low, stride);
+    if (left != ceilDiv(rangeOf(rest).high, stride)) {
       core_.undecided(Need::Narrow, udiv(rest - wide((left - 1) * stride + 1), wide(stride)));
     }
-    if (left < 0)
-      core_.undecided(Need::Borrow, count, static_cast<int64_t>(ceilDivide(-left, length / stride)));
+    if (left < 0) core_.undecided(Need::Borrow, count, static_cast<int64_t>(ceilDiv(-left, length / stride)));
     runPeriods(step, count, length / stride, stride);
     iterate(step, lower + extract(count * wide(length), 0, lower.width()), by, left);
   } else {

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "support/arithmetic.h"
+
 namespace lanesmith::ir {
 namespace {
 
@@ -39,8 +41,6 @@ std::string layoutSuffix(const std::optional<Layout>& layout) {
   if (layout->laneStride != 1) text += fmt::format(", lane_stride = {}", layout->laneStride);
   return fmt::format(", #pto.vmi.layout<{}>", text);
 }
-
-int ceilDiv(int a, int b) { return (a + b - 1) / b; }
 
 }  // namespace
 

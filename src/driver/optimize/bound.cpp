@@ -16,7 +16,7 @@ std::optional<int64_t> valueOf(lift::Affine form, const Arguments& arguments) {
 }
 
 int64_t tripsOf(const lift::Loop& loop, const Arguments& arguments) {
-  return std::max<int64_t>(lift::ceilDiv(valueOf(loop.extent, arguments).value_or(0), loop.step), 0);
+  return std::max<int64_t>(ceilDiv(valueOf(loop.extent, arguments).value_or(0), loop.step), 0);
 }
 
 double unitsWritten(const lift::Analysis& analysis, const lift::Run& run, const Arguments& arguments) {

@@ -81,7 +81,7 @@ bool Planner::leavesRemainder(int64_t units) const {
 std::vector<lift::Cut> Planner::cuts() const {
   const auto [most, fewest] = run_.grain.byteRange();
   const int64_t longest = run_.length().value_or(run_.unbounded ? ir::kUnifiedBufferBytes : run_.units);
-  const int64_t allGrains = lift::ceilDiv(longest, run_.grainUnits);
+  const int64_t allGrains = ceilDiv(longest, run_.grainUnits);
   std::set<int64_t> sizes;
   auto grains = static_cast<int64_t>(
       std::bit_floor(static_cast<uint64_t>(std::max<int64_t>(ir::kRegisterBytes / most, 1))));

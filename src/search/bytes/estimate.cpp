@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "support/arithmetic.h"
+
 namespace lanesmith::search::bytes {
 namespace {
-
-int ceilDiv(int a, int b) { return (a + b - 1) / b; }
 
 const Move* pointerTo(const std::optional<Move>& move) { return move ? &*move : nullptr; }
 

@@ -4,6 +4,7 @@
 
 #include "ir/program.h"
 #include "support/affine.h"
+#include "support/arithmetic.h"
 
 namespace lanesmith::lift {
 
@@ -11,7 +12,6 @@ namespace lanesmith::lift {
 /// number of trips completed. A pointer counts bytes. Nothing wraps here: the proof finds it if that matters.
 using Affine = AffineForm<ir::ValueId>;
 
-[[nodiscard]] constexpr int64_t ceilDiv(int64_t a, int64_t b) { return a / b + (a % b > 0 ? 1 : 0); }
 /// From 0 up to `b`, also for a negative `a`.
 [[nodiscard]] constexpr int64_t floorMod(int64_t a, int64_t b) { return (a % b + b) % b; }
 
