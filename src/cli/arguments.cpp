@@ -1,7 +1,6 @@
 #include "cli/arguments.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
@@ -9,6 +8,8 @@
 #include "exec/naming.h"
 #include "exec/values.h"
 #include "numeric/values.h"
+#include "support/bytes.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -28,8 +29,7 @@ uint64_t parseBits(ir::Element element, std::string_view text, const Assignment&
 std::pair<int64_t, int64_t> parseRange(ir::Element element, const Assignment& given) {
   const auto end = [&](std::string_view text) {
     const term::Term value = term::constant(bits(element), parseBits(element, text, given));
-    const bool isSigned = isInteger(element) && !isUnsigned(element) && element != ir::Element::I1;
-    return isSigned ? value.signedValue() : static_cast<int64_t>(value.value());
+    return numeric::resize(element, value).signedValue();
   };
   const std::string_view text = given.value;
   const size_t dots = text.find("..");
@@ -51,7 +51,7 @@ std::vector<uint8_t> parseList(ir::Element element, const Assignment& given) {
   for (size_t start = 0; start < text.size();) {
     const size_t comma = std::min(text.find(',', start), text.size());
     const uint64_t bits = parseBits(element, std::string_view(text).substr(start, comma - start), given);
-    for (int i = 0; i < bytes(element); ++i) result.push_back(static_cast<uint8_t>(bits >> (8 * i)));
+    appendBytes(result, bits, bytes(element));
     start = comma + 1;
   }
   return result;
@@ -59,7 +59,7 @@ std::vector<uint8_t> parseList(ir::Element element, const Assignment& given) {
 
 std::vector<uint8_t> readItems(ir::Element element, const Assignment& given) {
   const std::string path = given.value.substr(1);
-  const NamedText file{path, readFile(path)};
+  const NamedText file = readNamed(path);
   if (!isNpy(file)) return {file.text.begin(), file.text.end()};
   NpyArray array = parseNpy(file);
   if (!array.holds(element)) {
@@ -72,7 +72,7 @@ std::vector<uint8_t> readItems(ir::Element element, const Assignment& given) {
 }
 
 std::vector<uint8_t> parseContents(const ir::Type& type, const Assignment& given) {
-  const ir::Element element = itemType(type);
+  const ir::Element element = itemOf(type);
   const bool isList = given.value.starts_with('[') && given.value.ends_with(']');
   if (!isList && !given.value.starts_with('@')) {
     fail(given, fmt::format("a {} takes @FILE or [VALUE,...]", spelling(type)));
@@ -105,24 +105,13 @@ Assignment splitAssignment(std::string_view option, const std::string& text) {
 
 std::optional<int> lookUpArgument(const ir::Function& function, std::string_view name) {
   const int count = static_cast<int>(function.body.arguments.size());
-  int position = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);
-  if (error == std::errc{} && end == name.data() + name.size()) {
-    return position >= 0 && position < count ? std::optional(position) : std::nullopt;
-  }
+  if (const auto position = parseNumber<int>(name))
+    return *position >= 0 && *position < count ? position : std::nullopt;
   if (name.starts_with('%')) name.remove_prefix(1);
-  for (position = 0; position < count; ++position) {
+  for (int position = 0; position < count; ++position) {
     if (exec::nameOf(function, position) == name) return position;
   }
   return std::nullopt;
-}
-
-const ir::Type& argumentType(const ir::Function& function, int position) {
-  return function.typeOf(function.body.arguments[static_cast<size_t>(position)]);
-}
-
-ir::Element itemType(const ir::Type& type) {
-  return type.is(Kind::Mask) || type.is(Kind::LogicalMask) ? ir::Element::I1 : type.element;
 }
 
 prove::Constraint parseConstraint(const ir::Type& type, const Assignment& given) {

@@ -20,11 +20,6 @@ struct Assignment {
 /// The position of the argument that `name` gives by name or by position.
 [[nodiscard]] std::optional<int> lookUpArgument(const ir::Function& function, std::string_view name);
 
-[[nodiscard]] const ir::Type& argumentType(const ir::Function& function, int position);
-
-/// The type of the items of a value's bytes. A mask has one byte for each bit.
-[[nodiscard]] ir::Element itemType(const ir::Type& type);
-
 /// What `--arg NAME=text` says about an argument of this type. Throws `Error`.
 [[nodiscard]] prove::Constraint parseConstraint(const ir::Type& type, const Assignment& given);
 

@@ -1,12 +1,12 @@
 #include "cli/command.h"
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include <fmt/format.h>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 
@@ -37,12 +37,11 @@ std::string Invocation::text(std::string_view name, std::string otherwise) const
 int64_t Invocation::integer(std::string_view name, int64_t otherwise, int64_t least, int64_t most) const {
   if (!has(name)) return otherwise;
   const std::string typed = text(name);
-  int64_t value = 0;
-  const auto [end, problem] = std::from_chars(typed.data(), typed.data() + typed.size(), value);
-  if (problem != std::errc() || end != typed.data() + typed.size() || value < least || value > most) {
+  const auto value = parseNumber<int64_t>(typed);
+  if (!value || *value < least || *value > most) {
     throw Error(fmt::format("{} takes a whole number from {} to {}, not '{}'", name, least, most, typed));
   }
-  return value;
+  return *value;
 }
 
 std::vector<Option> commonOptions() {

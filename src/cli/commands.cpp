@@ -25,25 +25,9 @@ Command rulesMergeCommand();
 Command explainCommand();
 
 std::vector<Command> allCommands() {
-  return {
-      optimizeCommand(),
-
-      verifyCommand(),
-
-      lintCommand(),
-
-      runCommand(),
-
-      costCommand(),
-
-      discoverCommand(),
-
-      rulesCheckCommand(), rulesExportCommand(), rulesMergeCommand(),
-
-      explainCommand(),
-
-      completionCommand(), manualCommand(),
-  };
+  return {optimizeCommand(),   verifyCommand(),   lintCommand(),       runCommand(),
+          costCommand(),       discoverCommand(), rulesCheckCommand(), rulesExportCommand(),
+          rulesMergeCommand(), explainCommand(),  completionCommand(), manualCommand()};
 }
 
 }  // namespace lanesmith::cli

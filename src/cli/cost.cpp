@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/timing.h"
@@ -50,15 +51,14 @@ cost::Point loadPoint(Invocation invocation, const JsonValue& entry, const isa::
   std::vector<std::string> guesses;
   const auto scalars =
       cost::chooseScalars(program.function(), costOptions(invocation, program.function()), guesses);
-  for (const std::string& guess : guesses)
-    fmt::print(stderr, "{}\n", diagnostic(entry.where(), "warning", guess));
+  for (const std::string& guess : guesses) printDiagnostic(entry.where(), "warning", guess);
   point.trace = cost::takeTrace(model, program, scalars, invocation.deadline);
   return point;
 }
 
 Exit compareMeasurements(const Invocation& invocation) {
   const std::string path = invocation.text("--measurements");
-  const JsonValue root = JsonValue::parse({path, readFile(path)});
+  const JsonValue root = JsonValue::parse(readNamed(path));
   const bool bare = root.is(JsonValue::Kind::Array);
   if (!bare) root.requireVersion(1);
   const JsonValue& entries = bare ? root : root.at("measurements");

@@ -1,18 +1,18 @@
 #include "driver/discover/discover.h"
 
-#include <charconv>
 #include <filesystem>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <unistd.h>
 
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/rule_files.h"
 #include "cli/timing.h"
 #include "support/limits.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -21,11 +21,7 @@ namespace fs = std::filesystem;
 
 /// Shard N is shard 0, so that an array of jobs may count from 0 or from 1.
 driver::Shard parseShard(const std::string& text) {
-  const auto number = [](std::string_view digits) {
-    int value = -1;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    return error == std::errc{} && end == digits.data() + digits.size() ? value : -1;
-  };
+  const auto number = [](std::string_view digits) { return parseNumber<int>(digits).value_or(-1); };
   const size_t slash = text.find('/');
   const int index = number(text.substr(0, slash));
   const int count = slash == std::string::npos ? -1 : number(text.substr(slash + 1));
@@ -56,11 +52,9 @@ driver::DiscoverOptions discoverOptions(const Invocation& invocation, const fs::
     throw Error("--cache and --no-cache exclude each other");
   if (!invocation.has("--no-cache"))
     options.cacheFolder = invocation.text("--cache", (out / ".cache/discover").string());
-  if (isatty(STDERR_FILENO) != 0) {
-    options.progress = [](size_t done, size_t total) {
-      fmt::print(stderr, "{}\r", done < total ? fmt::format("{} of {} problems", done, total) : "\x1b[K");
-    };
-  }
+  options.progress = [](size_t done, size_t total) {
+    showProgress(done < total ? fmt::format("{} of {} problems", done, total) : "");
+  };
   return options;
 }
 

@@ -9,6 +9,7 @@
 
 #include "cli/output.h"
 #include "cli/parse.h"
+#include "cli/progress.h"
 #include "cli/watchdog.h"
 
 namespace lanesmith::cli {
@@ -28,7 +29,10 @@ Exit execute(std::span<const char* const> words) {
 }
 
 /// Unlike `fmt::print`, this does not throw if standard error is closed.
-void complain(const std::string& message) { std::fputs((message + '\n').c_str(), stderr); }
+void complain(const std::string& message) {
+  showProgress("");
+  std::fputs((message + '\n').c_str(), stderr);
+}
 
 Exit fail(const Error& error, bool json) {
   complain(error.what());

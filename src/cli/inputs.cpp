@@ -9,11 +9,7 @@
 #include "exec/naming.h"
 
 namespace lanesmith::cli {
-namespace {
 
-NamedText readInput(const std::string& path) { return {path == "-" ? "<stdin>" : path, readFile(path)}; }
-
-}  // namespace
 namespace {
 
 std::vector<Option> joined(std::vector<Option> own, std::initializer_list<Option> shared) {
@@ -27,8 +23,7 @@ std::vector<Option> withKernelOptions(std::vector<Option> own) {
   return joined(std::move(own), {{"--function", "NAME", "The function to take from a file that has several"},
                                  {"--arg", "ARG=VALUE",
                                   "Fix a scalar, bound it (LO..HI), or fill a buffer (@FILE, raw or .npy, or "
-                                  "[VALUE,...]). ARG is a name "
-                                  "or a position from 0",
+                                  "[VALUE,...]). ARG is a name or a position from 0",
                                   true},
                                  {"-I", "DIR", "For CCE: a folder to search for headers", true},
                                  {"-D", "NAME[=VALUE]", "For CCE: a macro to define", true}});
@@ -44,7 +39,7 @@ std::vector<Option> withAssumptionOptions(std::vector<Option> own) {
        {"--over-read", "BYTES",
         fmt::format("How far past the source's accesses a load through a pointer argument may read "
                     "(default: {})",
-                    prove::Options{}.overRead)}});
+                    ir::kDefaultOverRead)}});
 }
 
 isa::Isa loadIsa(const Invocation& invocation) {
@@ -58,7 +53,7 @@ front::ReadOptions readOptions(const Invocation& invocation) {
 }
 
 Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {
-  Kernel kernel{readInput(path)};
+  Kernel kernel{readNamed(path)};
   front::ReadOptions options = readOptions(invocation);
   if (!function.empty()) options.function = function;
   kernel.function = front::readFunction(kernel.file, options);
@@ -67,7 +62,7 @@ Kernel loadKernel(const Invocation& invocation, const std::string& path, const s
 
 std::vector<ir::Function> loadFunctions(const Invocation& invocation, const std::string& path) {
   if (invocation.has("--function")) return {loadKernel(invocation, path).function};
-  return front::readFunctions(readInput(path), readOptions(invocation));
+  return front::readFunctions(readNamed(path), readOptions(invocation));
 }
 
 int findArgument(const ir::Function& function, std::string_view name) {
@@ -83,7 +78,7 @@ std::map<int, prove::Constraint> parseArguments(const Invocation& invocation, co
   for (const std::string& text : invocation.all("--arg")) {
     const Assignment given = splitAssignment("--arg", text);
     const int position = findArgument(function, given.name);
-    if (!constraints.emplace(position, parseConstraint(argumentType(function, position), given)).second) {
+    if (!constraints.emplace(position, parseConstraint(function.argumentType(position), given)).second) {
       throw Error(fmt::format("--arg gives {} more than once", exec::nameOf(function, position)));
     }
   }
@@ -98,7 +93,7 @@ prove::Options proofOptions(const Invocation& invocation, const ir::Function& so
   options.reorderReductions = invocation.has("--allow-reorder");
   for (const std::string& name : invocation.all("--compare")) {
     const int position = findArgument(source, name);
-    if (!argumentType(source, position).is(ir::Type::Kind::Pointer)) {
+    if (!source.argumentType(position).is(ir::Type::Kind::Pointer)) {
       throw Error(fmt::format("--compare takes a pointer argument, and {} is not one", name));
     }
     if (std::ranges::count(options.compareOnly, position) == 0) options.compareOnly.push_back(position);

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -64,16 +66,11 @@ Json toJson(const Summary& summary) {
 
 void print(const Summary& summary) {
   for (const prove::Finding& finding : summary.findings) {
-    fmt::print(stderr, "{}\n",
-               diagnostic(finding.where, nameOf(finding.severity),
-                          fmt::format("{} [{}]", finding.message, finding.check)));
-    if (finding.other)
-      fmt::print(stderr, "{}\n", diagnostic(*finding.other, "note", "the earlier access is here"));
+    printDiagnostic(finding.where, nameOf(finding.severity),
+                    fmt::format("{} [{}]", finding.message, finding.check), finding.other);
   }
   for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
-  const auto counted = [](int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-  };
+
   if (summary.findings.empty()) {
     fmt::print("nothing found in {}\n", counted(summary.functions, "function"));
   } else {

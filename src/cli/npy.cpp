@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "support/arithmetic.h"
 #include "support/error.h"
 #include "support/limits.h"
 
@@ -20,7 +21,7 @@ constexpr size_t kHeaderAlignment = 64;
 char kindOf(Element element) {
   if (element == Element::I1) return 'b';
   if (element == Element::F16 || element == Element::F32 || element == Element::F64) return 'f';
-  return isInteger(element) && !isUnsigned(element) ? 'i' : 'u';
+  return isSigned(element) ? 'i' : 'u';
 }
 
 [[noreturn]] void fail(const NamedText& file, const std::string& message) {
@@ -109,7 +110,7 @@ std::vector<uint8_t> toRowMajor(const NpyArray& array) {
 
 NpyArray NpyArray::of(Element element, std::vector<uint8_t> bytes) {
   const int size = ir::bytes(element);
-  const int64_t count = (std::ssize(bytes) + size - 1) / size;
+  const int64_t count = ceilDiv(std::ssize(bytes), size);
   bytes.resize(static_cast<size_t>(count * size));
   return {kindOf(element), size, {count}, std::move(bytes)};
 }

@@ -1,16 +1,16 @@
 #include "driver/optimize/optimize.h"
 
-#include <cstdio>
 #include <filesystem>
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <unistd.h>
 
+#include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/timing.h"
 #include "cli/verdict.h"
@@ -21,22 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 using driver::Target;
 using Json = nlohmann::ordered_json;
-
-/// One line of a terminal, written over and cleared at the end.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { show(""); }
-
-  void show(const std::string& text) const {
-    if (onTerminal_) std::fputs(("\r\x1b[K" + text).c_str(), stderr);
-  }
-
- private:
-  bool onTerminal_ = isatty(STDERR_FILENO) != 0;
-};
 
 /// What `--emit` says, or else the name of the output. CCE stays CCE otherwise, and the rest becomes VPTO.
 Target targetOf(const Invocation& invocation, const ir::Function& source) {
@@ -77,16 +61,16 @@ void warnOfConstraints(const Invocation& invocation) {
   if (!invocation.has("--arg")) return;
   const std::string only =
       fmt::format("the output is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
-  fmt::print(stderr, "{}\n", diagnostic({}, "warning", only));
+  printDiagnostic({}, "warning", only);
 }
 
 Exit optimizeOne(const Invocation& invocation, const std::string& path) {
   const std::string output = invocation.text("--output", "-");
   if (invocation.json() && output == "-")
     throw Error("--json needs -o FILE, since the kernel would go to standard output too");
-  const ProgressLine line;
-  const driver::Optimized result = optimizeKernel(invocation, loadIsa(invocation), path, output,
-                                                  [&](const std::string& text) { line.show(text); });
+
+  const driver::Optimized result =
+      optimizeKernel(invocation, loadIsa(invocation), path, output, showProgress);
   if (result.changed) warnOfConstraints(invocation);
   if (invocation.json()) {
     printJson(answerOf(result));

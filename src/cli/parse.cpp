@@ -1,13 +1,13 @@
 #include "cli/parse.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -56,9 +56,8 @@ CLI::App& addCommand(CLI::App& root, const Command& command, Invocation& invocat
 Deadline deadlineOf(const Invocation& invocation) {
   if (!invocation.has("--timeout")) return {};
   const std::string typed = invocation.text("--timeout");
-  char* end = nullptr;
-  const double seconds = std::strtod(typed.c_str(), &end);
-  if (*end != '\0' || !(seconds > 0)) {
+  const double seconds = parseNumber<double>(typed.substr(typed.starts_with('+') ? 1 : 0)).value_or(0);
+  if (!(seconds > 0)) {
     throw Error(fmt::format("--timeout takes a positive number of seconds, not '{}'", typed));
   }
   return Deadline::after(seconds);

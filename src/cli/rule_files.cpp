@@ -11,7 +11,7 @@ std::vector<NamedText> readJsonFiles(const std::vector<std::string>& paths) {
   std::vector<NamedText> files;
   for (const std::string& path : paths) {
     if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
-      files.push_back({path == "-" ? "<stdin>" : path, readFile(path)});
+      files.push_back(readNamed(path));
       continue;
     }
     std::vector<NamedText> below = readFolder(path, ".json");

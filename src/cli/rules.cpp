@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/rule_files.h"
@@ -31,8 +32,9 @@ rules::Table loadTables(const Invocation& invocation) {
 
 void warnOfMissingShards(const rules::Table& table) {
   if (!table.shards) return;
-  fmt::print(stderr, "lanesmith: warning: the tables hold only {} of {} shards: {}\n",
-             table.shards->held.size(), table.shards->count, fmt::join(table.shards->held, ", "));
+  printDiagnostic({}, "warning",
+                  fmt::format("the tables hold only {} of {} shards: {}", table.shards->held.size(),
+                              table.shards->count, fmt::join(table.shards->held, ", ")));
 }
 
 /// Writes `text` to `--output`, and else to standard output.
@@ -84,9 +86,8 @@ Exit runCheck(const Invocation& invocation) {
   const cost::Timing timing = loadTiming(invocation);
   const std::string hash = isa.hash();
   if (std::ranges::any_of(table.rules, [&](const rules::Rule& rule) { return rule.specs != hash; })) {
-    fmt::print(stderr,
-               "lanesmith: note: the table was made under other specs than those it is checked with, {}\n",
-               hash);
+    printDiagnostic({}, "note",
+                    "the table was made under other specs than those it is checked with, " + hash);
   }
   const std::vector<rules::Finding> findings = rules::check({isa, timing, invocation.deadline}, table);
   invocation.json() ? printCheckJson(table, findings) : printCheck(table, findings);

@@ -7,7 +7,7 @@ namespace lanesmith::cli {
 cost::Timing loadTiming(const Invocation& invocation) {
   if (!invocation.has("--timing")) return cost::Timing::builtin();
   const std::string path = invocation.text("--timing");
-  return cost::Timing::parse({path, readFile(path)});
+  return cost::Timing::parse(readNamed(path));
 }
 
 cost::Options costOptions(const Invocation& invocation, const ir::Function& function) {

@@ -1,7 +1,5 @@
 #include "cli/verdict.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace lanesmith::cli {
@@ -30,10 +28,6 @@ Json toJson(const prove::Verdict& verdict) {
                                        {"location", faulty->fault.where.str()}};
   }
   return json;
-}
-
-std::string describeAssumptions(const prove::Verdict& verdict) {
-  return fmt::format("assuming:\n  - {}\n", fmt::join(verdict.assumptions, "\n  - "));
 }
 
 Exit exitOf(const prove::Verdict& verdict) {

@@ -11,8 +11,7 @@
 namespace lanesmith::cli {
 
 [[nodiscard]] nlohmann::ordered_json toJson(const prove::Verdict& verdict);
-/// Whole lines.
-[[nodiscard]] std::string describeAssumptions(const prove::Verdict& verdict);
+
 [[nodiscard]] Exit exitOf(const prove::Verdict& verdict);
 
 }  // namespace lanesmith::cli

@@ -48,7 +48,7 @@ Exit verifyKernels(const Invocation& invocation) {
   } else {
     fmt::print("{}\n", verdict.describe());
     if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
-    fmt::print("{}", describeAssumptions(verdict));
+    fmt::print("{}", verdict.describeAssumptions());
   }
   return exitOf(verdict);
 }

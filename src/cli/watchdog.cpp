@@ -9,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "support/files.h"
 
 namespace lanesmith::cli {
@@ -64,9 +65,8 @@ void Watchdog::watch(double seconds) const {
 void Watchdog::stop(std::string_view reason) const {
   stopWriting();
   alarm(kGoodbyeSeconds);
-  // On a terminal, a progress line may be waiting to be overwritten.
-  std::fprintf(stderr, "%slanesmith: %s\n", isatty(STDERR_FILENO) != 0 ? "\r\x1b[K" : "",
-               std::string(reason).c_str());
+  showProgress("");
+  std::fprintf(stderr, "lanesmith: %s\n", std::string(reason).c_str());
   if (json_) printJsonUnknown(reason);
   std::fflush(stdout);
 }

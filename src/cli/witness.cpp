@@ -22,7 +22,7 @@ std::string writeWitness(const std::string& folder, const ir::Function& source,
   // By position, since the two programs may name their arguments differently.
   std::vector<std::string> options;
   for (int position = 0; position < std::ssize(witness.inputs); ++position) {
-    const ir::Type& type = argumentType(source, position);
+    const ir::Type& type = source.argumentType(position);
     const exec::Datum& input = witness.inputs[position];
     const std::string value = type.is(ir::Type::Kind::Scalar)
                                   ? numeric::formatValue(type.element, input.scalar)

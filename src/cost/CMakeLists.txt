@@ -1,1 +1,1 @@
-lanesmith_library(cost DEPENDS prove LINKS TBB::tbb nlohmann_json::nlohmann_json)
+lanesmith_library(cost DEPENDS exec LINKS TBB::tbb nlohmann_json::nlohmann_json)

@@ -11,7 +11,7 @@
 #include "cost/bound.h"
 #include "cost/scalars.h"
 #include "cost/schedule.h"
-#include "prove/pressure.h"
+#include "ir/pressure.h"
 
 namespace lanesmith::cost {
 namespace {
@@ -37,34 +37,26 @@ std::string findBottleneck(const Scenario& scenario, const Trace& trace, const P
 
 void noteDoubts(const Model& model, const ir::Function& function, const std::set<size_t>& entries,
                 std::vector<std::string>& notes) {
-  constexpr int kVectorRegisters = 32;
-  constexpr int kMaskRegisters = 7;  // of 8: the back end spills the eighth
   std::vector<std::string_view> assumed;
   for (const size_t entry : entries) {
     if (model.patterns[entry].assumed) assumed.push_back(model.patterns[entry].name);
   }
   if (!assumed.empty()) notes.push_back(fmt::format("rests on assumed timing: {}", fmt::join(assumed, ", ")));
   const auto noteSpills = [&](ir::Type::Kind kind, int available, std::string_view what) {
-    const int live = prove::peakPressure(function, kind).live;
+    const int live = ir::peakPressure(function, kind).live;
     if (live <= available) return;
     notes.push_back(
         fmt::format("{} {} are live at once and there are {} registers for them; spills are not counted",
                     live, what, available));
   };
-  noteSpills(ir::Type::Kind::Register, kVectorRegisters, "vectors");
-  noteSpills(ir::Type::Kind::Mask, kMaskRegisters, "masks");
+  noteSpills(ir::Type::Kind::Register, ir::kVectorRegisters, "vectors");
+  noteSpills(ir::Type::Kind::Mask, ir::kAllocatableMaskRegisters, "masks");
 }
 
 }  // namespace
 
 int64_t Cost::lowerBound() const {
   return std::ranges::min(scenarios, {}, &Prediction::lowerBound).lowerBound;
-}
-
-bool isLogical(const ir::Function& function) {
-  bool found = false;
-  ir::walk(function.body, [&](const ir::Op& op) { found = found || isLogical(op); });
-  return found;
 }
 
 Cost predict(const Timing& timing, const exec::Program& program, const Options& options) {

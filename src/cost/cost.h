@@ -50,9 +50,6 @@ struct Cost {
 /// Throws a located `Error` for a logical kernel, which has no instructions yet, and `OutOfTime`.
 [[nodiscard]] Cost predict(const Timing& timing, const exec::Program& program, const Options& options = {});
 
-/// Whether `function` has logical (VMI) ops, which `predict` refuses.
-[[nodiscard]] bool isLogical(const ir::Function& function);
-
 /// The position of the cost to prefer. Among those within 2% of the best under the default scenario, it is
 /// the one whose worst ratio to the best, over all scenarios, is smallest. Ties go to fewer default cycles,
 /// then to the earlier one. `costs` is not empty, and all have the same scenarios.

@@ -24,7 +24,7 @@ std::string describe(const Cost& cost) {
     for (size_t unit = 0; unit < kUnitCount; ++unit) {
       const int64_t busy = cyclesOf(cost.scenarios.front().use[unit]);
       if (busy == 0) continue;
-      const std::string bar(static_cast<size_t>((busy * kBarWidth + cost.cycles() - 1) / cost.cycles()), '#');
+      const std::string bar(static_cast<size_t>(ceilDiv(busy * kBarWidth, cost.cycles())), '#');
       text += fmt::format("{:<18}{:>8}{:>6}%  {}\n", name(static_cast<Unit>(unit)), busy,
                           100 * busy / cost.cycles(), bar);
     }

@@ -16,7 +16,7 @@ std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& 
     if (const auto given = options.arguments.find(static_cast<int>(position));
         given != options.arguments.end()) {
       scalars[position] = given->second;
-    } else if (type.is(ir::Type::Kind::Scalar) && ir::isInteger(type.element)) {
+    } else if (isIntegerScalar(type)) {
       open.push_back(position);
     }
   }

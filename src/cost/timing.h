@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "ir/program.h"
+#include "support/arithmetic.h"
 #include "support/files.h"
 
 namespace lanesmith::cost {
@@ -64,9 +65,7 @@ class Timing {
 [[nodiscard]] Use useOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op);
 
 /// The cycles for which `ticks` keep a unit busy.
-[[nodiscard]] constexpr int64_t cyclesOf(int64_t ticks) {
-  return (ticks + kTicksPerCycle - 1) / kTicksPerCycle;
-}
+[[nodiscard]] constexpr int64_t cyclesOf(int64_t ticks) { return ceilDiv(ticks, kTicksPerCycle); }
 
 /// Cycles from the start of `op` until it completes; 0 for what is no vector instruction.
 [[nodiscard]] int latencyOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op);

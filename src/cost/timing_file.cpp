@@ -147,9 +147,6 @@ Timing Timing::parse(const NamedText& file) {
   return timing;
 }
 
-Timing Timing::builtin() {
-  const std::vector<NamedText> files = embedded::specs();
-  return parse(*std::ranges::find(files, "timing.json", &NamedText::name));
-}
+Timing Timing::builtin() { return parse(fileNamed(embedded::specs(), "timing.json")); }
 
 }  // namespace lanesmith::cost

@@ -198,7 +198,7 @@ class Tracer final : public exec::Observer {
 Trace takeTrace(const Model& model, const exec::Program& program, std::span<const int64_t> scalars,
                 const Deadline& deadline) {
   ir::walk(program.function().body, [](const ir::Op& op) {
-    if (!isLogical(op)) return;
+    if (!op.isLogical()) return;
     throw Error(op.location, fmt::format("'{}' is a logical op, which has no cycles until it is lowered; "
                                          "'lanesmith optimize' lowers the kernel and reports its cost",
                                          op.name));

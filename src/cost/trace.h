@@ -41,8 +41,6 @@ struct Trace {
   std::vector<Scope> scopes;
 };
 
-[[nodiscard]] inline bool isLogical(const ir::Op& op) { return op.name.starts_with("pto.vmi."); }
-
 /// `scalars` has one entry for each argument. Throws a located `Error` for a logical op and past a limit, and
 /// `OutOfTime`.
 [[nodiscard]] Trace takeTrace(const Model& model, const exec::Program& program,

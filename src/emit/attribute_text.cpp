@@ -31,12 +31,8 @@ std::string literal(Element type, int64_t value) {
                               : std::to_string(static_cast<int64_t>(high) >> spare);
 }
 
-Element elementOf(const ir::Type& type) {
-  return type.is(ir::Type::Kind::LogicalMask) || type.is(ir::Type::Kind::Mask) ? Element::I1 : type.element;
-}
-
 std::string constant(const ir::AttributeValue& value, const ir::Type& result) {
-  const Element element = elementOf(result);
+  const Element element = itemOf(result);
   if (const auto* scalar = std::get_if<int64_t>(&value)) return literal(element, *scalar);
   const auto& lanes = std::get<std::vector<int64_t>>(value);
   if (!lanes.empty() && std::ranges::adjacent_find(lanes, std::not_equal_to()) == lanes.end()) {
@@ -98,7 +94,7 @@ std::string dictionaryEntry(const ir::Attribute& attribute, const ir::AttributeS
     return fmt::format("{} = {}", attribute.name, typedValue(attribute.value, syntax));
   std::string text = fmt::format("{} = {}", attribute.name, constant(attribute.value, result));
   if (constantType.starts_with("!pto.vmi")) {
-    return fmt::format("{} : tensor<{}x{}>", text, result.lanes, ir::spelling(elementOf(result)));
+    return fmt::format("{} : tensor<{}x{}>", text, result.lanes, ir::spelling(itemOf(result)));
   }
   return constantType == "i1" ? text : fmt::format("{} : {}", text, constantType);
 }

@@ -73,7 +73,7 @@ class Translator {
         copy(op, to);
       } else if (op.name == "pto.addptr" || op.name == "pto.castptr") {
         pointer(op, builder);
-      } else if (op.name == "pto.vbitcast" || op.name == "pto.pbitcast") {
+      } else if (op.isBitcast()) {
         values_.bind(op.results[0], values_.cast(builder, values_[op.operands[0]], resultTypes(op)[0]));
       } else {
         instruction(op, builder);

@@ -15,7 +15,7 @@ uint64_t initialCtrl(ir::Language language) { return language == ir::Language::C
 
 Core::Core(const ir::Function& function, const Setting& setting, Outcome& outcome)
     : function_(setting.namer != nullptr ? *setting.namer : function),
-      entryCtrl_(term::constant(64, initialCtrl(function.language))),
+      entryCtrl_(term::wide(initialCtrl(function.language))),
       setting_(setting),
       outcome_(outcome),
       specials_{{"ctrl", entryCtrl_}} {}
@@ -90,7 +90,7 @@ void Core::sync(const isa::Sync& event) {
 Term Core::special(std::string_view name) {
   if (const auto known = specials_.find(name); known != specials_.end()) return known->second;
   const Term given = setting_.special ? setting_.special(name) : Term{};
-  return given.isNone() ? term::constant(64, name == "block_num" ? 1 : 0) : given;
+  return given.isNone() ? term::wide(name == "block_num" ? 1 : 0) : given;
 }
 
 void Core::setSpecial(std::string_view name, Term value) {
@@ -122,7 +122,7 @@ void Core::boundPeriods() {
   for (const Footprint& access : std::span(outcome_.footprints).subspan(firstFootprint_)) {
     if (access.sureBegin == access.sureEnd || access.at.isComputed()) continue;
     const term::Linear frame = toLinear(access.at.frame);
-    const term::Wide stride = frame.coefficient(period_.node());
+    const Wide stride = frame.coefficient(period_.node());
     const int64_t capacity = setting_.capacity(access.at.buffer);
     const auto others = [&](const auto& part) { return part.first->kind != term::Kind::Variable; };
     if (stride == 0 || std::ranges::any_of(frame.parts, others)) continue;

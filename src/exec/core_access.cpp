@@ -27,7 +27,7 @@ Term anyOf(std::span<const Term> conditions) {
 
 /// The low `width` bits of `address`. Those of a sum depend only on those of its operands.
 Term lowBitsOf(Term address, int width) {
-  if (isBounded(address)) return extract(urem(address, term::constant(64, uint64_t{1} << width)), 0, width);
+  if (isBounded(address)) return extract(urem(address, term::wide(uint64_t{1} << width)), 0, width);
   const term::Node& node = address.node();
   if (node.kind != term::Kind::Add || node.width != 64) return extract(address, 0, width);
   return lowBitsOf(node.operands[0], width) + lowBitsOf(node.operands[1], width);
@@ -39,7 +39,7 @@ Term baseOf(Term address) {
   const term::Node& node = address.node();
   return node.kind == term::Kind::Add && node.width == 64
              ? baseOf(node.operands[0]) + baseOf(node.operands[1])
-             : term::constant(64, 0);
+             : term::wide(0);
 }
 
 Footprint footprintOf(const Position& at, std::span<const Term> enabled) {
@@ -70,13 +70,13 @@ void Core::outOfRange(bool isStore, const Position& at, Term when) {
 }
 
 void Core::clip(bool isStore, const Position& at, std::span<Term> enabled) {
-  const term::Range inside{0, setting_.capacity(at.buffer) - 1};
-  if (term::Range{at.offset, term::Wide{at.offset} + std::ssize(enabled) - 1}.within(inside)) return;
+  const Range inside{0, setting_.capacity(at.buffer) - 1};
+  if (Range{at.offset, Wide{at.offset} + std::ssize(enabled) - 1}.within(inside)) return;
   Term when = term::boolean(false);
   Position first = at;
   for (int64_t i = 0; i < std::ssize(enabled); ++i) {
-    if (inside.contains(term::Wide{at.offset} + i)) continue;
-    if (when.is(0)) first.offset = static_cast<int64_t>(term::Wide{at.offset} + i);
+    if (inside.contains(Wide{at.offset} + i)) continue;
+    if (when.is(0)) first.offset = static_cast<int64_t>(Wide{at.offset} + i);
     when = when | std::exchange(enabled[i], term::boolean(false));
   }
   if (!setting_.lenient.contains(at.buffer)) outOfRange(isStore, first, when);
@@ -143,7 +143,7 @@ void Core::store(isa::Pipe pipe, const isa::Address& at, std::span<const Term> b
 
 void Core::copy(isa::Pipe pipe, const isa::Address& to, const isa::Address& from, Term length) {
   if (setting_.skipData) return;
-  const term::Range range = rangeOf(length);
+  const Range range = rangeOf(length);
   const Position source = Position::of(from);
   const Position target = Position::of(to);
   const int64_t capacity = std::min(setting_.capacity(to.buffer), setting_.capacity(from.buffer));
@@ -158,7 +158,7 @@ void Core::copy(isa::Pipe pipe, const isa::Address& to, const isa::Address& from
   std::vector<Term> bytes(static_cast<size_t>(range.high), term::constant(8, 0));
   std::vector<Term> enabled(bytes.size(), term::boolean(true));
   for (auto i = static_cast<size_t>(range.low); i < bytes.size(); ++i)
-    enabled[i] = ult(term::constant(64, i), length);
+    enabled[i] = ult(term::wide(i), length);
   if (setting_.observer != nullptr) {
     accesses_.push_back({from.buffer, source.offset, std::ssize(bytes), false});
     accesses_.push_back({to.buffer, target.offset, std::ssize(bytes), true});

@@ -46,14 +46,14 @@ class Interpreter {
 
   // In loops.cpp.
   void runFor(const Step& step);
-  void iterate(const Step& step, term::Term first, term::Term stride, term::Wide trips);
+  void iterate(const Step& step, term::Term first, term::Term stride, Wide trips);
   void iterateGuarded(const Step& step, term::Term trips);
   void runPeriods(const Step& step, term::Term count, int64_t tripsEach, int64_t stride);
   [[nodiscard]] isa::Value carriedAt(ir::ValueId carried, const isa::Value& entry, term::Term period,
                                      term::Term count);
   [[nodiscard]] bool correctStride(ir::ValueId carried, const isa::Value& entry, term::Term period,
                                    term::Term count);
-  void limitTrips(const Step& step, term::Wide trips) const;
+  void limitTrips(const Step& step, Wide trips) const;
 
   const ir::Function& function_;
   const Setting& setting_;

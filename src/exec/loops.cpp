@@ -14,17 +14,10 @@ namespace {
 
 using Need = Undecided::Need;
 using term::Term;
-using term::Wide;
+using term::wide;
 
-Term wide(Wide value) { return term::constant(64, static_cast<uint64_t>(value)); }
-
-bool mentionsCount(Term term) {
-  bool found = false;
-  visitNodes(std::array{term}, [&](const term::Node& node) {
-    found |= node.kind == term::Kind::Variable && node.symbol.space == space::kCount;
-    return true;
-  });
-  return found;
+bool isCount(const term::Node& node) {
+  return node.kind == term::Kind::Variable && node.symbol.space == space::kCount;
 }
 
 struct Periodic {
@@ -36,12 +29,13 @@ struct Periodic {
 /// `span` as a multiple of a count that can pass 1, plus something that depends on no count.
 std::optional<Periodic> asPeriodic(Term span) {
   const term::Linear linear = toLinear(span);
-  if (!linear.range().within(term::signedRange(64))) return std::nullopt;
+  if (!linear.range().within(signedRange(64))) return std::nullopt;
   for (const auto& [node, length] : linear.parts) {
-    if (node->kind != term::Kind::Variable || node->symbol.space != space::kCount || length < 0) continue;
-    const Term count = Term::sliceOf(node, 0, 64);
+    if (!isCount(*node) || length < 0) continue;
+    const Term count = whole(*node);
     const Term rest = span - count * wide(length);
-    if (rangeOf(count).high > 1 && !mentionsCount(rest)) return Periodic{count, length, rest};
+    if (rangeOf(count).high > 1 && findNode(std::array{rest}, isCount) == nullptr)
+      return Periodic{count, length, rest};
   }
   return std::nullopt;
 }
@@ -74,7 +68,7 @@ void Interpreter::iterateGuarded(const Step& step, Term trips) {
   const auto carried = std::span(step.blocks[0].region->arguments).subspan(1);
   const Term stride = scalar(step.op->operands[2]);
   const Term lower = term::constant(stride.width(), core_.concrete(scalar(step.op->operands[0])));
-  const term::Range range = rangeOf(trips);
+  const Range range = rangeOf(trips);
   limitTrips(step, range.high);
   iterate(step, lower, stride, range.low);
   const Term guard = core_.guard();
@@ -173,10 +167,10 @@ void Interpreter::runFor(const Step& step) {
     return forward(carried, op.results);
   }
   const Term span = to - from;
-  const term::Range apart{rangeOf(to).low - rangeOf(from).high, rangeOf(to).high - rangeOf(from).low};
+  const Range apart = rangeOf(to) - rangeOf(from);
   if (apart.size() == 1) {
     iterate(step, lower, by, ceilDiv(apart.low, stride));
-  } else if (!isBounded(from) || !isBounded(to) || !apart.within(term::signedRange(64))) {
+  } else if (!isBounded(from) || !isBounded(to) || !apart.within(signedRange(64))) {
     core_.undecided(Need::Fewer, from ^ ~to);
   } else if (const auto periodic = core_.inPeriod() ? std::nullopt : asPeriodic(span)) {
     const auto [count, length, rest] = *periodic;

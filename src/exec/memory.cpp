@@ -35,7 +35,7 @@ Position Position::of(const isa::Address& address) {
   const int64_t offset = toLinear(address.offset).constant;
   // An offset near the end of the range would overflow as bytes are counted from it.
   if (offset != static_cast<int32_t>(offset)) return {address.buffer, address.offset, 0};
-  const Term frame = address.offset - term::constant(64, offset);
+  const Term frame = address.offset - term::wide(offset);
   return frame.isConstant() ? fixed(address.buffer, offset + frame.signedValue())
                             : Position{address.buffer, frame, offset};
 }

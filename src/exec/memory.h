@@ -19,12 +19,12 @@ struct Position {
   int64_t offset = 0;
 
   [[nodiscard]] static Position fixed(isa::BufferId buffer, int64_t offset) {
-    return {buffer, term::constant(64, 0), offset};
+    return {buffer, term::wide(0), offset};
   }
   [[nodiscard]] static Position of(const isa::Address& address);
   /// The address comes from the data, as a gather's does, and not just from integer arguments.
   [[nodiscard]] bool isComputed() const;
-  [[nodiscard]] term::Term address() const { return frame + term::constant(64, offset); }
+  [[nodiscard]] term::Term address() const { return frame + term::wide(offset); }
 
   [[nodiscard]] Position operator+(int64_t bytes) const { return {buffer, frame, offset + bytes}; }
   bool operator==(const Position&) const = default;

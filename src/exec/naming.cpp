@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "term/bounded.h"
+#include "support/arithmetic.h"
 
 namespace lanesmith::exec {
 
@@ -14,17 +14,13 @@ std::string nameOf(const ir::Function& function, isa::BufferId argument) {
 }
 
 ir::Element elementOf(const ir::Function& function, isa::BufferId argument) {
-  if (argument == isa::kUnifiedBuffer) return ir::Element::U8;
-  const ir::Type& type = function.typeOf(function.body.arguments.at(argument));
-  return type.is(ir::Type::Kind::Mask) || type.is(ir::Type::Kind::LogicalMask) ? ir::Element::U8
-                                                                               : type.element;
+  return argument == isa::kUnifiedBuffer ? ir::Element::U8 : elementOf(function.argumentType(argument));
 }
 
 std::string nameOf(const ir::Function& function, isa::BufferId argument, int64_t offset) {
   if (argument == isa::kUnifiedBuffer) return fmt::format("ub[{:#x}]", offset);
-  if (function.typeOf(function.body.arguments.at(argument)).is(ir::Type::Kind::Scalar))
-    return nameOf(function, argument);
-  const auto element = static_cast<int64_t>(term::floorDivide(offset, bytes(elementOf(function, argument))));
+  if (isScalar(function.argumentType(argument))) return nameOf(function, argument);
+  const int64_t element = floorDiv(offset, bytes(elementOf(function, argument)));
   return fmt::format("{}[{}]", nameOf(function, argument), element);
 }
 

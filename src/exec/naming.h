@@ -11,7 +11,10 @@ namespace lanesmith::exec {
 /// The argument's name, `arg3` if it has none, or `ub` for the Unified Buffer.
 [[nodiscard]] std::string nameOf(const ir::Function& function, isa::BufferId argument);
 
-/// The type of the argument's elements; bytes for the Unified Buffer and for masks.
+/// The type of a value's elements; bytes for a mask, and for the Unified Buffer.
+[[nodiscard]] inline ir::Element elementOf(const ir::Type& type) {
+  return isMask(type) ? ir::Element::U8 : type.element;
+}
 [[nodiscard]] ir::Element elementOf(const ir::Function& function, isa::BufferId argument);
 
 /// The element that holds a byte: `out[12]`, or `ub[0x8000]`.

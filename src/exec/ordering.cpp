@@ -14,12 +14,6 @@ using term::Term;
 /// As the kinds of `mem_bar` spell them. The low bit says store.
 constexpr std::array<std::string_view, 4> kGroups{"VLD", "VST", "LD", "ST"};
 
-std::string_view nameOf(Pipe pipe) {
-  constexpr std::array<std::string_view, 7> kNames{"PIPE_S",    "PIPE_V", "PIPE_MTE1", "PIPE_MTE2",
-                                                   "PIPE_MTE3", "PIPE_M", "PIPE_FIX"};
-  return kNames.at(static_cast<size_t>(pipe));
-}
-
 }  // namespace
 
 void Ordering::begin(const ir::Op& op, std::span<const Origin> operands) {
@@ -91,8 +85,8 @@ void Ordering::check(const std::vector<Record>& earlier, const Record& later, co
     const std::string cure =
         first.pipe == later.access.pipe
             ? fmt::format("mem_bar {}_{}", kGroups[first.group], kGroups[later.access.group])
-            : fmt::format("set_flag and wait_flag from {} to {}", nameOf(first.pipe),
-                          nameOf(later.access.pipe));
+            : fmt::format("set_flag and wait_flag from {} to {}", spelling(first.pipe),
+                          spelling(later.access.pipe));
     hazard.explanation = fmt::format("an earlier {} {}, with no {} between them", first.op->name,
                                      first.group % 2 == 1 ? "writes" : "reads", cure);
     hazards.push_back(std::move(hazard));

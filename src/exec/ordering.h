@@ -32,7 +32,6 @@ class Ordering {
   void begin(const ir::Op& op, std::span<const Origin> operands);
   /// The origin of that instruction's results.
   [[nodiscard]] Origin origin();
-  [[nodiscard]] Origin merge(Origin a, Origin b);
 
   /// Records an access of the present instruction to the bytes from `at` that are `enabled`. Two stores that
   /// are both `indexed` by data are taken to stay apart.
@@ -70,6 +69,7 @@ class Ordering {
     std::vector<Record> scatters;
   };
 
+  [[nodiscard]] Origin merge(Origin a, Origin b);
   [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
   [[nodiscard]] bool ordered(const Access& earlier, const Access& later) const;
   [[nodiscard]] bool dependsOn(Origin load) const;
@@ -88,8 +88,8 @@ class Ordering {
 
   uint32_t scope_ = 0;
   int scopeDepth_ = 0;
-  std::array<std::array<uint64_t, 4>, 4>
-      fenced_{};  ///< By earlier and later group: the last barrier's serial.
+  /// By earlier and later group: the last barrier's serial.
+  std::array<std::array<uint64_t, 4>, 4> fenced_{};
   std::array<Clock, kPipes> clocks_{};
   std::map<Flag, std::deque<Clock>> flags_;
   std::map<int64_t, Clock> locks_;

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "exec/block.h"
 
@@ -33,26 +32,17 @@ class Binder {
                                   : std::ranges::any_of(step.blocks, &Program::Block::synchronizes);
       }
     }
-    expect(*end, fmt::format("the operands of {}", terminator), typesOf(block.yielded), expected);
+    expect(*end, fmt::format("the operands of {}", terminator), function_.typesOf(block.yielded), expected);
     return block;
   }
 
  private:
-  Types typesOf(std::span<const ir::ValueId> values) const {
-    Types types;
-    for (const ir::ValueId value : values) types.push_back(function_.typeOf(value));
-    return types;
-  }
-
   static void expect(const Location& where, std::string_view what, const Types& given,
                      const Types& expected) {
     if (given == expected) return;
-    const auto spell = [](const Types& types) {
-      std::vector<std::string> names;
-      for (const ir::Type& type : types) names.push_back(spelling(type));
-      return fmt::format("({})", fmt::join(names, ", "));
-    };
-    throw Error(where, fmt::format("{} must have the types {}, not {}", what, spell(expected), spell(given)));
+
+    throw Error(where, fmt::format("{} must have the types {}, not {}", what, ir::spelling(expected),
+                                   ir::spelling(given)));
   }
 
   static void expectRegions(const ir::Op& op, size_t least, size_t most) {
@@ -62,27 +52,27 @@ class Binder {
 
   Program::Block bindRegion(const ir::Op& op, const ir::Region& region, const Types& arguments,
                             const Types& yielded, std::string_view terminator = "scf.yield") const {
-    expect(op.location, fmt::format("the region arguments of {}", op.name), typesOf(region.arguments),
-           arguments);
+    expect(op.location, fmt::format("the region arguments of {}", op.name),
+           function_.typesOf(region.arguments), arguments);
     return bind(region, terminator, yielded, op.location);
   }
 
   Step bindBranches(Step::Kind kind, const ir::Op& op, const Types& operands) const {
-    expect(op.location, fmt::format("the operands of {}", op.name), typesOf(op.operands), operands);
+    expect(op.location, fmt::format("the operands of {}", op.name), function_.typesOf(op.operands), operands);
     expectRegions(op, kind == Step::Kind::If && !op.results.empty() ? 2 : 1, kind == Step::Kind::If ? 2 : 1);
     Step step{kind, &op};
     for (const ir::Region& region : op.regions)
-      step.blocks.push_back(bindRegion(op, region, {}, typesOf(op.results)));
+      step.blocks.push_back(bindRegion(op, region, {}, function_.typesOf(op.results)));
     return step;
   }
 
   Step bindFor(const ir::Op& op) const {
     expectRegions(op, 1, 1);
-    const Types operands = typesOf(op.operands);
-    if (operands.empty() || !operands[0].is(ir::Type::Kind::Scalar) || !isInteger(operands[0].element)) {
+    const Types operands = function_.typesOf(op.operands);
+    if (operands.empty() || !isIntegerScalar(operands[0])) {
       throw Error(op.location, "scf.for needs integer bounds");
     }
-    const Types results = typesOf(op.results);
+    const Types results = function_.typesOf(op.results);
     Types expected(3, operands[0]);
     expected.insert(expected.end(), results.begin(), results.end());
     expect(op.location, "the operands of scf.for", operands, expected);
@@ -93,25 +83,18 @@ class Binder {
 
   Step bindWhile(const ir::Op& op) const {
     expectRegions(op, 2, 2);
-    Types tested = typesOf(op.results);
+    Types tested = function_.typesOf(op.results);
     tested.insert(tested.begin(), ir::Type::scalar(ir::Element::I1));
     return {.kind = Step::Kind::While,
             .op = &op,
-            .blocks = {bindRegion(op, op.regions[0], typesOf(op.operands), tested, "scf.condition"),
-                       bindRegion(op, op.regions[1], typesOf(op.results), typesOf(op.operands))}};
+            .blocks = {bindRegion(op, op.regions[0], function_.typesOf(op.operands), tested, "scf.condition"),
+                       bindRegion(op, op.regions[1], function_.typesOf(op.results),
+                                  function_.typesOf(op.operands))}};
   }
 
   bool isDataOnly(const ir::Op& op) const {
-    using Kind = ir::Type::Kind;
-    const auto isData = [&](ir::ValueId value) {
-      return function_.typeOf(value).is(Kind::Register) || function_.typeOf(value).is(Kind::LogicalVector);
-    };
-    const auto isMask = [&](ir::ValueId value) {
-      return function_.typeOf(value).is(Kind::Mask) || function_.typeOf(value).is(Kind::LogicalMask);
-    };
-    const bool fromData = std::ranges::any_of(op.operands, isData);
-    return std::ranges::all_of(
-        op.results, [&](ir::ValueId value) { return isData(value) || (fromData && isMask(value)); });
+    const bool fromData = std::ranges::any_of(function_.typesOf(op.operands), ir::isVector);
+    return std::ranges::all_of(function_.typesOf(op.results), fromData ? ir::isData : ir::isVector);
   }
 
   Step bind(const ir::Op& op) const {

@@ -12,10 +12,6 @@ namespace {
 
 using term::Term;
 
-const ir::Type& typeOf(const ir::Function& function, int argument) {
-  return function.typeOf(function.body.arguments.at(argument));
-}
-
 std::vector<uint8_t>& contentsOf(RunResult& state, isa::BufferId buffer) {
   return buffer == isa::kUnifiedBuffer ? state.unifiedBuffer : state.arguments[buffer].bytes;
 }
@@ -49,7 +45,8 @@ std::string_view nameOf(Fault::Kind kind) {
 }
 
 int64_t capacityOf(const ir::Function& function, isa::BufferId buffer) {
-  const bool isGlobal = buffer != isa::kUnifiedBuffer && typeOf(function, buffer).space == ir::Space::Global;
+  const bool isGlobal =
+      buffer != isa::kUnifiedBuffer && function.argumentType(buffer).space == ir::Space::Global;
   return isGlobal ? int64_t{1} << 48 : ir::kUnifiedBufferBytes;
 }
 
@@ -73,14 +70,14 @@ RunResult run(const Program& program, std::vector<Datum> arguments, const RunOpt
   };
   std::vector<isa::Value> values;
   for (int i = 0; i < std::ssize(state.arguments); ++i) {
-    values.push_back(toValue(typeOf(function, i), i, state.arguments[i]));
-    if (options.lenient && typeOf(function, i).space == ir::Space::Global) setting.lenient.insert(i);
+    values.push_back(toValue(function.argumentType(i), i, state.arguments[i]));
+    if (options.lenient && function.argumentType(i).space == ir::Space::Global) setting.lenient.insert(i);
   }
 
   for (int block = 0; block < options.blocks && !state.fault; ++block) {
     setting.special = [&](std::string_view name) {
-      return name == "block_idx"   ? term::constant(64, block)
-             : name == "block_num" ? term::constant(64, options.blocks)
+      return name == "block_idx"   ? term::wide(block)
+             : name == "block_num" ? term::wide(options.blocks)
                                    : Term{};
     };
     state.unifiedBuffer = options.unifiedBuffer;
@@ -107,10 +104,10 @@ void runSymbolic(const Program& program, std::span<const int64_t> integers, term
   };
   std::vector<isa::Value> values;
   for (int i = 0; i < std::ssize(function.body.arguments); ++i) {
-    const ir::Type& type = typeOf(function, i);
+    const ir::Type& type = function.argumentType(i);
     std::vector<Term> bytes(bytesOf(type));
     words.fill(Position::fixed(i, 0), bytes);
-    const bool known = type.is(ir::Type::Kind::Scalar) && isInteger(type.element);
+    const bool known = isIntegerScalar(type);
     values.push_back(known ? toValue(type, i, {static_cast<uint64_t>(integers[i])})
                            : argumentFrom(type, i, bytes));
   }

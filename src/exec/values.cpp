@@ -24,7 +24,7 @@ size_t bytesOf(const ir::Type& type) {
 }
 
 isa::Value argumentFrom(const ir::Type& type, int position, std::span<const Term> bytes) {
-  if (type.is(Kind::Pointer)) return {{term::constant(64, 0)}, position};
+  if (type.is(Kind::Pointer)) return {{term::wide(0)}, position};
   const int width = shapeOf(type).width;
   if (type.is(Kind::Scalar)) return {{extract(join(bytes), 0, width)}};
   isa::Value value;

@@ -39,8 +39,7 @@ Row readRow(std::istream& words) {
 }
 
 Map readMap() {
-  const std::vector<NamedText> files = embedded::specs();
-  std::istringstream lines(std::ranges::find(files, "ascendnpu.map", &NamedText::name)->text);
+  std::istringstream lines(fileNamed(embedded::specs(), "ascendnpu.map").text);
   Map map;
   for (std::string line; std::getline(lines, line);) {
     std::istringstream words(line);

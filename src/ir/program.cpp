@@ -34,6 +34,18 @@ void Op::set(std::string_view attribute, AttributeValue value) {
   attributes.push_back({std::string(attribute), std::move(value)});
 }
 
+std::vector<Type> Function::typesOf(std::span<const ValueId> ids) const {
+  std::vector<Type> types;
+  for (const ValueId id : ids) types.push_back(typeOf(id));
+  return types;
+}
+
+bool Function::isLogical() const {
+  bool found = false;
+  walk(body, [&](const Op& op) { found = found || op.isLogical(); });
+  return found;
+}
+
 ValueId Function::addValue(Type type, std::string valueName) {
   values.push_back({type, std::move(valueName)});
   return static_cast<ValueId>(values.size() - 1);

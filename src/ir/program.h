@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -70,6 +71,11 @@ struct Op {
   [[nodiscard]] std::string_view text(std::string_view attribute, std::string_view otherwise = {}) const;
   [[nodiscard]] int64_t integer(std::string_view attribute, int64_t otherwise = 0) const;
   void set(std::string_view attribute, AttributeValue value);
+
+  /// An op of VMI, which has no cycles until it is lowered.
+  [[nodiscard]] bool isLogical() const { return name.starts_with("pto.vmi."); }
+  /// It gives a register or a mask another type, and is no instruction.
+  [[nodiscard]] bool isBitcast() const { return name == "pto.vbitcast" || name == "pto.pbitcast"; }
 };
 
 /// What a program was written in. It decides the CTRL state on entry, and which typing rules apply.
@@ -87,6 +93,11 @@ struct Function {
   std::vector<std::string> markers;  ///< Its unit attributes, such as `pto.entry`.
 
   [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
+  [[nodiscard]] std::vector<Type> typesOf(std::span<const ValueId> ids) const;
+  [[nodiscard]] const Type& argumentType(int position) const { return typeOf(body.arguments.at(position)); }
+  [[nodiscard]] std::vector<Type> argumentTypes() const { return typesOf(body.arguments); }
+  /// Whether some op in it is.
+  [[nodiscard]] bool isLogical() const;
   ValueId addValue(Type type, std::string valueName = {});
 };
 

@@ -72,6 +72,7 @@ struct OpSyntax {
 
 /// Stands for an operand in a mixed list.
 inline constexpr int64_t kDynamic = std::numeric_limits<int64_t>::min();
+/// The attribute that says how many operands each slot has, where their types alone cannot.
 inline constexpr std::string_view kSegmentSizes = "operandSegmentSizes";
 
 /// The row that names `op`, or else the one with the longest matching `prefix*`, or null.

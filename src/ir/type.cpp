@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/arithmetic.h"
 
@@ -72,6 +74,12 @@ std::string spelling(const Type& type) {
     case Type::Kind::Align: return "!pto.align";
   }
   return {};
+}
+
+std::string spelling(std::span<const Type> types) {
+  std::vector<std::string> parts;
+  for (const Type& type : types) parts.push_back(spelling(type));
+  return fmt::format("({})", fmt::join(parts, ", "));
 }
 
 Place placeOf(const Type& logical, int index) {

@@ -2,13 +2,22 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "support/range.h"
 
 namespace lanesmith::ir {
 
 inline constexpr int kRegisterBytes = 256;
 inline constexpr int64_t kUnifiedBufferBytes = 256 * 1024;
+inline constexpr int kVectorRegisters = 32;
+inline constexpr int kMaskRegisters = 8;
+/// The back end spills the last one.
+inline constexpr int kAllocatableMaskRegisters = kMaskRegisters - 1;
+/// How many bytes past its data a load through a pointer argument may read, unless the user says otherwise.
+inline constexpr int kDefaultOverRead = 512;
 
 /// A scalar or element type. `I*` are MLIR's signless integers, which instructions treat as signed.
 enum class Element : uint8_t {
@@ -43,6 +52,13 @@ enum class Element : uint8_t {
 [[nodiscard]] inline int bytes(Element element) { return (bits(element) + 7) / 8; }
 [[nodiscard]] bool isInteger(Element element);
 [[nodiscard]] bool isUnsigned(Element element);
+/// An integer that extends by its sign. i1 does not, so that true is 1.
+[[nodiscard]] inline bool isSigned(Element element) {
+  return isInteger(element) && !isUnsigned(element) && element != Element::I1;
+}
+[[nodiscard]] inline Range valuesOf(Element integer) {
+  return isSigned(integer) ? signedRange(bits(integer)) : unsignedRange(bits(integer));
+}
 /// As VPTO writes it: `f32`, `si8`, `f8E4M3FN`, `!pto.hif8`.
 [[nodiscard]] std::string_view spelling(Element element);
 [[nodiscard]] std::optional<Element> parseElement(std::string_view text);
@@ -92,8 +108,28 @@ struct Type {
   bool operator==(const Type&) const = default;
 };
 
+[[nodiscard]] inline bool isVector(const Type& type) {
+  return type.is(Type::Kind::Register) || type.is(Type::Kind::LogicalVector);
+}
+[[nodiscard]] inline bool isMask(const Type& type) {
+  return type.is(Type::Kind::Mask) || type.is(Type::Kind::LogicalMask);
+}
+[[nodiscard]] inline bool isData(const Type& type) { return isVector(type) || isMask(type); }
+[[nodiscard]] inline bool isLogical(const Type& type) {
+  return type.is(Type::Kind::LogicalVector) || type.is(Type::Kind::LogicalMask);
+}
+[[nodiscard]] inline bool isPointer(const Type& type) { return type.is(Type::Kind::Pointer); }
+[[nodiscard]] inline bool isScalar(const Type& type) { return type.is(Type::Kind::Scalar); }
+[[nodiscard]] inline bool isIntegerScalar(const Type& type) {
+  return isScalar(type) && isInteger(type.element);
+}
+/// The type of the items that a value lists. A mask lists bits.
+[[nodiscard]] inline Element itemOf(const Type& type) { return isMask(type) ? Element::I1 : type.element; }
+
 /// As VPTO and VMI write it.
 [[nodiscard]] std::string spelling(const Type& type);
+/// In parentheses, between commas.
+[[nodiscard]] std::string spelling(std::span<const Type> types);
 
 /// The place of a logical element: a register, counted from 0 as PTOAS orders them, and a lane in it.
 struct Place {

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "ir/syntax.h"
 #include "isa/clauses.h"
 #include "isa/match.h"
 #include "isa/signature.h"
@@ -113,8 +114,7 @@ class Lister final : public ClauseWalk {
     if (parameter.kind == TypeKind::LogicalMask) type.element = ir::Element::I1;
     if (parameter.element) type.element = natural(*parameter.element).element();
     if (parameter.lanes) type.lanes = static_cast<int>(natural(*parameter.lanes).integer());
-    const bool isVector = type.is(TypeKind::Register) || type.is(TypeKind::LogicalVector);
-    if (isVector && (type.element == ir::Element::I1 || type.element == ir::Element::Index)) return {};
+    if (isVector(type) && (type.element == ir::Element::I1 || type.element == ir::Element::Index)) return {};
     if (type.is(TypeKind::Register)) return {ir::Type::vreg(type.element)};
     if (!type.is(TypeKind::Pointer)) return {type};
     if (parameter.space) return {ir::Type::pointer(type.element, *parameter.space)};
@@ -160,7 +160,7 @@ class Lister final : public ClauseWalk {
     const auto implied = distribute(spec().operands, form.operands);
     if (implied &&
         !std::ranges::equal(*implied, sizes, [](size_t a, int64_t b) { return std::cmp_equal(a, b); })) {
-      form.attributes.push_back({std::string(kSegmentSizes), sizes});
+      form.attributes.push_back({std::string(ir::kSegmentSizes), sizes});
     }
   }
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "isa/signature.h"
+#include "support/text.h"
 
 namespace lanesmith::isa {
 namespace {
@@ -24,8 +25,7 @@ void replace(std::string& text, std::string_view name, std::string_view value) {
 }
 
 std::string alternatives(std::span<const std::string> choices) {
-  if (choices.size() < 2) return choices.empty() ? "nothing" : choices[0];
-  return fmt::format("{} or {}", fmt::join(choices.first(choices.size() - 1), ", "), choices.back());
+  return choices.empty() ? "nothing" : enumerated(choices, "or");
 }
 
 }  // namespace

@@ -5,13 +5,6 @@
 namespace lanesmith::isa {
 namespace {
 
-std::string listed(const std::vector<ir::Type>& types) {
-  std::vector<std::string> parts;
-  parts.reserve(types.size());
-  for (const ir::Type& type : types) parts.push_back(ir::spelling(type));
-  return fmt::format("({})", fmt::join(parts, ", "));
-}
-
 std::string written(const ir::AttributeValue& value) {
   if (const auto* text = std::get_if<std::string>(&value)) return fmt::format("\"{}\"", *text);
   if (const auto* integer = std::get_if<int64_t>(&value)) return std::to_string(*integer);
@@ -21,14 +14,11 @@ std::string written(const ir::AttributeValue& value) {
 }  // namespace
 
 Form Form::of(const ir::Function& function, const ir::Op& op) {
-  Form form{op.name, {}, {}, op.attributes};
-  for (const ir::ValueId operand : op.operands) form.operands.push_back(function.typeOf(operand));
-  for (const ir::ValueId result : op.results) form.results.push_back(function.typeOf(result));
-  return form;
+  return {op.name, function.typesOf(op.operands), function.typesOf(op.results), op.attributes};
 }
 
 std::string typeSpelling(const Form& form) {
-  return fmt::format("{} -> {}", listed(form.operands), listed(form.results));
+  return fmt::format("{} -> {}", ir::spelling(form.operands), ir::spelling(form.results));
 }
 
 std::string spelling(const Form& form) {

@@ -1,6 +1,7 @@
 // What an instruction can do besides computing its results.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,8 +35,10 @@ struct Value {
 
 enum class Evidence : uint8_t { Tested, Documented, Assumed, Open };
 
-/// In lower case, as specs write it.
-[[nodiscard]] std::string_view spelling(Evidence evidence);
+inline constexpr auto kGrades = std::to_array<std::string_view>({"tested", "documented", "assumed", "open"});
+[[nodiscard]] inline std::string_view spelling(Evidence evidence) {
+  return kGrades[static_cast<size_t>(evidence)];
+}
 
 /// Something a spec states about the hardware. It lives as long as its `Isa`.
 struct Fact {
@@ -47,13 +50,16 @@ struct Fact {
 
 /// The unit that carries out an access. Accesses of two pipes are ordered only by a `Sync`.
 enum class Pipe : uint8_t { Scalar, Vector, Mte1, Mte2, Mte3, Cube, Fix, All };
+inline constexpr auto kPipeNames = std::to_array<std::string_view>(
+    {"PIPE_S", "PIPE_V", "PIPE_MTE1", "PIPE_MTE2", "PIPE_MTE3", "PIPE_M", "PIPE_FIX", "PIPE_ALL"});
+[[nodiscard]] inline std::string_view spelling(Pipe pipe) { return kPipeNames[static_cast<size_t>(pipe)]; }
 
 struct Sync {
   enum class Kind : uint8_t {
-    SetFlag,
-    WaitFlag,  ///< From `pipe` to `other`, on event `id`.
-    Acquire,
-    Release,        ///< Of buffer lock `id`, by `pipe`.
+    SetFlag,        ///< From `pipe` to `other`, on event `id`.
+    WaitFlag,       ///< Likewise.
+    Acquire,        ///< Of buffer lock `id`, by `pipe`.
+    Release,        ///< Likewise.
     Barrier,        ///< Of `pipe`, which may be All.
     MemoryBarrier,  ///< Inside a vector scope; `text` is its kind, such as `VST_VLD`.
   };

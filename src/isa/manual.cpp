@@ -28,6 +28,32 @@ results rest on. A verdict names those that it used and that are not tested.
 | open | The sources are silent or disagree. A proof must hold whatever the answer is |
 )";
 
+/// The lines of the file from that of `position` to `lastLine`.
+std::string_view linesFrom(const Position& position, int lastLine) {
+  const std::string_view text = position.file->text;
+  const auto startOf = [&](int wanted) {
+    size_t offset = 0;
+    for (int line = 1; line < wanted; ++line) offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+    return offset;
+  };
+  const size_t begin = startOf(position.line);
+  return text.substr(begin, startOf(lastLine + 1) - begin);
+}
+
+/// The comment that ends on the line above `position`, as one line.
+std::string commentAbove(const Position& position) {
+  std::string comment;
+  for (Position above = position; --above.line > 0;) {
+    std::string_view line = linesFrom(above, above.line);
+    line.remove_prefix(line.find_first_not_of(' '));
+    if (!line.starts_with('#')) break;
+    line = line.substr(0, line.find_last_not_of(" \r\n") + 1);
+    line.remove_prefix(std::min(line.find_first_not_of("# "), line.size()));
+    comment.insert(0, comment.empty() ? std::string(line) : std::string(line) + " ");
+  }
+  return comment;
+}
+
 Excerpt excerptOf(const Position& position, int lastLine) {
   return {position.location(), commentAbove(position), std::string(linesFrom(position, lastLine))};
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/syntax.h"
 #include "isa/clauses.h"
 #include "isa/complaint.h"
 #include "isa/signature.h"
@@ -46,7 +47,7 @@ class Matcher final : public ClauseWalk {
         complaint_(complaint) {}
 
   std::optional<Match> run() {
-    const ir::AttributeValue* sizes = given(kSegmentSizes);
+    const ir::AttributeValue* sizes = given(ir::kSegmentSizes);
     auto operands = distribute(spec().operands, form_.operands, std::get_if<std::vector<int64_t>>(sizes));
     auto results = distribute(spec().results, form_.results);
     if (!operands || !results) {
@@ -137,7 +138,8 @@ class Matcher final : public ClauseWalk {
   [[nodiscard]] const ir::Attribute* undeclaredAttribute() {
     for (const ir::Attribute& attribute : form_.attributes) {
       const auto declares = [&](Name name) { return library().spelling(name) == attribute.name; };
-      if (attribute.name != kSegmentSizes && std::ranges::none_of(attributes(), declares)) return &attribute;
+      if (attribute.name != ir::kSegmentSizes && std::ranges::none_of(attributes(), declares))
+        return &attribute;
     }
     return nullptr;
   }

@@ -10,9 +10,6 @@
 
 namespace lanesmith::isa {
 
-/// The attribute that says how many operands each parameter has, where their types alone cannot.
-inline constexpr std::string_view kSegmentSizes = "operandSegmentSizes";
-
 /// How many of `types` go to each parameter, if their kinds fit. Earlier parameters take all they can, unless
 /// `sizes` is given.
 [[nodiscard]] std::optional<std::vector<size_t>> distribute(std::span<const Parameter> parameters,

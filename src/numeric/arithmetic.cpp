@@ -18,32 +18,7 @@ using term::Pool;
 using term::Term;
 using enum Operation;
 
-struct OperationInfo {
-  std::string_view name;
-  int arity;
-};
-
-// In the order of `Operation`.
-constexpr auto kOperations = std::to_array<OperationInfo>({
-    {"add", 2},
-    {"sub", 2},
-    {"mul", 2},
-    {"fma", 3},
-    {"min", 2},
-    {"max", 2},
-    {"neg", 1},
-    {"abs", 1},
-    {"eq", 2},
-    {"lt", 2},
-    {"le", 2},
-    {"div", 2},
-    {"exp", 1},
-    {"expdif", 2},
-    {"ln", 1},
-    {"sqrt", 1},
-});
-
-const OperationInfo& infoOf(Operation operation) { return kOperations.at(static_cast<size_t>(operation)); }
+std::string_view nameOf(Operation operation) { return kOperationNames.at(static_cast<size_t>(operation)); }
 bool isComparison(Operation operation) { return operation >= Equal && operation <= LessEqual; }
 
 /// A result whose bits mean nothing where it is a NaN.
@@ -69,12 +44,6 @@ Term compare(Operation operation, const Format& format, Term a, Term b) {
   const Term below = ult(rank(a), rank(b));
   const Term holds = operation == Equal ? equal : operation == Less ? below & ~equal : below | equal;
   return holds & ~isNan(format, a) & ~isNan(format, b);
-}
-
-/// Any fixed order on the terms of one pool.
-bool precedes(Term a, Term b) {
-  if (a.isConstant() || b.isConstant()) return !a.isConstant();
-  return std::pair(a.node().id, a.low()) < std::pair(b.node().id, b.low());
 }
 
 Outcome exactly(Operation operation, const Format& format, Operands x) {
@@ -184,17 +153,27 @@ bool supports(Element element, Operation operation) {
 
 }  // namespace
 
-int arity(Operation operation) { return infoOf(operation).arity; }
+int arity(Operation operation) {
+  switch (operation) {
+    case MultiplyAdd: return 3;
+    case Negate:
+    case Absolute:
+    case Exp:
+    case Log:
+    case Sqrt: return 1;
+    default: return 2;
+  }
+}
 
 const Function& arithmetic(Operation operation, Element element, Overflow overflow) {
   if (!supports(element, operation)) {
-    throw Error(fmt::format("{} is not defined on {}", infoOf(operation).name, ir::spelling(element)));
+    throw Error(fmt::format("{} is not defined on {}", nameOf(operation), ir::spelling(element)));
   }
   element = canonical(element);
   const bool canOverflow =
       operation <= MultiplyAdd || (isInteger(element) && (operation == Negate || operation == Absolute));
   if (!canOverflow) overflow = Overflow::NoSaturate;
-  std::string name = fmt::format("{}.{}", infoOf(operation).name, shortName(element));
+  std::string name = fmt::format("{}.{}", nameOf(operation), shortName(element));
   if (overflow != Overflow::NoSaturate) name += fmt::format(".{}", spelling(overflow));
 
   return intern(name, [&](Function& function) {

@@ -81,7 +81,7 @@ Conversion simplify(Conversion c) {
 Circuit integerToInteger(const Conversion& c) {
   return [c](Pool&, Operands x) {
     const int width = bits(c.to);
-    const Term resized = isSigned(c.from) ? sext(x[0], width) : zext(x[0], width);
+    const Term resized = resize(c.from, x[0], width);
     if (!c.saturates()) return resized;
     const Term most = like(x[0], std::min(highest(c.from), highest(c.to)));
     const Term capped = ite(ult(most, x[0]), constant(width, highest(c.to)), resized);

@@ -43,9 +43,4 @@ struct Format {
 /// Of a canonical type, for the names of functions: `s32`, `e4m3`.
 [[nodiscard]] std::string_view shortName(ir::Element element);
 
-/// i1 counts as unsigned, so that true converts to 1.
-[[nodiscard]] inline bool isSigned(ir::Element integer) {
-  return !ir::isUnsigned(integer) && integer != ir::Element::I1;
-}
-
 }  // namespace lanesmith::numeric

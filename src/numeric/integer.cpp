@@ -31,9 +31,7 @@ Term wrapping(Operation operation, bool isSigned, Operands x) {
 /// Computes at twice the width, where nothing wraps but an unsigned difference, and clamps.
 Term saturating(Operation operation, ir::Element element, Operands x) {
   const int width = bits(element);
-  const auto widen = [&](Term value) {
-    return isSigned(element) ? sext(value, 2 * width) : zext(value, 2 * width);
-  };
+  const auto widen = [&](Term value) { return resize(element, value, 2 * width); };
   std::array<Term, 3> wide;
   std::ranges::transform(x, wide.begin(), widen);
   const Term exact = wrapping(operation, isSigned(element), wide);

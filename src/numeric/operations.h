@@ -5,6 +5,7 @@
 // Signless integers count as signed. A packed pair counts as its one number: 4 bits of fp4, 16 of bf16x2.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 
@@ -64,6 +65,9 @@ enum class Operation : uint8_t {
   Log,
   Sqrt,
 };
+inline constexpr auto kOperationNames =
+    std::to_array<std::string_view>({"add", "sub", "mul", "fma", "min", "max", "neg", "abs", "eq", "lt", "le",
+                                     "div", "exp", "expdif", "ln", "sqrt"});
 
 /// For floats and integers; operands and result have type `element`. `overflow` matters from `Add` to
 /// `MultiplyAdd`, and to an integer's `Negate` and `Absolute`. A wrapping integer sum or product is better

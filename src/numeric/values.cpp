@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "numeric/number.h"
+#include "support/text.h"
 
 namespace lanesmith::numeric {
 namespace {
@@ -19,16 +19,8 @@ using term::Term;
 
 bool isPair(Element element) { return numberBits(element) != bits(element); }
 
-template <typename T, typename... Base>
-std::optional<T> parseWhole(std::string_view text, Base... base) {
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
-
 std::optional<uint64_t> parseBits(std::string_view text, int width) {
-  const auto value = text.starts_with("0x") ? parseWhole<uint64_t>(text.substr(2), 16) : std::nullopt;
+  const auto value = text.starts_with("0x") ? parseNumber<uint64_t>(text.substr(2), 16) : std::nullopt;
   return value && *value <= lowBits(width) ? value : std::nullopt;
 }
 
@@ -36,13 +28,13 @@ std::optional<uint64_t> parseInteger(Element element, std::string_view text) {
   const int width = bits(element);
   if (element == Element::I1 && (text == "true" || text == "false")) return text == "true" ? 1 : 0;
   if (text.starts_with('-')) {
-    const auto value = parseWhole<int64_t>(text);
+    const auto value = parseNumber<int64_t>(text);
     const int64_t least = isSigned(element) ? constant(width, lowest(element)).signedValue() : 0;
     if (!value || *value < least) return std::nullopt;
     return static_cast<uint64_t>(*value) & lowBits(width);
   }
   const bool signless = canonical(element) != element && element != Element::Index;
-  const auto value = parseWhole<uint64_t>(text);
+  const auto value = parseNumber<uint64_t>(text);
   return value && *value <= (signless ? lowBits(width) : highest(element)) ? value : std::nullopt;
 }
 
@@ -52,7 +44,7 @@ std::optional<uint64_t> parseFloat(const Format& format, std::string_view text) 
     const auto value = parseBits(text.substr(4), format.width);
     return value && isNan(format, constant(format.width, *value)).is(1) ? value : std::nullopt;
   }
-  const auto value = parseWhole<double>(text);
+  const auto value = parseNumber<double>(text);
   if (!value || std::isnan(*value) || (*value < 0 && format.signBit() == 0)) return std::nullopt;
   const uint64_t bits = fromDouble(format.element, *value);
   const double rounded = toDouble(format.element, bits);
@@ -72,7 +64,7 @@ std::string formatFloat(const Format& format, uint64_t bits) {
   for (int digits = 6; digits < 17; ++digits) {
     const std::string text = fmt::format("{:.{}g}", value, digits);
     if (parseFloat(format, text) != bits) continue;
-    shortest = parseWhole<double>(text).value_or(value);
+    shortest = parseNumber<double>(text).value_or(value);
     break;
   }
   std::string text = fmt::format("{}", shortest);

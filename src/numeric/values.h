@@ -14,6 +14,11 @@ namespace lanesmith::numeric {
 /// The width of one number: `ir::bits`, but half that for a packed pair.
 [[nodiscard]] int numberBits(ir::Element element);
 
+/// `value` in `width` bits: cut short, or extended by the signedness of `element`.
+[[nodiscard]] inline term::Term resize(ir::Element element, term::Term value, int width = 64) {
+  return isSigned(element) ? sext(value, width) : zext(value, width);
+}
+
 /// One bit. False for types that have no NaN; for a packed pair, whether either half is one.
 [[nodiscard]] term::Term isNan(ir::Element element, term::Term value);
 

@@ -13,7 +13,7 @@ namespace {
 using Lines = std::vector<std::string>;
 
 void addDefaults(const Question& question, Lines& lines) {
-  const std::vector<ir::Type> types = argumentTypes(question.function());
+  const std::vector<ir::Type> types = question.function().argumentTypes();
   if (std::ranges::count(types, ir::Type::Kind::Pointer, &ir::Type::kind) > 0) {
     lines.emplace_back(
         "pointer arguments are 32-byte aligned, point at the start of their buffers and do not overlap");
@@ -51,8 +51,8 @@ void addOptions(const Question& question, Lines& lines) {
         fmt::format("only {} is compared (--compare); other buffers hold whatever the target writes to them",
                     fmt::join(names, ", ")));
   }
-  const std::vector<ir::Type> ours = argumentTypes(question.function());
-  const std::vector<ir::Type> theirs = argumentTypes(question.target->function());
+  const std::vector<ir::Type> ours = question.function().argumentTypes();
+  const std::vector<ir::Type> theirs = question.target->function().argumentTypes();
   const auto laysOut = [&](ir::Type::Kind kind) {
     return std::ranges::any_of(question.arguments, [&](const Pair& pair) {
       return ours[pair.source].is(kind) && !isLogical(theirs[pair.target]);
@@ -65,10 +65,9 @@ void addOptions(const Question& question, Lines& lines) {
 }
 
 std::string describe(const isa::Fact& fact) {
-  const std::string_view grade = fact.evidence == isa::Evidence::Documented ? "documented"
-                                 : fact.evidence == isa::Evidence::Assumed
-                                     ? "assumed"
-                                     : "open, and proved for every alternative";
+  const std::string_view grade = fact.evidence == isa::Evidence::Open
+                                     ? "open, and proved for every alternative"
+                                     : spelling(fact.evidence);
   return fmt::format("{} [{}]{}{}", fact.name, grade, fact.statement.empty() ? "" : ": ", fact.statement);
 }
 
@@ -103,7 +102,7 @@ std::string describeDomain(const Question& question) {
   Lines parts;
   for (size_t i = 0; i < low.size(); ++i) {
     const auto& [name, from] = low[i];
-    if (question.parameters[i].range == term::signedRange(64)) {
+    if (question.parameters[i].range == signedRange(64)) {
       parts.push_back("any " + name);
     } else {
       parts.push_back(from == high[i].second ? fmt::format("{} = {}", name, from)
@@ -111,7 +110,7 @@ std::string describeDomain(const Question& question) {
     }
   }
   for (const auto& [position, constraint] : question.options.arguments) {
-    if (std::ranges::count(question.parameters, position, &Parameter::argument) == 0)
+    if (!question.axisOf(position))
       parts.push_back(exec::nameOf(question.function(), position) + " as given");
   }
   return fmt::format("every input on which the source stays within memory{}{}",

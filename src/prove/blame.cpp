@@ -12,10 +12,6 @@ namespace {
 
 using term::Term;
 
-bool holdsData(const ir::Type& type) {
-  return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector);
-}
-
 Term unfiltered(Term term) {
   const bool filtered = !term.isConstant() && term.node().function != nullptr &&
                         filtersNans(*term.node().function) && !exec::asInput(term.node().operands[0]);
@@ -42,7 +38,7 @@ class Tracer final : public exec::Observer {
     };
     for (size_t i = 0; i < results.size() && made_.empty(); ++i) {
       if (const int64_t place = placeIn(results[i], wrong_);
-          place >= 0 && holdsData(function_.typeOf(op.results[i]))) {
+          place >= 0 && isVector(function_.typeOf(op.results[i]))) {
         made_ = line(op, fmt::format("puts it in lane {} of {}{}",
                                      place / bytes(function_.typeOf(op.results[i]).element),
                                      nameOf(op.results[i]), sourceOf(op, operands)));
@@ -83,7 +79,7 @@ class Tracer final : public exec::Observer {
     for (size_t i = 0; i < operands.size(); ++i) {
       const ir::Type& type = function_.typeOf(op.operands[i]);
       const bool named = !function_.values[op.operands[i]].name.empty();
-      if (holdsData(type))
+      if (isVector(type))
         return fmt::format(", from {}, which holds {}", named ? nameOf(op.operands[i]) : "a register",
                            spell_.lanes(type, *operands[i]));
     }
@@ -97,8 +93,7 @@ class Tracer final : public exec::Observer {
       if (value != nullptr) text += fmt::format(" {} {}", attribute, *value);
     }
     text += " " + what;
-    for (const Location* call = op.location.calledFrom.get(); call != nullptr; call = call->calledFrom.get())
-      text += fmt::format("\n    called from {}", call->str());
+    for (const Location& call : op.location.calls()) text += fmt::format("\n    called from {}", call.str());
     return text;
   }
 

@@ -12,7 +12,7 @@ namespace lanesmith::prove {
 /// Whole turns of an integer round a narrower type, such as a 16-bit trip count.
 struct Laps {
   int64_t length = 0;
-  term::Range count;
+  Range count;
 
   auto operator<=>(const Laps&) const = default;
 };
@@ -20,13 +20,13 @@ struct Laps {
 /// The values `period * count + remainder` of one integer, plus its laps.
 struct Axis {
   int64_t period = 1;
-  term::Range count;
-  term::Range remainder;
-  term::Range domain = count;  ///< All the values of the integer, whatever the box.
+  Range count;
+  Range remainder;
+  Range domain = count;  ///< All the values of the integer, whatever the box.
 
   std::vector<Laps> laps;
 
-  [[nodiscard]] term::Range values() const;
+  [[nodiscard]] Range values() const;
   auto operator<=>(const Axis&) const = default;
 };
 
@@ -45,6 +45,9 @@ struct Box {
   /// The box of these values alone.
   [[nodiscard]] static Box at(const std::vector<int64_t>& integers);
 
+  /// Of a count, a remainder or a number of laps.
+  [[nodiscard]] const Range& valuesOf(term::Symbol variable) const;
+  [[nodiscard]] Range& valuesOf(term::Symbol variable);
   /// Each axis as a term of 64 bits.
   [[nodiscard]] std::vector<term::Term> terms(term::Pool& pool) const;
   /// `model`, with the value nearest to zero for each variable of the box that it leaves out or puts outside.
@@ -52,7 +55,7 @@ struct Box {
   /// The value of each axis under such a model.
   [[nodiscard]] std::vector<int64_t> integers(const Model& model = {}) const;
   /// The least sum of the absolute values of a point in it.
-  [[nodiscard]] term::Wide magnitude() const;
+  [[nodiscard]] Wide magnitude() const;
 
   /// Boxes that cover this one and come nearer to what `undecided` needs. None, if no division helps. Only
   /// for `Unroll` may they hold further values of the domain, so that neighbours give the same boxes.

@@ -19,7 +19,7 @@ struct Contents {
   explicit Contents(const Goal& goal) {
     visitNodes(std::array{goal.expected, goal.actual}, [&](const term::Node& node) {
       if (node.kind == term::Kind::Variable && node.symbol.space == exec::space::kCarried)
-        carried = Term::sliceOf(&node, 0, node.width);
+        carried = whole(node);
       if (node.kind != term::Kind::Apply) return true;
       if (node.function->meaning != term::Function::Meaning::Exact) uninterpreted = node.function;
       reduces |= node.function->identity && std::ranges::any_of(node.operands, [&](Term operand) {
@@ -141,8 +141,8 @@ class Checker {
       const Axis& values = box_.axes[axis];
       longest[{exec::space::kRemainder, axis}] = static_cast<uint64_t>(values.remainder.high);
       if (values.period == 1)
-        longest[{exec::space::kCount, axis}] = static_cast<uint64_t>(
-            std::clamp<term::Wide>(term::kTabulatedValues - 1, values.count.low, values.count.high));
+        longest[{exec::space::kCount, axis}] =
+            static_cast<uint64_t>(values.count.nearest(term::kTabulatedValues - 1));
     }
     for (const Sample& sample : trialSamples(trial_.sampleOf(longest).integers)) {
       if (play(sample).violation) return true;

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "support/arithmetic.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::prove {
@@ -12,10 +13,8 @@ namespace {
 using term::Kind;
 using term::Linear;
 using term::Node;
-using term::Range;
 using term::Symbol;
 using term::Term;
-using term::Wide;
 
 /// A slice of up to this many bits is taken for a remainder, and a wider one for a narrow integer type.
 constexpr int kWidestRemainder = 14;
@@ -38,24 +37,22 @@ bool isNarrowed(Term term) {
   return !term.isConstant() && isBounded(term) && term.node().width == 64 && term.width() < 64;
 }
 
-Term wholeOf(Term slice) { return Term::sliceOf(&slice.node(), 0, 64); }
-
 /// Adds the values of the variable between which `linear` may or may not have reached `edge`.
 void addCrossing(Linear linear, Symbol variable, Wide edge, std::set<Wide>& starts) {
   const Node* node = find(linear, variable);
   if (node == nullptr) return;
   const Wide slope = linear.coefficient(*node);
   const Range rest = linear.add({{{node, 1}}}, static_cast<int64_t>(-slope)).range();
-  const Range values = rangeOf(Term::sliceOf(node, 0, 64));
+  const Range values = rangeOf(whole(*node));
   for (const Wide offset : {rest.low, rest.high}) {
-    const Wide start = slope > 0 ? term::floorDivide(edge - offset - 1, slope) + 1
-                                 : term::floorDivide(offset - edge, -slope) + 1;
+    const Wide start =
+        slope > 0 ? floorDiv(edge - offset - 1, slope) + 1 : floorDiv(offset - edge, -slope) + 1;
     if (values.low < start && start <= values.high) starts.insert(start);
   }
 }
 
 void addCrossings(const Node& node, Symbol variable, std::set<Wide>& starts) {
-  if (node.kind == Kind::Slt || node.kind == Kind::Ult || node.kind == Kind::Eq) {
+  if (isComparison(node.kind)) {
     const Linear gap = toLinear(node.operands[1]).add(toLinear(node.operands[0]), -1);
     addCrossing(gap, variable, 1, starts);
     if (node.kind == Kind::Eq) addCrossing(gap, variable, 0, starts);
@@ -69,8 +66,7 @@ void addCrossings(const Node& node, Symbol variable, std::set<Wide>& starts) {
     const Wide least = node.kind == Kind::SignExtend || operand.width() == 64 ? -modulus / 2 : 0;
     // Of the places where it wraps, the two nearest to zero.
     const Range range = linear.range();
-    const Wide below =
-        term::floorDivide(std::clamp<Wide>(0, range.low, range.high) - least, modulus) * modulus + least;
+    const Wide below = floorDiv(range.nearest(0) - least, modulus) * modulus + least;
     for (const Wide edge : {below, below + modulus}) addCrossing(linear, variable, edge, starts);
   }
 }
@@ -94,9 +90,9 @@ Cycles cyclesOf(Term term, Symbol variable) {
       const int end = operand.low() + operand.width();
       if (!isNarrowed(operand) || end > kWidestWrap) continue;
       if (operand.width() <= kWidestRemainder) {
-        divides(wholeOf(operand), uint64_t{1} << end);
+        divides(whole(operand.node()), uint64_t{1} << end);
       } else {
-        cycles.wraps = std::max(cycles.wraps, cycleOf(wholeOf(operand), variable, int64_t{1} << end));
+        cycles.wraps = std::max(cycles.wraps, cycleOf(whole(operand.node()), variable, int64_t{1} << end));
       }
     }
     return true;
@@ -120,15 +116,10 @@ std::vector<Wide> stretches(Term term, const Range& variable, int64_t slack) {
 }
 
 std::vector<Wide> thresholds(Term term, Symbol variable) {
-  std::vector<const Node*> nodes;
-  visitNodes(std::array{term}, [&](const Node& node) {
-    if (node.bounds != nullptr) nodes.push_back(&node);
-    return true;
-  });
-  std::ranges::sort(nodes, {}, &Node::id);
   std::set<Wide> starts;
-  for (auto node = nodes.begin(); node != nodes.end() && starts.empty(); ++node)
-    addCrossings(**node, variable, starts);
+  for (const Node* node : nodesOf(std::array{term})) {
+    if (node->bounds != nullptr && starts.empty()) addCrossings(*node, variable, starts);
+  }
   return {starts.begin(), starts.end()};
 }
 

@@ -18,10 +18,10 @@ struct Cycles {
 [[nodiscard]] Cycles cyclesOf(term::Term term, term::Symbol variable);
 
 /// Where a tabulated term leaves each stretch in which its values lie within `slack` of each other.
-[[nodiscard]] std::vector<term::Wide> stretches(term::Term term, const term::Range& variable, int64_t slack);
+[[nodiscard]] std::vector<Wide> stretches(term::Term term, const Range& variable, int64_t slack);
 
 /// The values at which the innermost comparison or overflow that the variable can decide comes into doubt,
 /// and out of it.
-[[nodiscard]] std::vector<term::Wide> thresholds(term::Term term, term::Symbol variable);
+[[nodiscard]] std::vector<Wide> thresholds(term::Term term, term::Symbol variable);
 
 }  // namespace lanesmith::prove

@@ -15,9 +15,7 @@ constexpr size_t kLargestClass = 2000;
 constexpr size_t kLargestOperandClass = 64;
 constexpr int kDeepestOperand = 2000;
 
-bool isCondition(const Node& node) {
-  return node.width == 1 && soleVariable(Term::sliceOf(&node, 0, 1)) != nullptr;
-}
+bool isCondition(const Node& node) { return node.width == 1 && soleVariable(whole(node)) != nullptr; }
 
 bool sameOperation(Term a, Term b) {
   if (a.isConstant() || b.isConstant() || a.low() != b.low()) return false;
@@ -36,10 +34,9 @@ std::optional<Model> smallModel(Term a, Term b) {
     Model model;
     term::Rewriter evaluate(constants, [&](const Node& node, std::span<const Term>) {
       if (node.kind != term::Kind::Variable) return Term{};
-      const term::Range range = rangeOf(Term::sliceOf(&node, 0, 64));
-      const term::Wide wanted =
-          node.symbol.space == exec::space::kPeriod ? 0 : std::max<term::Wide>(range.low, 0) + step;
-      return term::constant(64, model[node.symbol] = static_cast<uint64_t>(std::min(wanted, range.high)));
+      const Range range = rangeOf(whole(node));
+      const Wide wanted = node.symbol.space == exec::space::kPeriod ? 0 : std::max<Wide>(range.low, 0) + step;
+      return term::wide(model[node.symbol] = static_cast<uint64_t>(std::min(wanted, range.high)));
     });
     if (evaluate(a) != evaluate(b)) return model;
   }
@@ -52,7 +49,7 @@ std::vector<Term> Discharger::conditionsOf(Term a, Term b) {
   std::vector<Term> conditions;
   std::vector<const Node*> visited;
   visitNodes(std::array{a, b}, [&](const Node& node) {
-    if (isCondition(node)) conditions.push_back(Term::sliceOf(&node, 0, 1));
+    if (isCondition(node)) conditions.push_back(whole(node));
     if (node.bounds != nullptr || unconditional_.contains(&node)) return false;
     visited.push_back(&node);
     return true;
@@ -68,7 +65,7 @@ std::vector<Term> Discharger::conditionsOf(Term a, Term b) {
 
 term::Rewriter& Discharger::fixing(const Node& variable, size_t position) {
   const auto rule = [&variable, position](const Node& node, std::span<const Term>) {
-    const Term same = Term::sliceOf(&node, 0, node.width);
+    const Term same = whole(node);
     if (isCondition(node) && soleVariable(same) == &variable)
       return term::boolean(tabulated(same, position) != 0);
     return node.bounds != nullptr ? same : Term{};
@@ -83,7 +80,7 @@ Judgement Discharger::judge(Term a, Term b, Effort effort) {
   const std::vector<Term> conditions = conditionsOf(a, b);
   if (conditions.empty()) return judgeCase(reassociate_(a), reassociate_(b), effort);
   const Node& variable = *soleVariable(conditions[0]);
-  const term::Range values = rangeOf(Term::sliceOf(&variable, 0, 64));
+  const Range values = rangeOf(whole(variable));
   Judgement overall;
   std::set<std::vector<bool>> seen;
   std::vector<bool> truths(conditions.size());
@@ -107,10 +104,9 @@ Judgement Discharger::judgeCase(Term a, Term b, Effort effort) {
   if (!isBounded(a) || !isBounded(b)) {
     Judgement judgement = byClass(a, b, effort, kLargestClass);
     // A class forgets the ranges of the integer arguments, so what it refutes may lie outside them.
-    bool ranged = false;
-    if (judgement.status == Status::Refuted)
-      visitNodes(std::array{a, b}, [&](const Node& node) { return !(ranged |= node.bounds != nullptr); });
-    if (!ranged) return judgement;
+    const auto isRanged = [](const Node& node) { return node.bounds != nullptr; };
+    if (judgement.status != Status::Refuted || findNode(std::array{a, b}, isRanged) == nullptr)
+      return judgement;
     if (effort == Effort::Quick) return {Status::Open};
   } else if (std::optional<Model> model = smallModel(a, b)) {
     return {Status::Refuted, std::move(*model)};

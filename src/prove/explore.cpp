@@ -12,7 +12,7 @@ namespace {
 
 /// Boxes visited together. It is fixed, so that the outcome does not depend on the threads.
 constexpr size_t kRound = 8;
-constexpr term::Wide kSmallArguments = 1024;
+constexpr Wide kSmallArguments = 1024;
 // In the units of `limits::kWork`.
 constexpr int64_t kBoxWork = 20'000;  ///< What a box costs at the least.
 /// What all may cost. More is worth spending where the user has bounded the domain, since it then ends.
@@ -21,7 +21,7 @@ constexpr int64_t kBoundedWork = 2'000'000'000;
 /// How much more goes on looking for a counterexample, once a proof is out of reach.
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
 
-std::string boundOf(const Question& question, term::Wide magnitude) {
+std::string boundOf(const Question& question, Wide magnitude) {
   if (question.parameters.empty() || magnitude == 0) return "";
   std::vector<std::string> names;
   for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
@@ -51,7 +51,7 @@ void Visit::divide(const Box& box, const exec::Undecided& undecided) {
 }
 
 std::string explore(const Question& question, const std::function<Visit(const Box&)>& visit) {
-  std::multimap<term::Wide, Box> pending{{0, question.wholeBox()}};
+  std::multimap<Wide, Box> pending{{0, question.wholeBox()}};
   std::set<Box> queued;
   std::string unknown;
   int64_t workLeft = question.isBounded() ? kBoundedWork : kUnboundedWork;

@@ -12,8 +12,7 @@ namespace {
 using exec::Footprint;
 using exec::Position;
 using term::Term;
-
-Term wide(int64_t value) { return term::constant(64, value); }
+using term::wide;
 
 /// That `a` is at most `b`, and not just by wrapping round.
 Term atMost(Term a, Term b) { return sle(wide(0), b - a) & slt(b - a, wide(int64_t{1} << 62)); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "numeric/values.h"
 #include "prove/nans.h"
 #include "prove/placement.h"
 
@@ -33,7 +34,7 @@ class Collector {
           element.value_or(kind == Goal::Kind::Memory ? trial_.elementAt(here) : ir::Element::U8);
       const size_t width = bytes(type);
       const bool whole = here.offset % static_cast<int64_t>(width) == 0 && first + width <= expected.size() &&
-                         expected[0].width() == 8 && urem(here.frame, term::constant(64, width)).is(0);
+                         expected[0].width() == 8 && urem(here.frame, term::wide(width)).is(0);
       count = whole ? width : 1;
       while (!whole || width == 1) {
         if (first + count == expected.size() ||
@@ -96,11 +97,11 @@ class Collector {
       }
     }
     if (ours.is(ir::Type::Kind::Pointer)) {
-      add({Goal::Kind::Result, term::constant(64, expected.buffer), term::constant(64, actual.buffer), at});
-    } else if (ours.is(ir::Type::Kind::Scalar) && isInteger(ours.element)) {
+      add({Goal::Kind::Result, term::wide(expected.buffer), term::wide(actual.buffer), at});
+    } else if (isIntegerScalar(ours)) {
       const bool sameBits = bits(ours.element) == bits(theirs.element);
-      expected.terms = {widen(ours.element, expected.terms[0])};
-      actual.terms = {widen(sameBits ? ours.element : theirs.element, actual.terms[0])};
+      expected.terms = {numeric::resize(ours.element, expected.terms[0])};
+      actual.terms = {numeric::resize(sameBits ? ours.element : theirs.element, actual.terms[0])};
     } else if (ours.is(ir::Type::Kind::Align) && expected.terms.size() != actual.terms.size()) {
       return add({Goal::Kind::Result, term::boolean(false), term::boolean(true), at});
     }
@@ -144,7 +145,7 @@ std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outco
     // Languages start from different states. If only one program changes its own, that is what it must
     // restore.
     const auto entry = [](const exec::Program* program) {
-      return term::constant(64, exec::initialCtrl(program->function().language));
+      return term::wide(exec::initialCtrl(program->function().language));
     };
     collector.add({Goal::Kind::Ctrl,
                    source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl,

@@ -4,6 +4,7 @@
 
 #include "numeric/values.h"
 #include "prove/sample.h"
+#include "support/bytes.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::prove {
@@ -48,7 +49,7 @@ std::optional<std::vector<uint8_t>> tryValues(const LaneClass& lanes, term::Pool
       const std::vector<uint64_t>& corners = cornersOf(count);
       uint64_t value = scramble(trial, bytes.size());
       if (trial % 4 != 1 && !corners.empty()) value = corners[value % corners.size()];
-      for (int byte = 0; byte < count; ++byte) bytes.push_back(static_cast<uint8_t>(value >> (8 * byte)));
+      appendBytes(bytes, value, count);
     }
     std::vector<Term> inputs;
     for (const uint8_t byte : bytes) inputs.push_back(term::constant(8, byte));

@@ -73,8 +73,7 @@ class Inspector {
     }
     for (const exec::Footprint& access : outcome.footprints) {
       if (access.at.frame.isConstant() || access.at.isComputed()) continue;
-      const Term last =
-          term::constant(64, exec::capacityOf(question_.function(), access.at.buffer) - access.length);
+      const Term last = term::wide(exec::capacityOf(question_.function(), access.at.buffer) - access.length);
       risks.push_back({{exec::Fault::Kind::OutOfRange, access.op->location},
                        access.when & ult(last, access.at.address())});
     }

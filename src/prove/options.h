@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/type.h"
 #include "support/deadline.h"
 
 namespace lanesmith::prove {
@@ -30,7 +31,7 @@ struct Options {
   /// The pointer arguments whose final contents count. With none given, all memory does.
   std::vector<int> compareOnly;
   /// How far past the source's accesses the target may read through a pointer argument.
-  int64_t overRead = 512;
+  int64_t overRead = ir::kDefaultOverRead;
   /// Where a logical vector of one program pairs with physical registers of the other: what the gaps of an
   /// argument hold, and what those of a result must hold.
   Gaps gapsIn = Gaps::Arbitrary;

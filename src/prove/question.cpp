@@ -7,19 +7,16 @@
 #include "exec/naming.h"
 #include "exec/values.h"
 #include "prove/placement.h"
+#include "support/text.h"
 
 namespace lanesmith::prove {
 namespace {
 
 using Kind = ir::Type::Kind;
-using term::Range;
 using Types = std::span<const ir::Type>;
 
 /// Proofs cover launches of up to this many blocks.
 constexpr int kBlocks = 1024;
-
-bool isIntegerScalar(const ir::Type& type) { return type.is(Kind::Scalar) && isInteger(type.element); }
-bool zeroExtends(ir::Element type) { return isUnsigned(type) || type == ir::Element::I1; }
 
 bool interchangeable(const ir::Type& a, const ir::Type& b) {
   if (a.kind != b.kind) return false;
@@ -56,21 +53,16 @@ std::vector<Pair> pairUp(std::string_view what, Types source, Types target, cons
     next = {.source = next.source + next.sourceCount, .target = next.target + next.targetCount};
   }
   if (next.source < std::ssize(source) || next.target < std::ssize(target)) {
-    throw Error(where, fmt::format("the source has {} {}{} and the target has {}, so they do not pair",
-                                   source.size(), what, source.size() == 1 ? "" : "s", target.size()));
+    throw Error(where, fmt::format("the source has {} and the target has {}, so they do not pair",
+                                   counted(std::ssize(source), what), target.size()));
   }
   return pairs;
 }
 
-Range intersect(const Range& a, const Range& b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
-
 /// What both types can hold. Two unsigned 64-bit integers range over all bit patterns, as signed values.
 Range sharedRange(ir::Element a, ir::Element b) {
-  const auto own = [](ir::Element type) {
-    return zeroExtends(type) ? term::unsignedRange(bits(type)) : term::signedRange(bits(type));
-  };
-  const Range both = intersect(own(a), own(b));
-  return both.within(term::signedRange(64)) ? both : term::signedRange(64);
+  const Range both = valuesOf(a).intersect(valuesOf(b));
+  return both.within(signedRange(64)) ? both : signedRange(64);
 }
 
 bool asksForBlocks(const ir::Function& function) {
@@ -81,23 +73,11 @@ bool asksForBlocks(const ir::Function& function) {
 
 }  // namespace
 
-std::vector<ir::Type> argumentTypes(const ir::Function& function) {
-  std::vector<ir::Type> types;
-  for (const ir::ValueId argument : function.body.arguments) types.push_back(function.typeOf(argument));
-  return types;
-}
-
-bool isLogical(const ir::Type& type) { return type.is(Kind::LogicalVector) || type.is(Kind::LogicalMask); }
-
-term::Term widen(ir::Element type, term::Term value) {
-  return zeroExtends(type) ? zext(value, 64) : sext(value, 64);
-}
-
 Question::Question(const exec::Program& first, const exec::Program* second, Options given)
     : source(&first), target(second), options(std::move(given)) {
   const ir::Function& other = (second != nullptr ? *second : first).function();
-  const std::vector<ir::Type> ours = argumentTypes(function());
-  const std::vector<ir::Type> theirs = argumentTypes(other);
+  const std::vector<ir::Type> ours = function().argumentTypes();
+  const std::vector<ir::Type> theirs = other.argumentTypes();
   arguments = pairUp("argument", ours, theirs, other.location);
   results = pairUp("result", function().resultTypes, other.resultTypes, other.location);
   for (const Pair& pair : arguments) {
@@ -111,7 +91,7 @@ Question::Question(const exec::Program& first, const exec::Program* second, Opti
       Range wanted{constraint->second.range->first, constraint->second.range->second};
       if (ours[pair.source].element == ir::Element::I1)
         wanted = {wanted.low != 0 && wanted.high != 0, wanted.low != 0 || wanted.high != 0};
-      parameter.range = intersect(parameter.range, wanted);
+      parameter.range = parameter.range.intersect(wanted);
       parameter.constrained = true;
     }
     parameters.push_back(std::move(parameter));
@@ -133,6 +113,11 @@ bool Question::isBounded() const {
       parameters, [](const Parameter& parameter) { return parameter.constrained || parameter.argument < 0; });
 }
 
+std::optional<size_t> Question::axisOf(int argument) const {
+  const auto found = std::ranges::find(parameters, argument, &Parameter::argument);
+  return found == parameters.end() ? std::nullopt : std::optional<size_t>(found - parameters.begin());
+}
+
 bool Question::compares(isa::BufferId buffer) const {
   return options.compareOnly.empty() || std::ranges::count(options.compareOnly, buffer) > 0;
 }
@@ -141,7 +126,7 @@ std::vector<std::pair<std::string, std::string>> Question::spell(const std::vect
   std::vector<std::pair<std::string, std::string>> scalars;
   for (size_t i = 0; i < parameters.size(); ++i) {
     const bool isUnsigned =
-        parameters[i].argument >= 0 && zeroExtends(exec::elementOf(function(), parameters[i].argument));
+        parameters[i].argument >= 0 && !isSigned(exec::elementOf(function(), parameters[i].argument));
     scalars.emplace_back(parameters[i].name, isUnsigned ? std::to_string(static_cast<uint64_t>(integers[i]))
                                                         : std::to_string(integers[i]));
   }

@@ -24,7 +24,7 @@ struct Pair {
 struct Parameter {
   std::string name;
   int argument = -1;  ///< Its position in the source; -1 for a special register.
-  term::Range range;
+  Range range;
   bool constrained = false;  ///< By the user, and not only by its types.
 };
 
@@ -44,14 +44,11 @@ struct Question {
   /// Whether the user has given a range to every integer argument.
   [[nodiscard]] bool isBounded() const;
   [[nodiscard]] bool compares(isa::BufferId buffer) const;
+  /// The axis of an integer argument.
+  [[nodiscard]] std::optional<size_t> axisOf(int argument) const;
   /// Names and values, as `--arg` takes them.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> spell(
       const std::vector<int64_t>& integers) const;
 };
-
-[[nodiscard]] std::vector<ir::Type> argumentTypes(const ir::Function& function);
-[[nodiscard]] bool isLogical(const ir::Type& type);
-/// `value` as 64 bits, by the signedness of its type.
-[[nodiscard]] term::Term widen(ir::Element type, term::Term value);
 
 }  // namespace lanesmith::prove

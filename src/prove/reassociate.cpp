@@ -25,14 +25,14 @@ bool sameOperation(const Node& node, Term operand) {
 }
 
 bool associates(const Node& node, const term::Pool::Options& options) {
-  if (node.kind != Kind::Apply)
-    return (node.kind >= Kind::And && node.kind <= Kind::Add) || node.kind == Kind::Mul;
+  if (node.kind != Kind::Apply) return isAssociative(node.kind);
   const Order order = node.function->order;
   return order == Order::Free || (order == Order::Sum && options.reorder) ||
          (order == Order::FreeButForNan && (options.nansEqual || options.reorder));
 }
 
-bool precedes(Term a, Term b) {
+/// Constants and bounded terms come first, where they fold into one.
+bool sortsBefore(Term a, Term b) {
   const auto key = [](Term term) {
     return std::tuple(!isBounded(term), !term.isConstant(), term.isConstant() ? term.value() : term.node().id,
                       term.low());
@@ -57,12 +57,12 @@ Reassociator::Reassociator(term::Pool& pool)
       }) {}
 
 Term Reassociator::rewrite(const Node& node, std::span<const Term> operands) {
-  if (node.bounds != nullptr) return Term::sliceOf(&node, 0, node.width);
+  if (node.bounds != nullptr) return whole(node);
   const term::Pool::Options& options = pool_.options();
   if (!associates(node, options)) {
     const bool commutes = node.kind == Kind::Apply && node.function->order != Order::Fixed &&
                           (options.nansEqual || options.reorder);
-    return commutes && precedes(operands[1], operands[0])
+    return commutes && sortsBefore(operands[1], operands[0])
                ? pool_.apply(*node.function, {operands[1], operands[0]})
                : Term{};
   }
@@ -78,7 +78,7 @@ Term Reassociator::rewrite(const Node& node, std::span<const Term> operands) {
     }
     if (leaves.size() > kMostLeaves) return {};
   }
-  std::ranges::sort(leaves, precedes);
+  std::ranges::sort(leaves, sortsBefore);
   if (node.kind == Kind::Apply) prune(*node.function, leaves);
   Term total = leaves[0];
   for (const Term leaf : std::span(leaves).subspan(1)) total = rebuild(pool_, node, std::array{total, leaf});

@@ -22,8 +22,8 @@ class Reassociator {
   term::Pool& pool_;
   term::Rewriter rewriter_;
   std::unordered_set<const term::Node*> seen_;
-  std::unordered_set<const term::Node*>
-      roots_;  ///< Of trees. Flattening every inner node would be quadratic.
+  /// Of trees. Flattening every inner node would be quadratic.
+  std::unordered_set<const term::Node*> roots_;
 };
 
 }  // namespace lanesmith::prove

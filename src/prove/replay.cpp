@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "exec/values.h"
+#include "support/arithmetic.h"
+#include "support/bytes.h"
 #include "support/limits.h"
 #include "term/rewrite.h"
 #include "term/solver.h"
@@ -45,25 +47,22 @@ Violation violationOf(Trial& trial, const Sample& sample, const Goal& goal,
     for (const exec::Footprint& access : outcome.footprints) {
       // Whole words, so that no element is cut.
       sizes[access.at.buffer] =
-          std::max(sizes[access.at.buffer], (access.at.offset + access.length + 7) / 8 * 8);
+          std::max(sizes[access.at.buffer], roundUp(access.at.offset + access.length, 8));
     }
   }
   const Question& question = trial.question();
-  for (const ir::Type& type : argumentTypes(question.function())) {
+  for (const ir::Type& type : question.function().argumentTypes()) {
     const int position = static_cast<int>(violation.inputs.size());
     exec::Datum& datum = violation.inputs.emplace_back();
-    const auto parameter = std::ranges::find(question.parameters, position, &Parameter::argument);
-    if (parameter != question.parameters.end()) {
-      datum.scalar =
-          sample.integers[parameter - question.parameters.begin()] & term::lowBits(bits(type.element));
+    if (const auto axis = question.axisOf(position)) {
+      datum.scalar = sample.integers[*axis] & term::lowBits(bits(type.element));
     } else if (type.is(ir::Type::Kind::Pointer)) {
       datum.bytes = contentsOnEntry(trial, position, sizes[position]);
     } else {
       const exec::Datum raw{.bytes =
                                 contentsOnEntry(trial, position, static_cast<int64_t>(exec::bytesOf(type)))};
-      std::vector<Term> bytes(raw.bytes.size());
-      exec::fillFrom(raw.bytes, 0, bytes);
-      datum = exec::toDatum(type, exec::argumentFrom(type, position, bytes));
+      datum = isScalar(type) ? exec::Datum{valueAt(raw.bytes, 0, bytes(type.element))}
+                             : exec::toDatum(type, exec::toValue(type, position, raw));
     }
   }
   violation.unifiedBuffer = contentsOnEntry(trial, isa::kUnifiedBuffer, sizes[isa::kUnifiedBuffer]);

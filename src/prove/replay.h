@@ -25,8 +25,8 @@ struct Violation {
 
 struct Replay {
   std::optional<Violation> violation;
-  std::optional<exec::Fault>
-      leavesMemory;  ///< How the source does, which puts the sample outside the domain.
+  /// How the source does, which puts the sample outside the domain.
+  std::optional<exec::Fault> leavesMemory;
   /// What the programs may differ through, if the specs leave that open.
   std::string openFact;
   bool onlyNanBits = false;

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/arithmetic.h"
 #include "term/bounded.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::prove {
 namespace {
 
-using term::Range;
 using term::Term;
-using term::Wide;
 
 /// The loads, or the stores, of one frame.
 struct Group {
@@ -31,12 +30,10 @@ bool movesSteadily(const exec::Footprint& access) {
   if (access.period.isNone()) return false;
   bool moves = false;
   if (!access.at.isComputed()) {
+    const auto isPeriod = [&](const term::Node& node) { return &node == &access.period.node(); };
     for (const auto& [part, stride] : toLinear(access.at.frame).parts) {
-      moves |= part == &access.period.node();
-      visitNodes(part->operands, [&](const term::Node& node) {
-        if (&node == &access.period.node()) unroll(*access.op, access.period);
-        return true;
-      });
+      moves |= isPeriod(*part);
+      if (findNode(part->operands, isPeriod) != nullptr) unroll(*access.op, access.period);
     }
   }
   if (access.isStore && !moves) unroll(*access.op, access.period);
@@ -49,8 +46,7 @@ std::vector<Group> groupsOf(std::span<const exec::Outcome* const> outcomes) {
     for (const exec::Footprint& access : outcome->footprints) {
       const Term period = movesSteadily(access) ? access.period : Term{};
       // Computed addresses count as one frame, which may be anywhere.
-      const exec::Position frame{access.at.buffer,
-                                 access.at.isComputed() ? term::constant(64, 0) : access.at.frame,
+      const exec::Position frame{access.at.buffer, access.at.isComputed() ? term::wide(0) : access.at.frame,
                                  access.at.isComputed()};
       Group& group =
           groups.try_emplace({frame, access.isStore}, Group{frame, access.isStore, period, access.op})
@@ -66,7 +62,7 @@ std::vector<Group> groupsOf(std::span<const exec::Outcome* const> outcomes) {
       if (merged.empty() || next.low > merged.back().high + 1) merged.push_back(next);
       merged.back().high = std::max(merged.back().high, next.high);
     }
-    group.bytes = group.frame.offset != 0 ? std::vector{term::signedRange(64)} : std::move(merged);
+    group.bytes = group.frame.offset != 0 ? std::vector{signedRange(64)} : std::move(merged);
     all.push_back(std::move(group));
   }
   return all;
@@ -78,9 +74,8 @@ bool canMeet(const Group& a, const Group& b, const Range& shifts, Wide stride) {
   if (!shifts.within({-kNoWrap, kNoWrap})) return true;
   for (const Range& x : a.bytes) {
     for (const Range& y : b.bytes) {
-      const Wide least = std::max(shifts.low, x.low - y.high);
-      const Wide most = std::min(shifts.high, x.high - y.low);
-      if (least <= most && term::floorDivide(most, stride) * stride >= least) return true;
+      const Range meeting = shifts.intersect(x - y);
+      if (floorDiv(meeting.high, stride) * stride >= meeting.low) return true;
     }
   }
   return false;
@@ -105,8 +100,7 @@ bool canMeet(const Group& a, const Group& b) {
   }
   // Each access takes place in every period, so the two must not share the variable that counts them.
   if (samePeriod) {
-    const Range shifts{y.range().low - x.range().high, y.range().high - x.range().low};
-    return canMeet(a, b, shifts, strideOf(x, strideOf(y)));
+    return canMeet(a, b, y.range() - x.range(), strideOf(x, strideOf(y)));
   }
   const term::Linear apart = term::Linear(y).add(x, -1);
   return canMeet(a, b, apart.range(), std::max<Wide>(strideOf(apart), 1));

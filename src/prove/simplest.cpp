@@ -2,6 +2,7 @@
 
 #include "numeric/values.h"
 #include "prove/spelling.h"
+#include "support/bytes.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::prove {
@@ -49,13 +50,9 @@ std::optional<Sample> plainSample(const Trial& trial, const Goal& goal, const Sa
 }  // namespace
 
 uint64_t inputOf(const Violation& violation, const Position& at, ir::Element element) {
-  const bool isArgument = at.buffer != isa::kUnifiedBuffer;
-  const std::vector<uint8_t>& contents =
-      isArgument ? violation.inputs[at.buffer].bytes : violation.unifiedBuffer;
-  uint64_t bits = isArgument ? violation.inputs[at.buffer].scalar : 0;
-  for (int byte = 0; byte < bytes(element) && at.offset + byte < std::ssize(contents); ++byte)
-    bits |= uint64_t{contents[at.offset + byte]} << (8 * byte);
-  return bits;
+  if (at.buffer == isa::kUnifiedBuffer) return valueAt(violation.unifiedBuffer, at.offset, bytes(element));
+  const exec::Datum& input = violation.inputs[at.buffer];
+  return input.scalar | valueAt(input.bytes, at.offset, bytes(element));
 }
 
 std::optional<Violation> simplestViolation(Trial& trial, const Goal& goal, const Violation& known) {

@@ -11,6 +11,8 @@
 #include "prove/discharger.h"
 #include "prove/simplest.h"
 #include "prove/spelling.h"
+#include "support/arithmetic.h"
+#include "support/text.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -22,12 +24,7 @@ using term::Term;
 /// Past this many, the elements that differ are not counted.
 constexpr size_t kMostCounted = 1 << 14;
 
-std::string listed(Lines items) {
-  if (items.size() <= 1) return items.empty() ? "" : "with " + items[0];
-  const std::string last = std::move(items.back());
-  items.pop_back();
-  return fmt::format("with {} and {}", fmt::join(items, ", "), last);
-}
+std::string listed(const Lines& items) { return items.empty() ? "" : "with " + enumerated(items, "and"); }
 
 Lines integerLines(const Question& question, const std::vector<int64_t>& integers) {
   Lines items;
@@ -41,16 +38,14 @@ bool isResult(const Violation& violation) {
 }
 
 ir::Element elementOf(const Question& question, const Violation& violation) {
-  if (!isResult(violation)) return exec::elementOf(question.function(), violation.buffer);
-  const ir::Type& type = question.function().resultTypes[violation.buffer];
-  return type.is(ir::Type::Kind::Mask) || type.is(ir::Type::Kind::LogicalMask) ? ir::Element::U8
-                                                                               : type.element;
+  return isResult(violation) ? exec::elementOf(question.function().resultTypes[violation.buffer])
+                             : exec::elementOf(question.function(), violation.buffer);
 }
 
 Counterexample counterexampleOf(const Question& question, const Violation& violation, Lines lines) {
   std::erase(lines, "");
   return {isResult(violation) ? -1 : violation.buffer,
-          static_cast<int64_t>(term::floorDivide(violation.offset, bytes(elementOf(question, violation)))),
+          floorDiv(violation.offset, bytes(elementOf(question, violation))),
           question.spell(violation.sample.integers),
           fmt::format("{}", fmt::join(lines, "\n  ")),
           violation.inputs,
@@ -173,8 +168,7 @@ Faulty tellFault(const Question& question, const Violation& violation) {
   Lines lines{
       fmt::format("in the {}, {}", violation.side == Side::Source ? "source" : "target", fault.message),
       fault.where.str() + ": the fault is here"};
-  for (const Location* call = fault.where.calledFrom.get(); call != nullptr; call = call->calledFrom.get())
-    lines.push_back("  called from " + call->str());
+  for (const Location& call : fault.where.calls()) lines.push_back("  called from " + call.str());
   if (fault.other) lines.push_back(fault.other->str() + ": the earlier access is here");
   lines.push_back(withIntegers(question, violation.sample.integers));
   return {violation.side, fault, counterexampleOf(question, violation, lines)};

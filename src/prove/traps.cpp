@@ -5,15 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "prove/pressure.h"
+#include "ir/pressure.h"
 
 namespace lanesmith::prove {
 namespace {
 
 using Severity = Finding::Severity;
-
-constexpr int kVectorRegisters = 32;
-constexpr int kPredicateRegisters = 8;
 
 bool hasSpec(const ir::Op& op) {
   return !op.name.starts_with("scf.") && !op.name.starts_with("func.") && op.name != "pto.vecscope";
@@ -21,7 +18,7 @@ bool hasSpec(const ir::Op& op) {
 
 void checkPressure(const ir::Function& function, ir::Type::Kind kind, int available,
                    std::vector<Finding>& findings) {
-  const Pressure peak = peakPressure(function, kind);
+  const ir::Pressure peak = peakPressure(function, kind);
   if (peak.live <= available) return;
   findings.push_back(
       {Severity::Error, "too-many-registers", peak.at->location,
@@ -82,11 +79,12 @@ std::vector<Finding> illegalForms(const isa::Isa& isa, const ir::Function& funct
 
 std::vector<Finding> traps(const isa::Isa& isa, const ir::Function& function) {
   std::vector<Finding> findings;
-  checkPressure(function, ir::Type::Kind::Register, kVectorRegisters, findings);
-  checkPressure(function, ir::Type::Kind::Mask, kPredicateRegisters, findings);
+  checkPressure(function, ir::Type::Kind::Register, ir::kVectorRegisters, findings);
+  checkPressure(function, ir::Type::Kind::Mask, ir::kMaskRegisters, findings);
   std::map<ir::ValueId, const ir::Op*> makers;
   walk(function.body, [&](const ir::Op& op) {
-    for (const ir::ValueId result : op.results) makers[result] = isBitcast(op) ? makers[op.operands[0]] : &op;
+    for (const ir::ValueId result : op.results)
+      makers[result] = op.isBitcast() ? makers[op.operands[0]] : &op;
     if (!hasSpec(op)) return;
     const isa::Traits& traits = isa.bind(function, op).traits();
     if (!traits.listed) {

@@ -4,6 +4,7 @@
 
 #include "exec/naming.h"
 #include "exec/values.h"
+#include "numeric/values.h"
 #include "prove/nans.h"
 #include "prove/placement.h"
 #include "term/rewrite.h"
@@ -56,7 +57,7 @@ void Trial::dropNans(const Position& at, std::span<Term> bytes) {
     const ir::Element element = elementAt(at + i);
     const int width = ir::bytes(element);
     const bool isElement = hasNans(element) && (at.offset + i) % width == 0 &&
-                           i + width <= std::ssize(bytes) && urem(at.frame, term::constant(64, width)).is(0);
+                           i + width <= std::ssize(bytes) && urem(at.frame, term::wide(width)).is(0);
     if (isElement) split(withoutNan(pool_, element, join(bytes.subspan(i, width))), bytes.subspan(i, width));
     i += isElement ? width : 1;
   }
@@ -89,12 +90,10 @@ Term Trial::junk(Side side, int width, const ir::Op* maker) {
 
 std::vector<isa::Value> Trial::sourceArguments() {
   std::vector<isa::Value> values;
-  for (const ir::Type& type : argumentTypes(question_.function())) {
+  for (const ir::Type& type : question_.function().argumentTypes()) {
     const int position = static_cast<int>(values.size());
-    const auto parameter = std::ranges::find(question_.parameters, position, &Parameter::argument);
-    if (parameter != question_.parameters.end()) {
-      values.push_back(
-          {{extract(integers_[parameter - question_.parameters.begin()], 0, bits(type.element))}});
+    if (const auto axis = question_.axisOf(position)) {
+      values.push_back({{extract(integers_[*axis], 0, bits(type.element))}});
       continue;
     }
     std::vector<Term> bytes(exec::bytesOf(type));
@@ -106,8 +105,8 @@ std::vector<isa::Value> Trial::sourceArguments() {
 
 std::vector<isa::Value> Trial::targetArguments() {
   const std::vector<isa::Value> given = sourceArguments();
-  const std::vector<ir::Type> ours = argumentTypes(question_.function());
-  const std::vector<ir::Type> theirs = argumentTypes(question_.target->function());
+  const std::vector<ir::Type> ours = question_.function().argumentTypes();
+  const std::vector<ir::Type> theirs = question_.target->function().argumentTypes();
   std::vector<isa::Value> values;
   for (const Pair& pair : question_.arguments) {
     const ir::Type& from = ours[pair.source];
@@ -129,7 +128,7 @@ std::vector<isa::Value> Trial::targetArguments() {
       for (auto first = terms.begin(); first != terms.end(); first += ir::kRegisterBytes)
         values.push_back({{first, first + ir::kRegisterBytes}});
     } else if (from.is(Kind::Scalar) && from.element != to.element) {
-      values.push_back({{extract(widen(from.element, given[pair.source].terms[0]), 0, bits(to.element))}});
+      values.push_back({{numeric::resize(from.element, given[pair.source].terms[0], bits(to.element))}});
     } else {
       values.push_back(given[pair.source]);
     }
@@ -196,10 +195,8 @@ Sample Trial::sampleOf(const Model& model) const {
   }
   // A target's arbitrary values all hold the same bytes in a replay, so make every byte count.
   if (sample.junk != 0) sample.junk = ~uint64_t{0};
-  const auto block =
-      std::ranges::find(question_.parameters, -1, &Parameter::argument) - question_.parameters.begin();
-  if (block < std::ssize(sample.integers))
-    sample.integers[block + 1] = std::max(sample.integers[block + 1], sample.integers[block] + 1);
+  if (const auto block = question_.axisOf(-1))
+    sample.integers[*block + 1] = std::max(sample.integers[*block + 1], sample.integers[*block] + 1);
   return sample;
 }
 

@@ -135,24 +135,6 @@ Verdict advise(const Question& question, Attempt first) {
 
 }  // namespace
 
-std::string_view Verdict::name() const {
-  constexpr std::array<std::string_view, 4> kNames{"equivalent", "different", "fault", "unknown"};
-  return kNames.at(outcome.index());
-}
-
-const Counterexample* Verdict::witness() const {
-  if (const auto* different = std::get_if<Different>(&outcome)) return &different->witness;
-  const auto* faulty = std::get_if<Faulty>(&outcome);
-  return faulty != nullptr ? &faulty->witness : nullptr;
-}
-
-std::string Verdict::describe() const {
-  if (const auto* equivalent = std::get_if<Equivalent>(&outcome))
-    return fmt::format("{}: for {}", name(), equivalent->domain);
-  return fmt::format("{}: {}", name(),
-                     witness() != nullptr ? witness()->message : std::get<Unknown>(outcome).reason);
-}
-
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
   const Question question(source, &target, options);
   for (const Parameter& parameter : question.parameters) {

@@ -48,6 +48,8 @@ struct Verdict {
   [[nodiscard]] std::string_view name() const;
   /// For people: the name, a colon and the story, without the assumptions.
   [[nodiscard]] std::string describe() const;
+  /// Whole lines; none if there are no assumptions.
+  [[nodiscard]] std::string describeAssumptions() const;
 };
 
 /// Decides whether `target` may replace `source`. Arguments and results pair by position; a logical vector or

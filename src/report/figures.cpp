@@ -104,11 +104,9 @@ Html laneDiagram(const isa::Isa& isa, const exec::Program& program, const Pictur
 Html laneLegend() {
   return Html(
       "<p class=note>Each row is a register or a store, drawn to scale. A number is the input element that a "
-      "lane "
-      "holds or was computed from; <code>.</code> is zero, <code>*</code> anything else, <code>-</code> not "
-      "written. "
-      "Point at an element to follow it. <label><input type=checkbox class=fit> Fit whole "
-      "registers</label></p>\n");
+      "lane holds or was computed from; <code>.</code> is zero, <code>*</code> anything else, "
+      "<code>-</code> not written. Point at an element to follow it. "
+      "<label><input type=checkbox class=fit> Fit whole registers</label></p>\n");
 }
 
 Html verdictStory(const prove::Verdict& verdict) {

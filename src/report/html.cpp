@@ -1,6 +1,5 @@
 #include "report/html.h"
 
-#include <algorithm>
 #include <sstream>
 
 #include "support/files.h"
@@ -28,10 +27,7 @@ std::string Html::prepare(std::string_view text) {
 }
 
 std::string Html::asPage(std::string_view title) const {
-  const std::vector<NamedText> assets = embedded::reportAssets();
-  const auto asset = [&assets](std::string_view name) {
-    return std::ranges::find(assets, name, &NamedText::name)->text;
-  };
+  const auto asset = [](std::string_view name) { return fileNamed(embedded::reportAssets(), name).text; };
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>

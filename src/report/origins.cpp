@@ -22,7 +22,7 @@ void OriginFinder::add(Term term, Origins& origins) const {
   const term::Node& node = term.node();
   const int end = term.low() + term.width();
   if (node.kind == term::Kind::Variable) {
-    if (const auto word = exec::asInput(Term::sliceOf(&node, 0, node.width))) {
+    if (const auto word = exec::asInput(whole(node))) {
       include(origins, word->argument, {word->offset + term.low() / 8, word->offset + (end - 1) / 8});
     }
   } else if (node.kind == term::Kind::Concat) {

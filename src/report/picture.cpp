@@ -38,7 +38,7 @@ class Painter {
       const auto sameBits = [&](const isa::Value& operand) {
         return operand.terms == snapshot.results[i].terms;
       };
-      if (!holdsLanes(value.type) ||
+      if (!isVector(value.type) ||
           (op.name.ends_with("bitcast") && std::ranges::any_of(snapshot.operands, sameBits)))
         continue;
       const std::string name = value.name.empty() ? fmt::format("v{}", op.results[i]) : value.name;
@@ -73,8 +73,7 @@ class Painter {
   }
 
   [[nodiscard]] bool isScalar(isa::BufferId buffer) const {
-    return buffer != isa::kUnifiedBuffer &&
-           function_.typeOf(function_.body.arguments[buffer]).is(ir::Type::Kind::Scalar);
+    return buffer != isa::kUnifiedBuffer && ir::isScalar(function_.argumentType(buffer));
   }
 
   /// Of `x[i] * scale[0]`, it is `x` whose lanes are worth following.

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "isa/inert_machine.h"
+
 namespace lanesmith::report {
 namespace {
 
@@ -59,7 +61,7 @@ class Recorder final : public exec::Observer {
   Recorder(const ir::Function& function, int64_t start, Recording& recording)
       : start_(start), recording_(recording) {
     constexpr size_t kMostOps = 400;
-    const auto hasLanes = [&](ir::ValueId value) { return holdsLanes(function.typeOf(value)); };
+    const auto hasLanes = [&](ir::ValueId value) { return isVector(function.typeOf(value)); };
     ir::walk(function.body, [&](const ir::Op& op) {
       const bool drawn =
           op.name.starts_with("pto.") && op.regions.empty() &&
@@ -93,10 +95,9 @@ class Recorder final : public exec::Observer {
   std::unordered_map<const ir::Op*, size_t> wanted_;
 };
 
-/// Keeps stores, and has no other state.
-class StoreCatcher final : public isa::Machine {
+class StoreCatcher final : public isa::InertMachine {
  public:
-  StoreCatcher(term::Pool& pool, std::vector<Written>& written) : pool_(pool), written_(written) {}
+  StoreCatcher(term::Pool& pool, std::vector<Written>& written) : InertMachine(pool), written_(written) {}
 
   void store(isa::Pipe /*pipe*/, const isa::Address& at, std::span<const Term> bytes,
              std::span<const Term> enabled) override {
@@ -109,23 +110,7 @@ class StoreCatcher final : public isa::Machine {
       written_.back().bytes.push_back(enabled[i].is(0) ? Term() : bytes[i]);
   }
 
-  term::Pool& pool() override { return pool_; }
-  void load(isa::Pipe /*pipe*/, const isa::Address& /*at*/, std::span<Term> bytes, Term /*when*/) override {
-    std::ranges::fill(bytes, arbitrary(8));
-  }
-  void copy(isa::Pipe /*pipe*/, const isa::Address& /*to*/, const isa::Address& /*from*/,
-            Term /*length*/) override {}
-  void requireAligned(const isa::Address& /*at*/, int /*alignment*/, Term /*when*/) override {}
-  void require(Term /*condition*/, std::string_view /*reason*/) override {}
-  void sync(const isa::Sync& /*event*/) override {}
-  Term special(std::string_view /*name*/) override { return term::constant(64, 0); }
-  void setSpecial(std::string_view /*name*/, Term /*value*/) override {}
-  uint64_t concrete(Term value) override { return value.isConstant() ? value.value() : 0; }
-  Term arbitrary(int width) override { return term::constant(width, ~uint64_t{0}); }
-  void rely(const isa::Fact& /*fact*/) override {}
-
  private:
-  term::Pool& pool_;
   std::vector<Written>& written_;
 };
 

@@ -23,10 +23,6 @@ struct Recording {
   std::string cutShort;  ///< Why later instructions are missing, if they are.
 };
 
-[[nodiscard]] inline bool holdsLanes(const ir::Type& type) {
-  return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector);
-}
-
 /// Keeps the first execution of each op that reads or writes lanes, or the first from the iteration that
 /// stores `focus`. The terms belong to `pool`.
 [[nodiscard]] Recording record(const exec::Program& program, std::span<const int64_t> scalars,

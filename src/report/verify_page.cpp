@@ -9,12 +9,6 @@ std::string shortName(const Subject& subject) {
   return subject.file.name.substr(subject.file.name.rfind('/') + 1);
 }
 
-const prove::Counterexample* witnessOf(const prove::Verdict& verdict) {
-  if (const auto* different = std::get_if<prove::Different>(&verdict.outcome)) return &different->witness;
-  if (const auto* faulty = std::get_if<prove::Faulty>(&verdict.outcome)) return &faulty->witness;
-  return nullptr;
-}
-
 PictureOptions viewOf(const ir::Function& source, const prove::Counterexample* witness,
                       const cost::Options& run) {
   PictureOptions options{run};
@@ -45,7 +39,7 @@ std::string verifyPage(const isa::Isa& isa, const cost::Timing& timing, const Su
                        const Subject& target, const prove::Verdict& verdict, const cost::Options& run) {
   const exec::Program sourceProgram(isa, source.function);
   const exec::Program targetProgram(isa, target.function);
-  const prove::Counterexample* witness = witnessOf(verdict);
+  const prove::Counterexample* witness = verdict.witness();
   const PictureOptions view = viewOf(source.function, witness, run);
   const Html failing = witness == nullptr ? Html() : Html("<p class=note>The failing lane is red.</p>\n");
   std::vector<NamedCost> costs;

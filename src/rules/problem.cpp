@@ -15,7 +15,6 @@ namespace {
 
 /// A lane stride beyond this many bytes is no layout of PTOAS's, and nothing can address it.
 constexpr int kWidestLane = 8;
-constexpr int kDefaultOverRead = 512;
 
 /// Reads one family, with the file's named sets at hand.
 class Family {
@@ -118,7 +117,7 @@ class Family {
   [[nodiscard]] std::vector<Conditions> variantsOf(const Key& key, Mask mask) const {
     const JsonValue* alignment = node_.find("alignment");
     const JsonValue* overRead = node_.find("over_read");
-    const int defaultOverRead = operation_ == Operation::Rewrite ? 0 : kDefaultOverRead;
+    const int defaultOverRead = operation_ == Operation::Rewrite ? 0 : ir::kDefaultOverRead;
     const std::vector<Gaps> gapsIn = valuesOf("gaps_in", readGaps, Gaps::Arbitrary);
     const std::vector<Gaps> gapsOut = valuesOf("gaps_out", readGaps, Gaps::Arbitrary);
     std::vector<Conditions> variants;

@@ -19,7 +19,7 @@ struct Stream {
   int alignment = 32;
   /// For an input: how many bytes past the last element a load may read. Bytes between elements may always be
   /// read, and bytes before the base never.
-  int64_t overread = 512;
+  int64_t overread = ir::kDefaultOverRead;
 };
 
 /// Elements in registers, where `ir::placeOf` puts them.

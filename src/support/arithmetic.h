@@ -10,4 +10,22 @@ template <typename A, typename B>
   return a / b + (a % b > 0 ? 1 : 0);
 }
 
+/// `a / b` rounded down, for a positive `b`.
+template <typename A, typename B>
+[[nodiscard]] constexpr std::common_type_t<A, B> floorDiv(A a, B b) {
+  return a / b - (a % b < 0 ? 1 : 0);
+}
+
+/// From 0 up to a positive `b`, also for a negative `a`.
+template <typename A, typename B>
+[[nodiscard]] constexpr std::common_type_t<A, B> floorMod(A a, B b) {
+  return a - floorDiv(a, b) * b;
+}
+
+/// The least multiple of a positive `b` that is at least `a`.
+template <typename A, typename B>
+[[nodiscard]] constexpr std::common_type_t<A, B> roundUp(A a, B b) {
+  return ceilDiv(a, b) * b;
+}
+
 }  // namespace lanesmith

@@ -13,11 +13,16 @@ std::string Location::str() const {
   return line > 0 ? fmt::format("{}:{}:{}", name, line, column > 0 ? column : 1) : name;
 }
 
+std::vector<Location> Location::calls() const {
+  std::vector<Location> chain;
+  for (const Location* call = calledFrom.get(); call != nullptr; call = call->calledFrom.get())
+    chain.push_back(*call);
+  return chain;
+}
+
 std::string diagnostic(const Location& where, std::string_view severity, std::string_view message) {
   std::string text = fmt::format("{}: {}: {}", where.str(), severity, message);
-  for (const Location* call = where.calledFrom.get(); call != nullptr; call = call->calledFrom.get()) {
-    text += fmt::format("\n{}: note: called from here", call->str());
-  }
+  for (const Location& call : where.calls()) text += fmt::format("\n{}: note: called from here", call.str());
   return text;
 }
 

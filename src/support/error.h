@@ -4,6 +4,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace lanesmith {
 
@@ -16,6 +17,8 @@ struct Location {
   [[nodiscard]] static Location inFile(std::string name, int line = 0, int column = 0);
   /// `file:line:column`, less the parts that are not known.
   [[nodiscard]] std::string str() const;
+  /// The chain of `calledFrom`, innermost first.
+  [[nodiscard]] std::vector<Location> calls() const;
 };
 
 /// `file:line:column: severity: message`, then one note for each inlined call. No final newline.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -63,13 +64,21 @@ std::string readFile(const std::string& path) {
   return bytes;
 }
 
+NamedText readNamed(const std::string& path) { return {path == "-" ? "<stdin>" : path, readFile(path)}; }
+
+NamedText fileNamed(std::vector<NamedText> files, std::string_view name) {
+  const auto found = std::ranges::find(files, name, &NamedText::name);
+  assert(found != files.end());
+  return std::move(*found);
+}
+
 std::vector<NamedText> readFolder(const std::string& folder, std::string_view suffix) {
   std::error_code error;
   std::vector<NamedText> files;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const std::string name = entry->path().string();
-    if (name.ends_with(suffix) && !entry->is_directory()) files.push_back({name, readFile(name)});
+    if (name.ends_with(suffix) && !entry->is_directory()) files.push_back(readNamed(name));
   }
   if (error) fail(folder, "read the folder", error.value());
   std::ranges::sort(files, {}, &NamedText::name);

@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/limits.h"
+#include "support/text.h"
 
 namespace lanesmith {
 
@@ -21,7 +22,7 @@ class JsonValue::Reader final : public nlohmann::json::json_sax_t {
       : text_(file.text), stream_(file.text), here_(Location::inFile(file.name, 1, 1)) {}
 
   JsonValue read() {
-    if (text_.starts_with("\xEF\xBB\xBF")) scanned_ = 3;
+    if (text_.starts_with(kByteOrderMark)) scanned_ = kByteOrderMark.size();
     nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, /*strict=*/true,
                               /*ignore_comments=*/true);
     return std::move(root_);

@@ -22,12 +22,12 @@ inline constexpr int64_t kJsonValues = int64_t{4} << 20;
 inline constexpr int64_t kScheduledInstructions = int64_t{1} << 21;
 /// Blocks of one run.
 inline constexpr int64_t kBlocks = 65535;
-/// Iterations of one loop nest that is executed trip by trip.
+
 /// Values in one compiled instruction, and items in one list of a spec.
 inline constexpr int64_t kSpecValues = int64_t{1} << 21;
 /// Expressions evaluated to match or compile one instruction.
 inline constexpr int64_t kSpecWork = int64_t{1} << 25;
-/// Iterations of one loop that is executed trip by trip.
+/// Iterations of one loop nest that is executed trip by trip.
 inline constexpr int64_t kLoopTrips = int64_t{1} << 22;
 /// Bytes that the instructions of one execution produce: about four million whole registers.
 inline constexpr int64_t kWork = int64_t{1} << 30;

@@ -6,28 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "support/range.h"
 #include "term/pool.h"
 
 namespace lanesmith::term {
-
-__extension__ using Wide = __int128;
-
-/// A closed interval.
-struct Range {
-  Wide low = 0;
-  Wide high = 0;
-
-  [[nodiscard]] Wide size() const { return high - low + 1; }
-  [[nodiscard]] bool contains(Wide value) const { return low <= value && value <= high; }
-  [[nodiscard]] bool within(const Range& other) const { return other.low <= low && high <= other.high; }
-  auto operator<=>(const Range&) const = default;
-};
-
-[[nodiscard]] constexpr Range signedRange(int width) {
-  return {-(Wide{1} << (width - 1)), (Wide{1} << (width - 1)) - 1};
-}
-[[nodiscard]] constexpr Range unsignedRange(int width) { return {0, (Wide{1} << width) - 1}; }
-[[nodiscard]] constexpr Wide floorDivide(Wide a, Wide positive) { return a / positive - (a % positive < 0); }
 
 /// A term that depends on one variable with at most this many values is tabulated, which makes its range
 /// exact and makes equal conditions one term.

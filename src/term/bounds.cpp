@@ -105,7 +105,7 @@ void tabulate(const Node& node, Bounds& bounds) {
 
 Term variableIn(Pool& pool, Symbol symbol, Range range, const Node* limit) {
   assert(range.size() > 0 && range.within(signedRange(64)));
-  if (range.size() == 1) return constant(64, static_cast<uint64_t>(range.low));
+  if (range.size() == 1) return wide(range.low);
   const auto [node, isNew] = intern(pool, {.kind = Kind::Variable, .width = 64, .symbol = symbol});
   if (isNew) {
     Bounds& bounds = pool.state().bounds.emplace_back(Bounds{.range = range, .limit = limit});
@@ -153,10 +153,8 @@ Term inRange(const Node& variable) {
   // bounded.
   const Bounds& bounds = *variable.bounds;
   const Term copy = variable.pool->variable(64, {~variable.symbol.space, variable.symbol.index});
-  const Term last = bounds.limit != nullptr ? lastBelow(whole(variable))
-                                            : constant(64, static_cast<uint64_t>(bounds.range.high));
-  return eq(copy, whole(variable)) & sle(constant(64, static_cast<uint64_t>(bounds.range.low)), copy) &
-         sle(copy, last);
+  const Term last = bounds.limit != nullptr ? lastBelow(whole(variable)) : wide(bounds.range.high);
+  return eq(copy, whole(variable)) & sle(wide(bounds.range.low), copy) & sle(copy, last);
 }
 
 Range rangeOf(Term term) {

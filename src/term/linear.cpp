@@ -4,14 +4,13 @@
 #include <bit>
 #include <optional>
 
+#include "support/arithmetic.h"
 #include "term/state.h"
 
 namespace lanesmith::term {
 namespace {
 
 int64_t wrapped(Wide value) { return static_cast<int64_t>(static_cast<uint64_t>(value)); }
-
-Term wideConstant(Wide value) { return constant(64, static_cast<uint64_t>(value)); }
 
 Linear atom(Term term) {
   if (term.isConstant()) return {{}, term.signedValue()};
@@ -30,18 +29,16 @@ std::optional<Linear> difference(Term a, Term b) {
   Linear related = toLinear(b).add(toLinear(a), -1);
   const Range range = related.range();
   const Wide modulus = Wide{1} << 64;
-  if (rangeOf(b).high - rangeOf(a).low - range.low >= modulus ||
-      range.high - (rangeOf(b).low - rangeOf(a).high) >= modulus)
-    return std::nullopt;
+  const Range excess = rangeOf(b) - rangeOf(a) - range;
+  if (excess.high >= modulus || excess.low <= -modulus) return std::nullopt;
   return related;
 }
 
 /// Holds `b - a` over the integers.
 Range distance(Term a, Term b) {
-  const Range apart{rangeOf(b).low - rangeOf(a).high, rangeOf(b).high - rangeOf(a).low};
+  const Range apart = rangeOf(b) - rangeOf(a);
   const std::optional<Linear> related = difference(a, b);
-  const Range range = related ? related->range() : apart;
-  return {std::max(apart.low, range.low), std::min(apart.high, range.high)};
+  return related ? apart.intersect(related->range()) : apart;
 }
 
 /// Whether some part of `a` is missing from its `difference` with another term.
@@ -68,13 +65,13 @@ Term compare(Kind kind, Term a, Term b) {
   if (gap.low > 0 || gap.high <= 0) return boolean(gap.low > 0);
   const std::optional<Linear> related = difference(a, b);
   if (related && gap.within(signedRange(64)) && cancels(a, *related))
-    return slt(wideConstant(0), fromLinear(*related));
+    return slt(wide(0), fromLinear(*related));
   return rawNode(Kind::Slt, 1, {a, b});
 }
 
 /// `linear` as `divisor` times the first plus the second, whose constant is below `divisor`.
 std::pair<Linear, Linear> divideOut(const Linear& linear, int64_t divisor) {
-  const Wide quotient = floorDivide(linear.constant, divisor);
+  const Wide quotient = floorDiv(linear.constant, divisor);
   std::pair<Linear, Linear> result{{{}, wrapped(quotient)},
                                    {{}, wrapped(linear.constant - quotient * divisor)}};
   for (const auto& [node, coefficient] : linear.parts) {
@@ -95,17 +92,17 @@ Term floorQuotient(Term a, int64_t bias, int64_t divisor) {
   if (!rest.range().within(signedRange(64))) return {};
   const Term remainder = fromLinear(rest);
   const Range range = rangeOf(remainder);
-  const Wide least = floorDivide(range.low, divisor);
-  if (least == floorDivide(range.high, divisor)) return fromLinear(quotient) + wideConstant(least);
+  const Wide least = floorDiv(range.low, divisor);
+  if (least == floorDiv(range.high, divisor)) return fromLinear(quotient) + wide(least);
   if (range.low < 0) return {};
-  return fromLinear(quotient) + rawNode(Kind::UDiv, 64, {remainder, wideConstant(divisor)});
+  return fromLinear(quotient) + rawNode(Kind::UDiv, 64, {remainder, wide(divisor)});
 }
 
 Term quotient(Term a, int64_t divisor, bool isSigned) {
-  const Term wide = isSigned ? sext(a, 64) : zext(a, 64);
-  const Range range = rangeOf(wide);
+  const Term extended = isSigned ? sext(a, 64) : zext(a, 64);
+  const Range range = rangeOf(extended);
   if (range.low < 0 && (!isSigned || range.high > 0)) return {};
-  const Term result = floorQuotient(wide, range.low < 0 ? divisor - 1 : 0, divisor);
+  const Term result = floorQuotient(extended, range.low < 0 ? divisor - 1 : 0, divisor);
   return result.isNone() ? result : extract(result, 0, a.width());
 }
 
@@ -198,14 +195,13 @@ Linear toLinear(Term term) {
 }
 
 Term fromLinear(const Linear& linear, int width) {
-  Term sum = wideConstant(0);
+  Term sum = wide(0);
   Linear built;
   for (const auto& [node, coefficient] : linear.parts) {
     const Linear single{{{node, coefficient}}, 0};
-    const Term part =
-        coefficient == 1
-            ? whole(*node)
-            : rawNode(Kind::Mul, 64, std::array{whole(*node), wideConstant(coefficient)}, &single);
+    const Term part = coefficient == 1
+                          ? whole(*node)
+                          : rawNode(Kind::Mul, 64, std::array{whole(*node), wide(coefficient)}, &single);
     built.add(single);
     if (sum.isConstant() && part.isConstant()) {
       sum = sum + part;
@@ -213,7 +209,7 @@ Term fromLinear(const Linear& linear, int width) {
       sum = sum.is(0) ? part : rawNode(Kind::Add, 64, std::array{sum, part}, &built);
     }
   }
-  const Term last = wideConstant(linear.constant);
+  const Term last = wide(linear.constant);
   if (!last.is(0))
     sum = sum.isConstant() ? sum + last : rawNode(Kind::Add, 64, std::array{sum, last}, &linear);
   return extract(sum, 0, width);
@@ -224,7 +220,7 @@ Term boundedBinary(Kind kind, Term a, Term b) {
   if (kind == Kind::Add || kind == Kind::Sub) {
     return fromLinear(toLinear(a).add(toLinear(b), kind == Kind::Add ? 1 : -1), a.width());
   }
-  if (kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt) return compare(kind, a, b);
+  if (isComparison(kind)) return compare(kind, a, b);
   return b.isConstant() ? withConstant(kind, a, b) : Term{};
 }
 
@@ -246,8 +242,7 @@ Term boundedIte(Term condition, Term ifTrue, Term ifFalse) {
   if (less == nullptr || less->operands[0].width() != 64) return {};
   const Range gap = distance(less->operands[0], less->operands[1]);
   const auto vanishesAt = [&](int64_t edge) {
-    const Term offset =
-        extract(less->operands[1] - less->operands[0] - wideConstant(edge), 0, ifTrue.width());
+    const Term offset = extract(less->operands[1] - less->operands[0] - wide(edge), 0, ifTrue.width());
     return eq(ifTrue - ifFalse, offset).is(1) || eq(ifFalse - ifTrue, offset).is(1);
   };
   if (gap.low == 0 && vanishesAt(0)) return ifTrue;
@@ -267,8 +262,7 @@ Term boundedExtension(Term a, int width, bool isSigned) {
   const Range range = rangeOf(value);
   const Wide least = isSigned ? signedRange(a.width()).low : 0;
   const Wide wraps = (range.low - least) >> a.width();
-  if (wraps == (range.high - least) >> a.width())
-    return extract(value - wideConstant(wraps << a.width()), 0, width);
+  if (wraps == (range.high - least) >> a.width()) return extract(value - wide(wraps << a.width()), 0, width);
   if (dropped == 0) return {};
   return isSigned ? sext(extract(value, 0, a.width()), width) : zext(extract(value, 0, a.width()), width);
 }

@@ -31,6 +31,17 @@ struct Node {
   const Bounds* bounds;
 };
 
+[[nodiscard]] inline Term whole(const Node& node) { return Term::sliceOf(&node, 0, node.width); }
+
+/// The node of `term`, if `term` is all of one of that `kind`.
+[[nodiscard]] inline const Node* wholeNode(Term term, Kind kind) {
+  if (term.isConstant() || term.node().kind != kind || term.width() != term.node().width) return nullptr;
+  return &term.node();
+}
+
+/// A fixed order on the terms of one pool: older nodes first, and constants last.
+[[nodiscard]] bool precedes(Term a, Term b);
+
 /// Owns symbolic terms, and makes each once. Terms of two pools do not mix. One thread at a time.
 class Pool {
  public:

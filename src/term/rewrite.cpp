@@ -1,5 +1,6 @@
 #include "term/rewrite.h"
 
+#include <algorithm>
 #include <cassert>
 #include <unordered_set>
 #include <vector>
@@ -57,6 +58,25 @@ void visitNodes(std::span<const Term> roots, const std::function<bool(const Node
     if (term.isConstant() || !seen.insert(&term.node()).second || !visit(term.node())) continue;
     pending.insert(pending.end(), term.node().operands.rbegin(), term.node().operands.rend());
   }
+}
+
+const Node* findNode(std::span<const Term> roots, const std::function<bool(const Node&)>& wanted) {
+  const Node* found = nullptr;
+  visitNodes(roots, [&](const Node& node) {
+    if (found == nullptr && wanted(node)) found = &node;
+    return found == nullptr;
+  });
+  return found;
+}
+
+std::vector<const Node*> nodesOf(std::span<const Term> roots) {
+  std::vector<const Node*> nodes;
+  visitNodes(roots, [&](const Node& node) {
+    nodes.push_back(&node);
+    return true;
+  });
+  std::ranges::sort(nodes, {}, &Node::id);
+  return nodes;
 }
 
 Term expand(Term term, const std::function<bool(const Function&)>& opens) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <unordered_map>
+#include <vector>
 
 #include "term/pool.h"
 
@@ -29,6 +30,13 @@ class Rewriter {
 
 /// Calls `visit` once on each node that `roots` reach, and goes below a node only if it returns true.
 void visitNodes(std::span<const Term> roots, const std::function<bool(const Node&)>& visit);
+
+/// A node that `roots` reach and that is `wanted`, or null.
+[[nodiscard]] const Node* findNode(std::span<const Term> roots,
+                                   const std::function<bool(const Node&)>& wanted);
+
+/// Every node that `roots` reach, each after its operands.
+[[nodiscard]] std::vector<const Node*> nodesOf(std::span<const Term> roots);
 
 /// `term` with every Exact function replaced by its circuit, or only those that `opens` accepts.
 [[nodiscard]] Term expand(Term term, const std::function<bool(const Function&)>& opens = {});

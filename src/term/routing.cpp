@@ -50,7 +50,8 @@ class Joiner {
     const std::span<const Term> pieces(pieces_.begin() + first_, pieces_.end());
     if (pieces.size() == 1) return pieces[0];
     if (pieces.size() == 2 && pieces[0].is(0) && isBounded(pieces[1])) {
-      if (const Term wide = boundedExtension(pieces[1], width_, false); !wide.isNone()) return wide;
+      if (const Term extended = boundedExtension(pieces[1], width_, false); !extended.isNone())
+        return extended;
     }
     return rawNode(Kind::Concat, width_, pieces);
   }
@@ -157,8 +158,8 @@ Term sext(Term a, int width) {
   if (width <= a.width()) return extract(a, 0, width);
   if (extract(a, a.width() - 1, 1).is(0)) return zext(a, width);
   if (const Node* inner = wholeNode(a, Kind::SignExtend)) return sext(inner->operands[0], width);
-  const Term wide = isBounded(a) ? boundedExtension(a, width, true) : Term{};
-  return wide.isNone() ? rawNode(Kind::SignExtend, width, {a}) : wide;
+  const Term extended = isBounded(a) ? boundedExtension(a, width, true) : Term{};
+  return extended.isNone() ? rawNode(Kind::SignExtend, width, {a}) : extended;
 }
 
 Term join(std::span<const Term> pieces) {

@@ -89,17 +89,12 @@ std::string variableName(Symbol symbol) { return fmt::format("v{}_{}", symbol.sp
 
 std::string smtLib(std::span<const Term> conditions) {
   const std::vector<Term> all = withRanges(conditions);
-  std::vector<const Node*> nodes;
-  visitNodes(all, [&](const Node& node) {
-    nodes.push_back(&node);
-    return true;
-  });
-  std::ranges::sort(nodes, {}, &Node::id);
+
   std::set<std::string> declarations;
   std::string body;
   size_t depth = 0;
   bool hasFunctions = false;
-  for (const Node* node : nodes) {
+  for (const Node* node : nodesOf(all)) {
     if (node->kind == Kind::Variable || node->kind == Kind::Apply) declarations.insert(declaration(*node));
     if (node->kind == Kind::Variable) continue;
     hasFunctions |= node->kind == Kind::Apply;

@@ -1,7 +1,6 @@
 #include "term/solver.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include <z3++.h>
 
@@ -31,15 +30,10 @@ Solution solve(std::span<const Term> conditions, const Deadline& deadline, unsig
   if (std::ranges::all_of(conditions, &Term::isConstant)) return {Solution::Answer::Satisfiable};
   if (deadline.passed()) return {};
 
-  std::vector<const Node*> variables;
-  size_t nodes = 0;
-  visitNodes(conditions, [&](const Node& node) {
-    if (node.kind == Kind::Variable) variables.push_back(&node);
-    return ++nodes != 0;
-  });
+  const std::vector<const Node*> nodes = nodesOf(conditions);
 
   thread_local z3::context context;
-  z3::solver solver = solverFor(context, nodes);
+  z3::solver solver = solverFor(context, nodes.size());
   z3::params limits(context);
   limits.set("timeout", static_cast<unsigned>(std::clamp(deadline.secondsLeft() * 1000, 1.0, 1e9)));
   limits.set("rlimit", effort);
@@ -51,7 +45,8 @@ Solution solve(std::span<const Term> conditions, const Deadline& deadline, unsig
 
   Solution solution{Solution::Answer::Satisfiable};
   const z3::model model = solver.get_model();
-  for (const Node* variable : variables) {
+  for (const Node* variable : nodes) {
+    if (variable->kind != Kind::Variable) continue;
     const z3::expr name = context.bv_const(variableName(variable->symbol).c_str(), variable->width);
     solution.model[variable->symbol] = model.eval(name, true).get_numeral_uint64();
   }

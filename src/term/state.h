@@ -44,14 +44,6 @@ struct Pool::State {
   std::unordered_map<std::string_view, const Function*> functionsByName;
 };
 
-[[nodiscard]] inline Term whole(const Node& node) { return Term::sliceOf(&node, 0, node.width); }
-
-/// The node of `term`, if `term` is all of one of that `kind`.
-[[nodiscard]] inline const Node* wholeNode(Term term, Kind kind) {
-  if (term.isConstant() || term.node().kind != kind || term.width() != term.node().width) return nullptr;
-  return &term.node();
-}
-
 /// The node with the fields of `shape`, and whether it is new. It is the caller's to set a new one's bounds.
 std::pair<Node*, bool> intern(Pool& pool, const Node& shape);
 

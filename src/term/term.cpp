@@ -9,18 +9,6 @@
 namespace lanesmith::term {
 namespace {
 
-bool isComparison(Kind kind) { return kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt; }
-
-bool commutes(Kind kind) {
-  return (kind >= Kind::And && kind <= Kind::Add) || kind == Kind::Mul || kind == Kind::Eq;
-}
-
-/// The order of commuting operands: older nodes first, and constants last.
-bool precedes(Term a, Term b) {
-  if (a.isConstant() || b.isConstant()) return !a.isConstant();
-  return std::pair(a.node().id, a.low()) < std::pair(b.node().id, b.low());
-}
-
 Term withItself(Kind kind, Term a) {
   if (kind == Kind::And || kind == Kind::Or) return a;
   if (kind == Kind::Xor || kind == Kind::Sub) return constant(a.width(), 0);
@@ -48,7 +36,7 @@ Term withConstant(Kind kind, Term a, Term b) {
 }
 
 Term symbolicBinary(Kind kind, Term a, Term b) {
-  if (commutes(kind) && precedes(b, a)) std::swap(a, b);
+  if ((isAssociative(kind) || kind == Kind::Eq) && precedes(b, a)) std::swap(a, b);
   const bool bounded = isBounded(a) && isBounded(b);
   if (kind == Kind::Or && b.is(0) && !bounded && a.width() > 1 && a.node().pool->options().literal) {
     return rawNode(kind, a.width(), {a, b});
@@ -65,6 +53,11 @@ Term assuming(Term arm, Term condition, bool value) {
 }
 
 }  // namespace
+
+bool precedes(Term a, Term b) {
+  if (a.isConstant() || b.isConstant()) return !a.isConstant();
+  return std::pair(a.node().id, a.low()) < std::pair(b.node().id, b.low());
+}
 
 uint64_t fold(Kind kind, int width, uint64_t a, uint64_t b) {
   const auto signedOf = [width](uint64_t bits) { return constant(width, bits).signedValue(); };

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "support/range.h"
+
 namespace lanesmith::term {
 
 struct Node;
@@ -67,6 +69,8 @@ struct TermHash {
 };
 
 [[nodiscard]] constexpr Term constant(int width, uint64_t bits) { return Term::constant(width, bits); }
+/// The low 64 bits of `value`: the width of addresses and counts.
+[[nodiscard]] constexpr Term wide(Wide value) { return Term::constant(64, static_cast<uint64_t>(value)); }
 /// Conditions are terms of one bit.
 [[nodiscard]] constexpr Term boolean(bool value) { return Term::constant(1, value ? 1 : 0); }
 
@@ -94,6 +98,12 @@ enum class Kind : uint8_t {
   Ult,
   Slt,
 };
+
+[[nodiscard]] constexpr bool isComparison(Kind kind) { return kind >= Kind::Eq; }
+/// These commute too.
+[[nodiscard]] constexpr bool isAssociative(Kind kind) {
+  return (kind >= Kind::And && kind <= Kind::Add) || kind == Kind::Mul;
+}
 
 /// The kinds from `And` on. Both operands have one width, and the meaning is SMT-LIB's: arithmetic wraps, a
 /// shift by the width or more leaves the fill, and division by zero is defined.

@@ -16,8 +16,8 @@ std::vector<int64_t> valuesOf(const std::vector<Box>& boxes) {
   std::vector<int64_t> values;
   for (const Box& box : boxes) {
     const Axis& axis = box.axes[0];
-    for (term::Wide count = axis.count.low; count <= axis.count.high; ++count) {
-      for (term::Wide rest = axis.remainder.low; rest <= axis.remainder.high; ++rest)
+    for (Wide count = axis.count.low; count <= axis.count.high; ++count) {
+      for (Wide rest = axis.remainder.low; rest <= axis.remainder.high; ++rest)
         values.push_back(static_cast<int64_t>(axis.period * count + rest));
     }
   }

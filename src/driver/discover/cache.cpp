@@ -50,7 +50,7 @@ std::optional<Solution> Cache::find(const rules::Problem& problem) const {
   const std::string key = keyOf(problem);
   const std::string path = pathOf(key);
   try {
-    const JsonValue entry = JsonValue::parse({path, readFile(path)});
+    const JsonValue entry = JsonValue::parse(readNamed(path));
     entry.requireVersion(kCacheVersion);
     const std::string& table = entry.at("table").text();
     std::vector<std::string> fronts = entry.at("fronts").texts();

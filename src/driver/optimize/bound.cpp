@@ -43,7 +43,7 @@ double portBound(const lift::Analysis& analysis, std::span<const Planner> planne
   Arguments arguments;
   for (size_t i = 0; i < function.body.arguments.size(); ++i) {
     const ir::ValueId argument = function.body.arguments[i];
-    if (lift::isIntegerScalar(function.typeOf(argument))) arguments[argument] = scalars[i];
+    if (ir::isIntegerScalar(function.typeOf(argument))) arguments[argument] = scalars[i];
   }
   std::optional<double> least;
   for (const Planner& planner : planners) {

@@ -35,7 +35,7 @@ cost::Cost costOf(const Workbench& bench, const ir::Function& function) {
 Attempt withoutChange(const Workbench& bench, const NamedText& file, const Proving& proving) {
   if (!proving.failures.empty() && sourceFaults(proving.failures.back()))
     return {.verdict = proving.failures.back()};
-  if (cost::isLogical(bench.source())) {
+  if (bench.source().isLogical()) {
     if (proving.late) throw OutOfTime();
     const std::string why = proving.failures.empty()
                                 ? "none fits the register files"
@@ -86,12 +86,12 @@ Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedT
                    const ir::Function& source, const OptimizeOptions& options) {
   const Workbench bench(isa, timing, file, source, options);
   Optimized result;
-  if (!cost::isLogical(source)) result.before = costOf(bench, source);
+  if (!source.isLogical()) result.before = costOf(bench, source);
   Shortlist shortlist(
       bench, {isa, timing, [&](const isa::Form& form) { return hasInstruction(options.target, form); }});
   Proving proving = proveBest(bench, shortlist);
 
-  result.changed = proving.proved && !cost::isLogical(proving.proved->function);
+  result.changed = proving.proved && !proving.proved->function.isLogical();
   Attempt written = result.changed ? std::move(*proving.proved) : withoutChange(bench, file, proving);
   result.verdict = std::move(written.verdict);
   if (result.verdict.proved()) {

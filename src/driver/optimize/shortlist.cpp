@@ -49,7 +49,7 @@ Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
     bench.tell(fmt::format("searching chain {} of {}", site + 1, sites));
     search(site);
   }
-  if (cost::isLogical(bench.source())) requirePhysical();
+  if (bench.source().isLogical()) requirePhysical();
   for (size_t site = 0; site < sites; ++site) {
     bench.tell(fmt::format("ranking chain {} of {}", site + 1, sites));
     choose(site);
@@ -58,7 +58,7 @@ Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
 }
 
 void Shortlist::leave(const ir::Op& op, std::string message) {
-  const auto isLogical = [&](ir::ValueId value) { return lift::isLogical(bench_.analysis().typeOf(value)); };
+  const auto isLogical = [&](ir::ValueId value) { return ir::isLogical(bench_.analysis().typeOf(value)); };
   const bool logical =
       std::ranges::any_of(op.operands, isLogical) || std::ranges::any_of(op.results, isLogical);
   if (logical && !blocker_) blocker_ = {op.location, message};
@@ -98,7 +98,7 @@ void Shortlist::search(size_t site) {
 
 void Shortlist::requirePhysical() const {
   const std::optional<ir::Function> lowered = bench_.assemble({best_.plans, true});
-  if (!lowered || !cost::isLogical(*lowered)) return;
+  if (!lowered || !lowered->isLogical()) return;
   if (stop_ == search::Stop::Deadline) throw OutOfTime();
   const Remark why =
       blocker_.value_or(Remark{bench_.source().location, "its vectors do not all go from memory to memory"});
@@ -123,7 +123,7 @@ void Shortlist::considerTidying() {
     return bench_.predict(std::move(function), true, rankDeadline_).cycles();
   };
   try {
-    best_.tidyAll = cost::isLogical(*without) || !isNear(cycles(*without), cycles(*with));
+    best_.tidyAll = without->isLogical() || !isNear(cycles(*without), cycles(*with));
   } catch (const OutOfTime&) {
     stop_ = search::Stop::Deadline;
   }

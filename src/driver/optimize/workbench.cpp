@@ -41,7 +41,7 @@ bool hasInstruction(Target target, const isa::Form& form) {
   std::vector<ir::Element> elements;
   for (const auto& types : {form.operands, form.results}) {
     for (const ir::Type& type : types) {
-      if (lift::isVector(type)) elements.push_back(type.element);
+      if (ir::isVector(type)) elements.push_back(type.element);
     }
   }
   return ir::ascendnpu::hasInstruction(form.name, form.attributes, elements);
@@ -76,7 +76,7 @@ bool Workbench::mayStay(size_t site) const {
   const auto isWritable = [&](const ir::Op* op) {
     if (analysis_.instruction(*op) == nullptr) return true;
     const isa::Form form = isa::Form::of(prepared_, *op);
-    return std::ranges::none_of(form.operands, lift::isLogical) && hasInstruction(options_.target, form);
+    return std::ranges::none_of(form.operands, ir::isLogical) && hasInstruction(options_.target, form);
   };
   return std::ranges::all_of(lifted_.sites[site].runs.front().stores, [&](const ir::Op* store) {
     return isWritable(store) && std::ranges::all_of(lift::cone(analysis_, store->operands), isWritable);
@@ -139,7 +139,7 @@ std::string Workbench::print(const ir::Function& function) const {
 Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
   Attempt attempt{.function = unmarked(function)};
   // A kernel that is still partly logical is a step on the way, and is never written.
-  if (!cost::isLogical(function)) {
+  if (!function.isLogical()) {
     attempt.text = print(function);
     attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
   }

@@ -41,10 +41,9 @@ std::string Printer::loopHead(const ir::Op& loop) {
   const auto wide = [](const Expression& value) {
     return cast(value, ir::Type::scalar(ir::Element::S64), {});
   };
-  std::optional<__int128> known;
+  std::optional<Wide> known;
   if (lower.literal && upper.literal && step.literal > 0) {
-    known = std::max<__int128>(
-        (__int128{*upper.literal} - *lower.literal + *step.literal - 1) / *step.literal, 0);
+    known = std::max<Wide>((Wide{*upper.literal} - *lower.literal + *step.literal - 1) / *step.literal, 0);
   }
   if (!inVectorScope_ || known > UINT16_MAX) {
     const std::string name = freshName(stemOf(induction));

@@ -257,8 +257,7 @@ std::optional<Expression> expressionOf(const ir::Op& op, std::span<const Express
         operands[0].within(Binding::Sum) + " + " + withSign(operands[1], true).within(Binding::Product), type,
         Binding::Sum};
   }
-  if (op.name == "pto.vbitcast" || op.name == "pto.pbitcast" || op.name == "pto.castptr" ||
-      op.name == "builtin.unrealized_conversion_cast") {
+  if (op.isBitcast() || op.name == "pto.castptr" || op.name == "builtin.unrealized_conversion_cast") {
     return cast(operands[0], type, op.location);
   }
   return std::nullopt;

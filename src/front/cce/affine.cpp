@@ -2,11 +2,6 @@
 
 namespace lanesmith::front::cce {
 
-Range Range::of(ir::Element type) {
-  const Wide count = Wide{1} << ir::bits(type);
-  return isSigned(type) ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
-}
-
 ir::Element signless(ir::Element type) { return *ir::parseElement("i" + std::to_string(ir::bits(type))); }
 
 ir::Element arithmeticType(ir::Element type) {

@@ -20,22 +20,6 @@ struct Atom {
 /// truncation are exact on the sum, and wrap-around costs an op only where a value is widened.
 using Affine = AffineForm<Atom>;
 
-__extension__ using Wide = __int128;
-
-/// A closed range of mathematical integers.
-struct Range {
-  Wide low = 0;
-  Wide high = 0;
-
-  /// All values of an integer type.
-  [[nodiscard]] static Range of(ir::Element type);
-  [[nodiscard]] bool within(const Range& outer) const { return outer.low <= low && high <= outer.high; }
-};
-
-/// Of the integer types of `Type`, where I1 is `bool`.
-[[nodiscard]] inline bool isSigned(ir::Element type) {
-  return type != ir::Element::I1 && !ir::isUnsigned(type);
-}
 /// The type that `arith` computes in: signless, and `index` for 64 bits.
 [[nodiscard]] ir::Element arithmeticType(ir::Element type);
 /// The signless type of the same width.

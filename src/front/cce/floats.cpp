@@ -43,7 +43,7 @@ Affine Floats::toInteger(ValueId value, Element to) {
   if (const std::optional<double> number = known(value)) {
     if (std::abs(*number) < 0x1p64) {
       const auto whole = static_cast<Wide>(*number);
-      if (Range{whole, whole}.within(Range::of(to))) return {static_cast<int64_t>(whole)};
+      if (Range{whole, whole}.within(ir::valuesOf(to))) return {static_cast<int64_t>(whole)};
     }
     throw Error(code_.location(), "this number does not fit the integer type that it is converted to");
   }

@@ -81,8 +81,8 @@ std::optional<TripCount> Lowering::tripCount(const Probe& found, std::span<const
                          wrap(counter.step.constant, signless(type))});
     }
     // `while (left > 0)`, where `plt` counts down.
-    const bool testsZero =
-        test.left.asAtom() && test.right == Affine{0} && Range::of(Element::U32).within(Range::of(test.type));
+    const bool testsZero = test.left.asAtom() && test.right == Affine{0} &&
+                           ir::valuesOf(Element::U32).within(ir::valuesOf(test.type));
     if (!testsZero || (test.op != Operator::Greater && test.op != Operator::NotEqual)) break;
     const Affine count = integers_.exact(counter.start, Element::U32) + Affine{counter.countdown - 1};
     const Affine trips = integers_.binary(Operator::Divide, count, {counter.countdown}, Element::S64);

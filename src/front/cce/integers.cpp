@@ -56,7 +56,7 @@ std::optional<bool> decide(Operator op, Range left, Range right) {
 
 Affine Integers::read(ValueId value, Element type, std::optional<Range> range) {
   const Atom atom{value, isSigned(type)};
-  if (range && range->within(Range::of(type))) ranges_.emplace(atom, *range);
+  if (range && range->within(ir::valuesOf(type))) ranges_.emplace(atom, *range);
   return Affine::atom(atom);
 }
 
@@ -118,7 +118,7 @@ Range Integers::range(const Affine& value, Element type) const {
     return {number, number};
   }
   const Range sum = range(value);
-  return sum.within(Range::of(type)) ? sum : Range::of(type);
+  return sum.within(ir::valuesOf(type)) ? sum : ir::valuesOf(type);
 }
 
 bool Integers::visible(const Affine& value, int depth) const {
@@ -128,7 +128,7 @@ bool Integers::visible(const Affine& value, int depth) const {
 
 Affine Integers::exact(const Affine& value, Element type) {
   if (const std::optional<int64_t> known = value.asConstant()) return {wrap(*known, type)};
-  if (range(value).within(Range::of(type))) return value;
+  if (range(value).within(ir::valuesOf(type))) return value;
   return read(emit(value, arithmeticType(type)), type);
 }
 
@@ -183,7 +183,7 @@ Affine Integers::binary(Operator op, const Affine& left, const Affine& right, El
     if (op == Operator::ShiftLeft) return left * static_cast<int64_t>(uint64_t{1} << static_cast<int>(b.low));
     if (left.terms.empty()) return fold(op, left.constant, right.constant, type);
     const Wide divisor = op == Operator::ShiftRight ? Wide{1} << b.low : divides ? b.low : 0;
-    if (divisor > 0 && divisor <= INT64_MAX && (divisor == 1 || range(left).within(Range::of(type)))) {
+    if (divisor > 0 && divisor <= INT64_MAX && (divisor == 1 || range(left).within(ir::valuesOf(type)))) {
       if (std::optional<Affine> quotient = left.over(static_cast<int64_t>(divisor))) {
         return op == Operator::Remainder ? Affine{} : *quotient;
       }

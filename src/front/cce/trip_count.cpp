@@ -54,7 +54,7 @@ class TripCounter {
   /// A counter whose step is a power of 2 only meets values that passed the test before.
   [[nodiscard]] bool mayEndSoonAfterWrapping() const {
     const bool repeats = std::has_single_bit(static_cast<uint64_t>(std::abs(counter_.step))) &&
-                         integers_.range(test_.left).within(Range::of(test_.type));
+                         integers_.range(test_.left).within(ir::valuesOf(test_.type));
     return ir::bits(counter_.type) < 32 && !repeats;
   }
 
@@ -97,7 +97,7 @@ class TripCounter {
   /// `farthest` is the extreme that the value can reach, where that is known.
   void requireFit(const Affine& start, int64_t change, Element type, std::optional<Wide> farthest) {
     const bool rises = change > 0;
-    const Wide edge = rises ? Range::of(type).high : Range::of(type).low;
+    const Wide edge = rises ? ir::valuesOf(type).high : ir::valuesOf(type).low;
     if (edge > kModerate || edge < -kModerate ||
         (farthest && (rises ? *farthest <= edge : *farthest >= edge)))
       return;
@@ -122,7 +122,7 @@ class TripCounter {
 
 std::optional<TripCount> countTrips(Integers& integers, const Comparison& test, const Counter& counter) {
   const Wide stride = Wide{counter.step} * test.left.terms.at(counter.placeholder);
-  if (stride == 0 || !Range{stride, stride}.within(Range::of(Element::S32))) return std::nullopt;
+  if (stride == 0 || !Range{stride, stride}.within(ir::valuesOf(Element::S32))) return std::nullopt;
   return TripCounter(integers, test, counter, static_cast<int64_t>(stride)).count();
 }
 

@@ -7,11 +7,10 @@
 
 #include "front/saved_text.h"
 #include "support/limits.h"
+#include "support/text.h"
 
 namespace lanesmith::front::mlir {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 bool isBanner(std::string_view line) {
   return (line.starts_with("// ---") || line.starts_with("// ***") || line.starts_with("***")) &&

@@ -94,12 +94,15 @@ Bits Assembler::pure(Step step, int width, std::initializer_list<Slot> inputs) {
   return bitsOf(entry->second);
 }
 
-Slot Assembler::whole(const Bits& bits) {
-  if (bits.count == 1) return bits.pieces[0];
-  Step step = listing(Code::Join, std::span(bits.pieces).first(bits.count));
-  step.out = allocate(bits.width);
+Slot Assembler::joined(std::span<const Slot> cells, int width) {
+  Step step = listing(Code::Join, cells);
+  step.out = allocate(width);
   tape_.steps.push_back(step);
   return step.out;
+}
+
+Slot Assembler::whole(const Bits& bits) {
+  return bits.count == 1 ? bits.pieces[0] : joined(std::span(bits.pieces).first(bits.count), bits.width);
 }
 
 void Assembler::split(const Bits& bits, int cellBits, std::vector<Slot>& cells) {
@@ -135,10 +138,7 @@ Bits Assembler::join(std::span<const Slot> cells) {
     std::ranges::copy(cells, bits.pieces.begin());
     return bits;
   }
-  Step step = listing(Code::Join, cells);
-  step.out = allocate(width);
-  tape_.steps.push_back(step);
-  return bitsOf(step.out);
+  return bitsOf(joined(cells, width));
 }
 
 bool Assembler::isBytewise(const Bits& a, const Bits& b) const {
@@ -170,8 +170,8 @@ Bits Assembler::binary(Kind kind, const Bits& a, const Bits& b) {
   }
   const Slot x = whole(a);
   const Slot y = whole(b);
-  const bool compares = kind == Kind::Eq || kind == Kind::Ult || kind == Kind::Slt;
-  return pure({Code::Binary, kind, 0, x, y}, compares ? 1 : a.width, {x, y});
+
+  return pure({Code::Binary, kind, 0, x, y}, isComparison(kind) ? 1 : a.width, {x, y});
 }
 
 Bits Assembler::complement(const Bits& a) {

@@ -83,6 +83,7 @@ class Assembler {
   [[nodiscard]] std::optional<term::Term> known(const Bits& bits) const;
   [[nodiscard]] bool isBytewise(const Bits& a, const Bits& b) const;
   Bits bytewise(const Bits& a, const Bits& b, const std::function<Bits(const Bits&, const Bits&)>& each);
+  Slot joined(std::span<const Slot> cells, int width);
   Step listing(Step::Code code, std::span<const Slot> inputs);
 
   Tape& tape_;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "support/limits.h"
+#include "support/text.h"
 
 namespace lanesmith::isa {
 namespace {
@@ -181,13 +181,10 @@ int64_t CodeParser::integer() {
   std::string_view digits = tokens_.peek().text;
   const bool hex = digits.starts_with("0x");
   digits.remove_prefix(hex ? 2 : 0);
-  uint64_t value = 0;
-  const auto [end, problem] =
-      std::from_chars(digits.data(), digits.data() + digits.size(), value, hex ? 16 : 10);
-  if (problem != std::errc() || end != digits.data() + digits.size())
-    tokens_.expected("an integer of 64 bits");
+  const auto value = parseNumber<uint64_t>(digits, hex ? 16 : 10);
+  if (!value) tokens_.expected("an integer of 64 bits");
   tokens_.accept(Token::Kind::Integer);
-  return static_cast<int64_t>(value);
+  return static_cast<int64_t>(*value);
 }
 
 void CodeParser::block(const std::function<void()>& line) {

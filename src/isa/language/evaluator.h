@@ -65,15 +65,4 @@ class Evaluator {
   int64_t work_ = 0;
 };
 
-/// Runs `action`, and puts an `Error` that has no location at `position`.
-template <typename Action>
-auto locating(const Position& position, const Action& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    if (error.where().file) throw;
-    throw Error(position.location(), error.message());
-  }
-}
-
 }  // namespace lanesmith::isa

@@ -11,11 +11,8 @@
 namespace lanesmith::isa {
 namespace {
 
-// In the order of their enumerations.
+// In the order of `numeric::Overflow`.
 constexpr auto kOverflows = std::to_array<std::string_view>({"NOSAT", "SAT", "SAT_KEEP_NAN", "OPEN"});
-constexpr auto kOperations =
-    std::to_array<std::string_view>({"add", "sub", "mul", "fma", "min", "max", "neg", "abs", "eq", "lt", "le",
-                                     "div", "exp", "expdif", "ln", "sqrt"});
 
 template <typename Enum>
 Enum named(std::span<const std::string_view> names, const Item& item) {
@@ -53,7 +50,7 @@ Item roundIntegral(Assembler& assembler, Arguments arguments) {
 }
 
 Item arithmetic(Assembler& assembler, Arguments arguments) {
-  const auto operation = named<numeric::Operation>(kOperations, arguments[0]);
+  const auto operation = named<numeric::Operation>(numeric::kOperationNames, arguments[0]);
   const ir::Element element = arguments[1].element();
   const auto& operands = arguments[2].list();
   if (std::ssize(operands) != numeric::arity(operation)) {

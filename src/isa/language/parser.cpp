@@ -11,10 +11,7 @@ namespace {
 
 using TypeKind = ir::Type::Kind;
 
-// In the order of their enumerations.
-constexpr auto kGrades = std::to_array<std::string_view>({"tested", "documented", "assumed", "open"});
-constexpr auto kPipes = std::to_array<std::string_view>(
-    {"PIPE_S", "PIPE_V", "PIPE_MTE1", "PIPE_MTE2", "PIPE_MTE3", "PIPE_M", "PIPE_FIX", "PIPE_ALL"});
+// In the order of `Clause::Sort`.
 constexpr auto kSorts = std::to_array<std::string_view>({"int", "text", "ints"});
 
 struct TypeWord {
@@ -217,11 +214,7 @@ class Parser {
       block.evidence = Fact{block.label, {}, grade, std::string(text("the source, in quotes"))};
     } else if (tokens_.accept("pipe")) {
       const std::string_view name = text("a pipe, in quotes");
-      try {
-        block.pipe = pipeNamed(name);
-      } catch (const Error& error) {
-        throw Error(position.location(), error.message());
-      }
+      block.pipe = locating(position, [&] { return pipeNamed(name); });
     } else {
       return false;
     }
@@ -285,13 +278,11 @@ std::vector<std::string_view> stringsOf(const Expression& expression) {
 
 void parseSpec(const NamedText& file, Declarations& into) { Parser(file, into).run(); }
 
-std::string_view spelling(Evidence evidence) { return kGrades[static_cast<size_t>(evidence)]; }
-
 Pipe pipeNamed(std::string_view name) {
-  const auto* found = std::ranges::find(kPipes, name);
-  if (found == kPipes.end())
-    throw Error(fmt::format("the pipes are {}, not {}", fmt::join(kPipes, ", "), name));
-  return static_cast<Pipe>(found - kPipes.begin());
+  const auto* found = std::ranges::find(kPipeNames, name);
+  if (found == kPipeNames.end())
+    throw Error(fmt::format("the pipes are {}, not {}", fmt::join(kPipeNames, ", "), name));
+  return static_cast<Pipe>(found - kPipeNames.begin());
 }
 
 }  // namespace lanesmith::isa

@@ -22,6 +22,17 @@ struct Position {
   [[nodiscard]] Location location() const { return Location::inFile(file->name, line, column); }
 };
 
+/// Runs `action`, and puts an `Error` that has no location at `position`.
+template <typename Action>
+auto locating(const Position& position, const Action& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    if (error.where().file) throw;
+    throw Error(position.location(), error.message());
+  }
+}
+
 using Name = uint32_t;
 
 /// Numbers each distinct name, from 0. The spellings must outlive it.
@@ -180,12 +191,6 @@ struct Declarations {
 
 /// Adds the declarations of `file`. Throws a located `Error`.
 void parseSpec(const NamedText& file, Declarations& into);
-
-/// The comment that ends on the line above `position`, as one line.
-[[nodiscard]] std::string commentAbove(const Position& position);
-
-/// The lines of the file from that of `position` to `lastLine`.
-[[nodiscard]] std::string_view linesFrom(const Position& position, int lastLine);
 
 /// Throws `Error` unless `name` is as VPTO spells a pipe.
 [[nodiscard]] Pipe pipeNamed(std::string_view name);

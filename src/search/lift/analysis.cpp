@@ -169,8 +169,9 @@ void Analysis::deriveResults(const ir::Op& op) {
     return;
   }
   // What else is affine is a pointer that an op moves, and the count that a mask leaves over.
-  if (!folds && !resultIs(isPointer) && !resultIs(isMask)) return;
-  const bool fromAddress = op.operands.size() == 1 && isScalar(typeOf(op.operands[0])) && resultIs(isPointer);
+  if (!folds && !resultIs(ir::isPointer) && !resultIs(ir::isMask)) return;
+  const bool fromAddress =
+      op.operands.size() == 1 && isScalar(typeOf(op.operands[0])) && resultIs(ir::isPointer);
   if (fromAddress && !std::ranges::all_of(form(op.operands[0]).terms, [&](const auto& term) {
         return loopCountedBy(term.first) != nullptr;
       })) {

@@ -30,20 +30,4 @@ struct Evaluation {
 /// Every term is `bits`. A pointer is into buffer 0.
 [[nodiscard]] isa::Value filled(const ir::Type& type, int64_t bits);
 
-[[nodiscard]] inline bool isVector(const ir::Type& type) {
-  return type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::LogicalVector);
-}
-[[nodiscard]] inline bool isMask(const ir::Type& type) {
-  return type.is(ir::Type::Kind::Mask) || type.is(ir::Type::Kind::LogicalMask);
-}
-[[nodiscard]] inline bool isData(const ir::Type& type) { return isVector(type) || isMask(type); }
-[[nodiscard]] inline bool isLogical(const ir::Type& type) {
-  return type.is(ir::Type::Kind::LogicalVector) || type.is(ir::Type::Kind::LogicalMask);
-}
-[[nodiscard]] inline bool isPointer(const ir::Type& type) { return type.is(ir::Type::Kind::Pointer); }
-[[nodiscard]] inline bool isScalar(const ir::Type& type) { return type.is(ir::Type::Kind::Scalar); }
-[[nodiscard]] inline bool isIntegerScalar(const ir::Type& type) {
-  return isScalar(type) && ir::isInteger(type.element);
-}
-
 }  // namespace lanesmith::lift

@@ -163,7 +163,7 @@ std::optional<isa::Form> implementation(const isa::Isa& isa, const isa::Form& lo
 }
 
 std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Language language) {
-  if (form.results.size() != 1 || !std::ranges::any_of(form.operands, isData)) return std::nullopt;
+  if (form.results.size() != 1 || !std::ranges::any_of(form.operands, ir::isData)) return std::nullopt;
   term::Pool pool(term::Pool::Mode::Prove);
   const std::vector<Term> lanes = probe(isa.bind(form, language), form, form, language, pool);
   const std::optional<std::vector<LaneOperand>> operands = dependences(form, lanes);

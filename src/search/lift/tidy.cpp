@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "prove/pressure.h"
+#include "ir/pressure.h"
 #include "search/lift/analysis.h"
 #include "search/lift/evaluate.h"
 
@@ -193,8 +193,8 @@ std::vector<const ir::Op*> madeBefore(const ir::Function& function, const ir::Op
 
 Pressure pressureOf(const ir::Function& function, const ir::Op& scope) {
   const ir::Function alone{.values = function.values, .body = scope.regions.front()};
-  return {prove::peakPressure(alone, ir::Type::Kind::Register).live,
-          prove::peakPressure(alone, ir::Type::Kind::Mask).live};
+  return {ir::peakPressure(alone, ir::Type::Kind::Register).live,
+          ir::peakPressure(alone, ir::Type::Kind::Mask).live};
 }
 
 void tidy(const isa::Isa& isa, ir::Function& function, ir::Op& scope, Hoist hoist) {

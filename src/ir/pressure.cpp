@@ -1,16 +1,16 @@
-#include "prove/pressure.h"
+#include "ir/pressure.h"
 
 #include <map>
 #include <numeric>
 #include <vector>
 
-namespace lanesmith::prove {
+namespace lanesmith::ir {
 namespace {
 
 /// Each op has two moments: it reads its operands, and then it writes its results.
 class Lifetimes {
  public:
-  Lifetimes(const ir::Function& function, ir::Type::Kind kind)
+  Lifetimes(const Function& function, Type::Kind kind)
       : function_(function), kind_(kind), owner_(function.values.size()) {
     std::iota(owner_.begin(), owner_.end(), 0);
     scan(function.body, nullptr);
@@ -37,27 +37,27 @@ class Lifetimes {
     size_t last = 0;
   };
 
-  void define(std::span<const ir::ValueId> values, const ir::Op* op) {
-    for (const ir::ValueId value : values) {
+  void define(std::span<const ValueId> values, const Op* op) {
+    for (const ValueId value : values) {
       if (function_.typeOf(value).is(kind_)) lives_[value] = {moments_.size(), moments_.size()};
     }
     moments_.push_back(op);
   }
 
-  void scan(const ir::Region& region, const ir::Op* parent) {
+  void scan(const Region& region, const Op* parent) {
     define(region.arguments, parent);
-    for (const ir::Op& op : region.ops) {
-      if (isBitcast(op)) {
+    for (const Op& op : region.ops) {
+      if (op.isBitcast()) {
         owner_[op.results.at(0)] = owner_[op.operands.at(0)];
         continue;
       }
-      for (const ir::ValueId operand : op.operands) {
+      for (const ValueId operand : op.operands) {
         if (const auto life = lives_.find(owner_[operand]); life != lives_.end())
           life->second.last = moments_.size();
       }
       moments_.push_back(&op);
       const size_t start = moments_.size();
-      for (const ir::Region& nested : op.regions) scan(nested, &op);
+      for (const Region& nested : op.regions) scan(nested, &op);
       // What a loop reads from outside must last through all its iterations.
       if (op.name == "scf.for" || op.name == "scf.while") {
         for (auto& [value, life] : lives_) {
@@ -68,19 +68,15 @@ class Lifetimes {
     }
   }
 
-  const ir::Function& function_;
-  ir::Type::Kind kind_;
-  std::vector<ir::ValueId> owner_;
-  std::vector<const ir::Op*> moments_;
-  std::map<ir::ValueId, Life> lives_;
+  const Function& function_;
+  Type::Kind kind_;
+  std::vector<ValueId> owner_;
+  std::vector<const Op*> moments_;
+  std::map<ValueId, Life> lives_;
 };
 
 }  // namespace
 
-bool isBitcast(const ir::Op& op) { return op.name == "pto.vbitcast" || op.name == "pto.pbitcast"; }
+Pressure peakPressure(const Function& function, Type::Kind kind) { return Lifetimes(function, kind).peak(); }
 
-Pressure peakPressure(const ir::Function& function, ir::Type::Kind kind) {
-  return Lifetimes(function, kind).peak();
-}
-
-}  // namespace lanesmith::prove
+}  // namespace lanesmith::ir
