@@ -84,7 +84,7 @@ def fate(mutant: Mutant, benches: list[Any]) -> str:
         lines[mutant.line - 1] = mutant.text
         (specs / mutant.file).write_text("\n".join(lines) + "\n")
         for bench in benches:
-            failure = bench.failure([BINARY, *bench.prepare(folder), "--specs", specs], folder)
+            failure = bench.failure(BINARY, folder, "--specs", specs)
             if failure is not None:
                 return "ill-formed" if failure.startswith(str(specs)) else "killed"
     return "survived"

@@ -58,6 +58,9 @@ class Snippet:
         path.write_text(f"{ALIASES}{head} {{\n{constants}{body}}}\n")
         return path
 
+    def write_pair(self, folder):
+        return self.write("source", folder), self.write("target", folder)
+
     def check(self, output):
         for text in self.keys.get("CHECK", []):
             assert text in output, output
@@ -65,8 +68,8 @@ class Snippet:
             assert text not in output, output
 
 
-def snippets(pattern):
-    """Test parameters for the cases of the files that match `pattern`."""
+def snippets(pattern, expecting=None):
+    """Test parameters for the cases of the files that match `pattern`: all, or those with one verdict."""
     found = []
     for path in sorted((Path(__file__).parent / "prove").glob(pattern)):
         for line in path.read_text().splitlines(keepends=True):
@@ -82,5 +85,6 @@ def snippets(pattern):
             elif line.strip() and not line.startswith("//"):
                 for lines in body:
                     lines.append(line)
+    found = [case for case in found if expecting in (None, case.values[0].get("EXPECT"))]
     assert found, f"no case matches {pattern}"
     return found

@@ -1,21 +1,24 @@
 """AscendNPU IR, as a logical source and as instructions."""
 
 import re
-import shutil
 import struct
-import subprocess
 
 import pytest
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    EXAMPLES,
+    ROOT,
+    cycles_of,
+    edit,
+    lanesmith,
+    lanesmith_json,
+    needs,
+    run,
+)
 
-EXAMPLES = ROOT / "examples" / "ascendnpu"
+TWINS = EXAMPLES / "ascendnpu"
 CASES = ROOT / "tests" / "front" / "cases" / "ascendnpu"
 KERNELS = ["f32-to-f16", "f32-to-fp8", "fp8-to-f32", "quantise"]
-
-
-def needs(tool):
-    return pytest.mark.skipif(shutil.which(tool) is None, reason=f"{tool} is not installed")
 
 
 def upstream(text):
@@ -25,7 +28,7 @@ def upstream(text):
 
 @pytest.mark.parametrize("name", KERNELS)
 def test_a_kernel_and_its_twin_are_equal_and_optimize_alike(name, tmp_path):
-    kernel, twin = EXAMPLES / f"{name}.mlir", EXAMPLES / f"{name}.pto"
+    kernel, twin = TWINS / f"{name}.mlir", TWINS / f"{name}.pto"
     lanesmith("verify", kernel, twin)
     cycles = [
         lanesmith_json("optimize", path, "-o", tmp_path / "out.pto")["after"]["cycles"]
@@ -37,12 +40,12 @@ def test_a_kernel_and_its_twin_are_equal_and_optimize_alike(name, tmp_path):
 @pytest.mark.parametrize("name", KERNELS)
 def test_a_kernel_goes_to_ave_and_back(name, tmp_path):
     ave, back = tmp_path / "ave.mlir", tmp_path / "back.pto"
-    report = lanesmith_json("optimize", EXAMPLES / f"{name}.mlir", "--emit", "ave", "-o", ave)
+    report = lanesmith_json("optimize", TWINS / f"{name}.mlir", "--emit", "ave", "-o", ave)
     assert "ave.hir.masked_store" in ave.read_text()
-    assert lanesmith_json("cost", ave)["cycles"] == report["after"]["cycles"]
+    assert cycles_of(ave) == report["after"]["cycles"]
     lanesmith("lint", ave)
     lanesmith("optimize", ave, "-o", back)
-    lanesmith("verify", EXAMPLES / f"{name}.pto", back)
+    lanesmith("verify", TWINS / f"{name}.pto", back)
 
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.mlir")), ids=lambda path: path.stem)
@@ -57,7 +60,7 @@ def test_a_case_has_its_verdict(path, tmp_path):
 
 def test_a_log_gives_its_last_dump_or_the_one_asked_for(tmp_path):
     right = (CASES / "merged.mlir").read_text().split("// -----\n")[1]
-    wrong = right.replace("part_odd", "part_even")
+    wrong = edit(right, "part_odd", "part_even")
     log = tmp_path / "log.txt"
     log.write_text(
         "".join(f"// -----// IR Dump After Pass (pass) //----- //\n{dump}" for dump in (right, wrong))
@@ -70,14 +73,8 @@ def test_a_log_gives_its_last_dump_or_the_one_asked_for(tmp_path):
 @needs("mlir-opt-19")
 @pytest.mark.parametrize("name", KERNELS)
 def test_mlir_accepts_the_examples(name):
-    text = upstream((EXAMPLES / f"{name}.mlir").read_text())
-    subprocess.run(
-        ["mlir-opt-19", "--allow-unregistered-dialect"],
-        input=text,
-        text=True,
-        check=True,
-        capture_output=True,
-    )
+    text = upstream((TWINS / f"{name}.mlir").read_text())
+    run("mlir-opt-19", "--allow-unregistered-dialect", input=text)
 
 
 HARNESS = """
@@ -109,22 +106,18 @@ TO_LLVM = """
 def test_the_cpu_runner_agrees_with_run(tmp_path):
     # Both signs, from f16's subnormals to past its largest value, and every fourth one a tie.
     words = [(i % 2 << 31) | (0x33000000 + i * 0xA800 & ~0x7FF) for i in range(8192)]
-    kernel = EXAMPLES / "f32-to-f16.mlir"
+    kernel = TWINS / "f32-to-f16.mlir"
     (tmp_path / "in").write_bytes(struct.pack("<8192I", *words))
     lanesmith("run", kernel, "--arg", f"in=@{tmp_path / 'in'}", "--save", f"out={tmp_path / 'out'}")
-
-    def piped(command, text):
-        return subprocess.run(command, input=text, text=True, check=True, capture_output=True).stdout
 
     program = upstream(kernel.read_text()) + HARNESS.format(
         values=", ".join(f"0x{word:08X}" for word in words)
     )
-    lowered = re.sub(r"round_mode = #hfusion\S*>", "", piped(["mlir-opt-19", *TO_LLVM.split()], program))
+    lowered = run("mlir-opt-19", *TO_LLVM.split(), input=program).stdout
+    lowered = re.sub(r"round_mode = #hfusion\S*>", "", lowered)
     library = "-shared-libs=/usr/lib/llvm-19/lib/libmlir_c_runner_utils.so.19.1"
-    printed = piped(["mlir-cpu-runner-19", "-entry-point-result=void", library], lowered)
-    assert list(map(int, printed.split())) == list(
-        struct.unpack_from("<8192H", (tmp_path / "out").read_bytes())
-    )
+    printed = run("mlir-cpu-runner-19", "-entry-point-result=void", library, input=lowered).stdout
+    assert tuple(map(int, printed.split())) == struct.unpack_from("<8192H", (tmp_path / "out").read_bytes())
 
 
 def test_a_dynamic_size_is_an_argument_until_it_is_written_back(tmp_path):

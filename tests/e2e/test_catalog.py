@@ -5,7 +5,11 @@ import json
 import pytest
 from catalog import CATALOG, PAGE, figures, ptoas_keys, shape
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    ROOT,
+    lanesmith,
+    lanesmith_json,
+)
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from support import BINARY, ROOT, lanesmith, lanesmith_json, shared_cases
+from support import (
+    BINARY,
+    CAST,
+    EXAMPLES,
+    VERDICT_EXITS,
+    lanesmith,
+    lanesmith_json,
+    run,
+    shared_cases,
+)
 
 CASES = Path(__file__).with_name("cce")
-EXAMPLE = ROOT / "examples" / "cce"
-EXIT_CODES = {"equivalent": 0, "different": 1, "fault": 1}
 
 
 def idioms():
@@ -35,7 +42,9 @@ def errors():
 def test_idiom(source, target, options, verdict, tmp_path):
     (tmp_path / "source.pto").write_text(source)
     (tmp_path / "target.cpp").write_text(target)
-    done = lanesmith("verify", "source.pto", "target.cpp", *options, cwd=tmp_path, expect=EXIT_CODES[verdict])
+    done = lanesmith(
+        "verify", "source.pto", "target.cpp", *options, cwd=tmp_path, expect=VERDICT_EXITS[verdict]
+    )
     assert done.stdout.startswith(verdict), done.stdout
     for text in re.findall(r"// CHECK: (.*)", target):
         assert text in done.stdout
@@ -72,12 +81,12 @@ def test_headers_are_found_beside_the_source_and_through_include_folders(tmp_pat
 
 def test_only_cce_needs_the_clang_module(tmp_path):
     alone = shutil.copy(BINARY, tmp_path)
-    lanesmith("cost", ROOT / "examples" / "cast-f32-fp8.pto", executable=alone)
-    assert "lanesmith_clang" in lanesmith("cost", EXAMPLE / "narrow.cpp", executable=alone, expect=2).stderr
+    run(alone, "cost", CAST)
+    assert "lanesmith_clang" in run(alone, "cost", EXAMPLES / "cce/narrow.cpp", expect=2).stderr
 
 
 @pytest.mark.parametrize("kernel", ["cast-f32-fp8.pto", "scale-cast.vmi.pto", "cce/narrow.cpp"])
 def test_emitted_code_is_proved_against_its_input(kernel, tmp_path):
-    lanesmith("optimize", ROOT / "examples" / kernel, "--emit", "cce", "-o", tmp_path / "fast.cpp")
+    lanesmith("optimize", EXAMPLES / kernel, "--emit", "cce", "-o", tmp_path / "fast.cpp")
     assert "__VEC_SCOPE__" in (tmp_path / "fast.cpp").read_text()
-    lanesmith("verify", ROOT / "examples" / kernel, tmp_path / "fast.cpp")
+    lanesmith("verify", EXAMPLES / kernel, tmp_path / "fast.cpp")

@@ -2,14 +2,17 @@
 
 import os
 import random
-import shutil
 import struct
 import subprocess
 
 import pytest
 from cpp_programs import Writer
 
-from support import lanesmith
+from support import (
+    lanesmith,
+    needs,
+    run,
+)
 
 FUNCTIONS = 60
 ROWS = 24
@@ -43,7 +46,7 @@ void kernel(__gm__ uint64_t* in, __gm__ uint64_t* out) {{
 """
 
 
-@pytest.mark.skipif(shutil.which("c++") is None, reason="needs a host compiler")
+@needs("c++")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_functions_agree_with_the_host_compiler(seed, tmp_path):
     functions = [Writer(seed * FUNCTIONS + n).function(f"f{n}") for n in range(FUNCTIONS)]
@@ -54,7 +57,7 @@ def test_random_functions_agree_with_the_host_compiler(seed, tmp_path):
     inputs = [value % 2**64 for value in random.Random(seed).choices(VALUES, k=3 * ROWS)]
     (tmp_path / "in.bin").write_bytes(struct.pack(f"<{len(inputs)}Q", *inputs))
 
-    subprocess.run(["c++", "-std=c++20", "-w", "-fwrapv", "host.cpp", "-o", "host"], cwd=tmp_path, check=True)
+    run("c++", "-std=c++20", "-w", "-fwrapv", "host.cpp", "-o", "host", cwd=tmp_path)
     with open(tmp_path / "in.bin", "rb") as rows:
         expected = list(struct.iter_unpack("<2Q", subprocess.check_output([tmp_path / "host"], stdin=rows)))
     assert sum(ended for _, ended in expected) > len(expected) / 4

@@ -1,13 +1,12 @@
 """examples/compiler-build against an installed lanesmith and real MLIR: what it prints is proved."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import BUILD, ROOT, lanesmith, lanesmith_json
+from support import BUILD, EXAMPLES, cycles_of, edit, lanesmith, run
 
-EXAMPLE = ROOT / "examples" / "compiler-build"
+EXAMPLE = EXAMPLES / "compiler-build"
 FP8 = (EXAMPLE / "cast-f32-fp8.mlir").read_text()
 F16 = (EXAMPLE / "cast-f32-f16.mlir").read_text()
 TRUSTING = "aligned-arguments distinct-arguments"
@@ -26,23 +25,12 @@ def example_opt():
         ["-S", EXAMPLE, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"],
         ["--build", build, "--parallel", "2"],
     ):
-        subprocess.run(["cmake", *command], check=True)
+        run("cmake", *command)
 
-    def run(kernel, *flags):
-        command = [build / "example-opt", "--allow-unregistered-dialect", *flags]
-        done = subprocess.run(command, input=kernel, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+    def transform(kernel, flag):
+        return run(build / "example-opt", "--allow-unregistered-dialect", flag, input=kernel).stdout
 
-    return run
-
-
-def edit(kernel, *changes):
-    """Makes each replacement of `old, new, old, new, ...` everywhere."""
-    for old, new in zip(changes[::2], changes[1::2], strict=True):
-        assert old in kernel, old
-        kernel = kernel.replace(old, new)
-    return kernel
+    return transform
 
 
 def before(kernel, marker, *lines):
@@ -71,16 +59,9 @@ def at_addresses(source, result):
 
 
 def with_tail(bound):
+    masked = edit(F16, "%at0, %all)", "%at0, %m0)", "%at1, %all)", "%at1, %m1)")
     return before(
-        edit(
-            F16,
-            f"%out: {OUT}",
-            f"%out: {OUT}, %n: i32",
-            "%at0, %all)",
-            "%at0, %m0)",
-            "%at1, %all)",
-            "%at1, %m1)",
-        ),
+        edit(masked, f"%out: {OUT}", f"%out: {OUT}, %n: i32"),
         "%x0 = ",
         f"%most = arith.constant {bound} : i32",
         "%count = arith.minui %n, %most : i32",
@@ -147,7 +128,7 @@ def test_a_match_is_rewritten_proved_and_faster(example_opt, tmp_path, case):
     target.write_text(example_opt(kernel, f"--lanesmith-rewrite={options}"))
     assert '"pto.vor"' in target.read_text()
     lanesmith("verify", source, target)
-    assert lanesmith_json("cost", target)["cycles"] < lanesmith_json("cost", source)["cycles"]
+    assert cycles_of(target) < cycles_of(source)
 
 
 @pytest.mark.parametrize("case", LEFT_ALONE)

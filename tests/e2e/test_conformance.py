@@ -1,12 +1,13 @@
-"""Upstream's test kernels, and `verify` on real and on deliberately broken lowerings."""
+"""Upstream's test kernels, against the bytes that upstream expects."""
 
 import struct
 
 import conformance
-import mutants
 import pytest
 
-from support import ROOT, shared_cases
+from support import (
+    shared_cases,
+)
 
 
 @pytest.mark.parametrize("kernel", shared_cases("conformance/*/*/*.pto"))
@@ -31,18 +32,3 @@ def test_the_runner_applies_tolerances(tolerance, expected, actual, passes):
     check = {"arg": 0, "dtype": "f32", "count": 1, "atol": 0, "rtol": 0, **tolerance}
     why = conformance.mismatch(check, struct.pack("<f", expected), struct.pack("<f", actual))
     assert (why is None) == passes
-
-
-def assert_mutants_are_refuted(source, target, count):
-    wrong = [trial for trial in mutants.campaign(source, target, count, seed=1) if trial.told_apart]
-    assert len(wrong) >= count // 2
-    assert [trial.description for trial in wrong if trial.verdict not in mutants.REFUTED] == []
-
-
-def test_mutants_of_the_example_are_refuted():
-    assert_mutants_are_refuted(ROOT / "examples/scale-cast.vmi.pto", ROOT / "examples/scale-cast.pto", 20)
-
-
-@pytest.mark.parametrize("target", shared_cases("chains/cast-f32-e4m3-256*/ptoas-merged.pto"))
-def test_mutants_of_a_lowering_are_refuted(target):
-    assert_mutants_are_refuted(target.with_name("logical.pto"), target, 8)

@@ -4,10 +4,16 @@ import json
 
 import pytest
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    CAST,
+    EXAMPLES,
+    ROOT,
+    edit,
+    lanesmith,
+    lanesmith_json,
+)
 
-CAST = ROOT / "examples/cast-f32-fp8.pto"
-MEASUREMENTS = ROOT / "examples/timing/measurements.json"
+MEASUREMENTS = EXAMPLES / "timing/measurements.json"
 TIMING = (ROOT / "specs/timing.json").read_text()
 VECTOR = "!pto.vreg<64xf32>"
 LOAD = f"%x = pto.vlds %p[%c0] : !pto.ptr<f32, ub> -> {VECTOR}"
@@ -26,6 +32,9 @@ def kernel(body, arguments=""):
 
 def scope(body):
     return f"pto.vecscope {{\n{body}\n}}\n"
+
+
+REPEATED_COPY = kernel(f"scf.for %i = %c0 to %n step %c1 {{\n{scope(COPY)}}}", ", %n: index")
 
 
 def cost(text, *options):
@@ -49,8 +58,8 @@ def test_the_packing_store_is_the_bottleneck_of_the_cast():
     ],
 )
 def test_a_store_is_costed_by_how_its_mask_was_made(mask, slow):
-    text = CAST.read_text().replace("scf.for", f"%bytes = {mask}\nscf.for")
-    text = text.replace("], %all", "], %bytes").replace("ub>, !pto.mask<b32>", "ub>, !pto.mask<b8>")
+    text = edit(CAST.read_text(), "scf.for", f"%bytes = {mask}\nscf.for")
+    text = edit(text, "], %all", "], %bytes", "ub>, !pto.mask<b32>", "ub>, !pto.mask<b8>")
     scenarios = cost(text)["scenarios"]
     assert scenarios["default"] == scenarios["pk4-always-slow" if slow else "pk4-never-slow"]
     assert scenarios["pk4-always-slow"] > scenarios["pk4-never-slow"]
@@ -64,7 +73,7 @@ def test_scopes_add_up():
 
 
 def test_a_run_time_length_is_given_or_noted():
-    text = kernel(f"scf.for %i = %c0 to %n step %c1 {{\n{scope(COPY)}}}", ", %n: index")
+    text = REPEATED_COPY
     assert cost(text, "--arg", "n=7")["cycles"] == cost(text, "--arg", "n=1..7")["cycles"] == 350
     assert cost(text, "--arg", "n=7")["notes"] == []
     assert "n = 8000" in cost(text)["notes"][0]
@@ -106,9 +115,7 @@ def test_a_measurement_names_the_closest_scenario():
 
 
 def test_measurements_carry_their_own_arguments(tmp_path):
-    (tmp_path / "k.pto").write_text(
-        kernel(f"scf.for %i = %c0 to %n step %c1 {{\n{scope(COPY)}}}", ", %n: index")
-    )
+    (tmp_path / "k.pto").write_text(REPEATED_COPY)
     points = [{"kernel": "k.pto", "cycles": 100, "args": [f"n={n}"]} for n in (1, 3)]
     (tmp_path / "m.json").write_text(json.dumps({"version": 1, "measurements": points}))
     answer = lanesmith_json("cost", "--measurements", tmp_path / "m.json")

@@ -8,7 +8,11 @@ import time
 
 import pytest
 
-from support import BINARY, ROOT, lanesmith, lanesmith_json
+from support import (
+    BINARY,
+    lanesmith,
+    lanesmith_json,
+)
 
 NARROW = {"from": "f32", "to": "f16", "rounding": ["R", "Z"], "saturation": "SAT"}
 FAMILIES = [
@@ -69,10 +73,10 @@ def test_four_merged_shards_are_one_plain_run(problems, plain, tmp_path, first):
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(problems, plain, tmp_path):
-    with subprocess.Popen([BINARY, "discover", problems, "--out", tmp_path, "--jobs", "1"]) as run:
-        while run.poll() is None and not any(tmp_path.glob(".cache/discover/*.entry")):
+    with subprocess.Popen([BINARY, "discover", problems, "--out", tmp_path, "--jobs", "1"]) as process:
+        while process.poll() is None and not any(tmp_path.glob(".cache/discover/*.entry")):
             time.sleep(0.001)
-        run.kill()
+        process.kill()
     assert discover(problems, tmp_path)["cached"] > 0
     assert table_in(tmp_path) == table_in(plain)
     fronts = "results/mine-fronts.json"
@@ -89,15 +93,13 @@ def test_only_damaged_entries_and_new_problems_are_solved_again(plain, tmp_path)
     assert summary["problems"] - summary["cached"] == 3
 
 
-def test_other_specs_give_another_lowering_despite_the_cache(tmp_path):
+def test_other_specs_give_another_lowering_despite_the_cache(edited_specs, tmp_path):
     problems = write_problems(
         tmp_path, [{"operation": "load", "types": "f32", "lanes": 128, "result": "d(2)"}]
     )
     discover(problems, tmp_path)
     assert "DINTLV_B32" in table_in(tmp_path)
-    specs = shutil.copytree(ROOT / "specs", tmp_path / "specs")
-    for spec in specs.rglob("*.spec"):
-        spec.write_text(spec.read_text().replace("DINTLV_B32", "RETIRED_B32"))
+    specs = edited_specs("**/*.spec", "DINTLV_B32", "RETIRED_B32")
     assert discover(problems, tmp_path, "--specs", specs)["cached"] == 0
     assert "DINTLV_B32" not in table_in(tmp_path)
     lanesmith("rules", "check", tmp_path / "rules", "--specs", specs)

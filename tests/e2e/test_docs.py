@@ -7,7 +7,11 @@ import subprocess
 
 import pytest
 
-from support import BUILD, ROOT
+from support import (
+    BUILD,
+    ROOT,
+    run,
+)
 
 BLOCK = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -28,20 +32,11 @@ def test_the_commands_run_and_begin_as_shown(page, tmp_path):
     for folder in ("examples", "search", "rules", "specs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     environment = {**os.environ, "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"}
+    options = {"cwd": tmp_path, "env": environment, "input": "", "stderr": subprocess.STDOUT}
     commands = [found for block in BLOCK.findall(page.read_text()) for found in COMMAND.findall(block)]
     assert commands, "a console block shows commands, each after '$ '"
     for command, shown in commands:
-        done = subprocess.run(
-            ["bash", "-c", command],
-            cwd=tmp_path,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=600,
-        )
         stated = re.search(r"# exit (\d+)$", command)
-        assert done.returncode == (int(stated[1]) if stated else 0), f"{command}\n{done.stdout}"
+        done = run("bash", "-c", command, expect=int(stated[1]) if stated else 0, **options)
         opening = shown.partition("\n")[0].partition("...")[0]
         assert shape(opening) in shape(done.stdout), f"{command}\n{done.stdout}"

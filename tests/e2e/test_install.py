@@ -1,25 +1,25 @@
 """`cmake --install` and the Debian package."""
 
-import shutil
-import subprocess
+import re
 
 import pytest
 
-from support import BUILD
-
-
-def run(*words, **options):
-    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, timeout=600, **options).stdout
+from support import (
+    BINARY,
+    BUILD,
+    needs,
+    run,
+)
 
 
 def check_prefix(prefix, folder):
     """The main job runs from `folder` with nothing but what is below `prefix`."""
     binary = prefix / "bin/lanesmith"
     kernel = prefix / "share/doc/lanesmith/examples/cast-f32-fp8.pto"
-    assert run(binary, "--version").startswith("lanesmith ")
+    assert run(binary, "--version").stdout.startswith("lanesmith ")
     run(binary, "optimize", kernel, "-o", "fast.pto", cwd=folder)
     assert (folder / "fast.pto").read_text() != kernel.read_text()
-    assert run(binary, "verify", kernel, "fast.pto", cwd=folder).startswith("equivalent")
+    assert run(binary, "verify", kernel, "fast.pto", cwd=folder).stdout.startswith("equivalent")
     assert (prefix / "share/man/man1/lanesmith.1").read_text().startswith(".TH LANESMITH 1")
     assert "_lanesmith" in (prefix / "share/bash-completion/completions/lanesmith").read_text()
 
@@ -29,17 +29,12 @@ def test_an_installation_can_be_moved(tmp_path):
     check_prefix((tmp_path / "first").rename(tmp_path / "moved here"), tmp_path)
 
 
-@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
+@needs("dpkg-shlibdeps")
 def test_the_package_holds_all_that_the_main_job_needs(tmp_path):
-    libraries = run("ldd", BUILD / "lanesmith")
-    if any(
-        not line.split("=> ")[1].startswith(("/lib", "/usr/lib"))
-        for line in libraries.splitlines()
-        if "=> " in line
-    ):
+    if re.search("=> (?!/lib|/usr/lib)", run("ldd", BINARY).stdout):
         pytest.skip("this build uses libraries that no Debian package provides")
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     (package,) = tmp_path.glob("lanesmith_*.deb")
-    assert "libz3" in run("dpkg-deb", "--field", package, "Depends")
+    assert "libz3" in run("dpkg-deb", "--field", package, "Depends").stdout
     run("dpkg-deb", "--extract", package, tmp_path / "root")
     check_prefix(tmp_path / "root/usr", tmp_path)

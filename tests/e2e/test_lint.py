@@ -5,7 +5,12 @@ import re
 import pytest
 from snippets import Snippet, snippets
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    CAST,
+    EXAMPLES,
+    lanesmith,
+    lanesmith_json,
+)
 
 
 @pytest.mark.parametrize("case", snippets("lint.cases"))
@@ -21,13 +26,9 @@ def test_register_pressure(live, checks, tmp_path):
     loads = [f"%x{i} = pto.vlds %in[%c{64 * i}] : !pf32 -> !f32\n" for i in range(live)]
     stores = [f"pto.vsts %x{i}, %out[%c{64 * i}], %all32 : !f32, !pf32, !b32\n" for i in range(live)]
     kernel = Snippet(bodies={"kernel": loads + stores}).write("kernel", tmp_path)
-    assert [
-        finding["check"] for finding in lanesmith_json("lint", kernel, expect=len(checks))["findings"]
-    ] == checks
+    findings = lanesmith_json("lint", kernel, expect=len(checks))["findings"]
+    assert [finding["check"] for finding in findings] == checks
 
 
 def test_several_files():
-    examples = ROOT / "examples"
-    assert (
-        "2 functions" in lanesmith("lint", examples / "cast-f32-fp8.pto", examples / "scale-cast.pto").stdout
-    )
+    assert "2 functions" in lanesmith("lint", CAST, EXAMPLES / "scale-cast.pto").stdout

@@ -3,16 +3,20 @@
 import os
 import pty
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import BINARY, ROOT, lanesmith, lanesmith_json, shared_cases
+from support import (
+    CAST,
+    EXAMPLES,
+    cycles_of,
+    lanesmith,
+    lanesmith_json,
+    shared_cases,
+)
 
 CASES = sorted(Path(__file__).with_name("optimize").glob("*.pto"))
-CAST = ROOT / "examples" / "cast-f32-fp8.pto"
 EXITS = {"faster": 0, "lowered": 0, "unchanged": 0, "fault": 1, "error": 2}
 
 
@@ -45,7 +49,7 @@ def test_case(case, tmp_path):
     assert all(piece in code_of(written) for piece in directives(source, "KEEPS"))
     assert not any(piece in code_of(written) for piece in directives(source, "ABSENT"))
     if expected == "faster":
-        assert lanesmith_json("cost", out)["cycles"] < lanesmith_json("cost", case)["cycles"]
+        assert cycles_of(out) < cycles_of(case)
 
 
 def test_the_answer_describes_the_kernel_that_was_written(tmp_path):
@@ -77,7 +81,7 @@ def test_its_own_output_is_left_alone():
 
 
 def test_a_logical_kernel_has_no_cost_before(tmp_path):
-    answer = lanesmith_json("optimize", ROOT / "examples" / "quantize-tail.pto", "-o", tmp_path / "out.pto")
+    answer = lanesmith_json("optimize", EXAMPLES / "quantize-tail.pto", "-o", tmp_path / "out.pto")
     assert answer["before"] is None
     assert answer["changed"]
 
@@ -90,7 +94,7 @@ def test_generic_form_reads_back(tmp_path):
 
 
 def test_a_batch_goes_on_past_a_bad_kernel(tmp_path):
-    broken = ROOT / "examples" / "missing.pto"
+    broken = EXAMPLES / "missing.pto"
     answer = lanesmith_json("optimize", broken, CAST, "--out-dir", tmp_path, expect=2)["kernels"]
     assert "error" in answer[str(broken)]
     assert [path.name for path in tmp_path.iterdir()] == [CAST.name]
@@ -102,12 +106,9 @@ def test_json_needs_an_output_file():
 
 
 def test_a_constraint_is_named(tmp_path):
-    kernel = ROOT / "examples" / "quantize-tail.pto"
-    out = tmp_path / "out.pto"
-    assert (
-        "proved only for --arg total=0..512"
-        in lanesmith("optimize", kernel, "--arg", "total=0..512", "-o", out).stderr
-    )
+    kernel = EXAMPLES / "quantize-tail.pto"
+    done = lanesmith("optimize", kernel, "--arg", "total=0..512", "-o", tmp_path / "out.pto")
+    assert "proved only for --arg total=0..512" in done.stderr
 
 
 def test_out_of_time_gives_the_input_back(tmp_path):
@@ -118,22 +119,13 @@ def test_out_of_time_gives_the_input_back(tmp_path):
 
 
 def test_progress_shows_only_on_a_terminal(tmp_path):
-    command = [BINARY, "optimize", CAST, "-o", tmp_path / "out.pto"]
-    assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+    command = ["optimize", CAST, "-o", tmp_path / "out.pto"]
+    assert lanesmith(*command).stderr == ""
     ours, theirs = pty.openpty()
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
+    lanesmith(*command, stderr=theirs)
     assert b"searching chain 1 of 1" in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
-
-
-def test_a_load_that_the_specs_lack_is_not_used(tmp_path):
-    specs = shutil.copytree(ROOT / "specs", tmp_path / "specs")
-    for spec in specs.rglob("*.spec"):
-        spec.write_text(spec.read_text().replace("DINTLV_B32", "WITHDRAWN"))
-    answer = lanesmith_json("optimize", CAST, "--specs", specs, "-o", tmp_path / "out.pto")
-    assert answer["after"]["cycles"] < answer["before"]["cycles"]
-    assert "DINTLV_B32" not in (tmp_path / "out.pto").read_text()
 
 
 PURE_CHAINS = [
@@ -146,15 +138,14 @@ PURE_CHAINS = [
 ]
 
 
-@pytest.mark.parametrize("name", PURE_CHAINS)
-def test_it_does_as_well_as_the_reported_rewrite(name, cases, tmp_path):
-    folder = cases / "reports" / name
+@pytest.mark.parametrize("folder", [case for name in PURE_CHAINS for case in shared_cases(f"reports/{name}")])
+def test_it_does_as_well_as_the_reported_rewrite(folder, tmp_path):
     answer = lanesmith_json("optimize", folder / "source.pto", "-o", tmp_path / "out.pto")
-    assert answer["after"]["cycles"] <= lanesmith_json("cost", folder / "target.pto")["cycles"]
+    assert answer["after"]["cycles"] <= cycles_of(folder / "target.pto")
 
 
 @pytest.mark.parametrize("folder", shared_cases("chains/*-f16-*256-tail"))
 def test_it_keeps_up_with_the_compiler(folder, tmp_path):
-    better = min(lanesmith_json("cost", kernel)["cycles"] for kernel in folder.glob("ptoas*.pto"))
+    better = min(map(cycles_of, folder.glob("ptoas*.pto")))
     answer = lanesmith_json("optimize", folder / "ptoas.pto", "-o", tmp_path / "out.pto")
     assert answer["after"]["cycles"] <= 1.02 * better

@@ -1,12 +1,15 @@
-"""Lane pictures, in the terminal and in the pages of `--report`."""
+"""The pages of `--report`."""
 
 import json
-import re
 from html.parser import HTMLParser
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    CAST,
+    edit,
+    lanesmith,
+    lanesmith_json,
+)
 
-CAST = ROOT / "examples/cast-f32-fp8.pto"
 MARKUP = "</pre><img src=x> & 'one' \"two\""
 
 
@@ -32,31 +35,6 @@ class Page(HTMLParser):
         return sum(tag == name for tag, _ in self.tags)
 
 
-def rows_of(text):
-    return {row["result"]: row["lanes"] for row in lanesmith_json("explain", "-", input=text)["rows"]}
-
-
-def test_explain_follows_each_element():
-    rows = rows_of(CAST.read_text())
-    assert rows["%x1"] == [f"in[{i}]" for i in range(64, 128)]
-    assert rows["%y1"] == [lane for i in range(64, 128) for lane in (f"in[{i}]", ".", ".", ".")]
-    assert rows["out[64..127]"] == rows["%x1"]
-
-
-def test_explain_shows_what_a_mask_leaves_out():
-    rows = rows_of(CAST.read_text().replace("PAT_ALL", "PAT_VL2"))
-    assert rows["out[0..63]"] == ["in[0]", "in[1]", *["-"] * 62]
-
-
-def test_explain_fits_a_terminal_or_draws_all_lanes():
-    short = lanesmith("explain", CAST).stdout
-    assert re.search(r"vcvt P0 +%y1 .* in +64 +\. +\. +\. +65 .* \.\.\. ", short)
-    assert max(map(len, short.splitlines())) <= 110
-    assert "\x1b" not in short
-    assert " 100 " not in short
-    assert " 100 " in lanesmith("explain", CAST, "--all-lanes").stdout
-
-
 def test_the_optimize_page_has_its_figures_and_keeps_text_as_text(tmp_path):
     kernel = tmp_path / "<b>.pto"
     kernel.write_text(f"// {MARKUP}\n{CAST.read_text()}")
@@ -71,7 +49,7 @@ def test_the_optimize_page_has_its_figures_and_keeps_text_as_text(tmp_path):
 
 def test_the_verify_page_marks_the_failing_lane(tmp_path):
     wrong = tmp_path / "wrong.pto"
-    wrong.write_text(CAST.read_text().replace("pto.vcvt %x2", "pto.vcvt %x3"))
+    wrong.write_text(edit(CAST.read_text(), "pto.vcvt %x2", "pto.vcvt %x3"))
     answer = lanesmith_json("verify", CAST, wrong, "--report", tmp_path / "r.html", expect=1)
     element = answer["counterexample"]["element"]
     page = Page(tmp_path / "r.html")
@@ -82,7 +60,7 @@ def test_the_verify_page_marks_the_failing_lane(tmp_path):
 def test_the_verify_page_draws_the_iteration_that_fails(tmp_path):
     wrong = tmp_path / "wrong.pto"
     late = "%last = arith.constant 7872 : index\n%from = arith.minsi %at3, %last : index\n"
-    wrong.write_text(CAST.read_text().replace("%x3 = pto.vlds %in[%at3]", late + "%x3 = pto.vlds %in[%from]"))
+    wrong.write_text(edit(CAST.read_text(), "%x3 = pto.vlds %in[%at3]", late + "%x3 = pto.vlds %in[%from]"))
     answer = lanesmith_json("verify", CAST, wrong, "--report", tmp_path / "r.html", expect=1)
     element = answer["counterexample"]["element"]
     assert Page(tmp_path / "r.html").marked == [str(element), str(element - 256)]

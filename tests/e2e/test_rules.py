@@ -3,12 +3,15 @@
 import copy
 import json
 import os
-import shutil
-import subprocess
 
 import pytest
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    ROOT,
+    lanesmith,
+    lanesmith_json,
+    run,
+)
 
 MERGE = "merge.b32-b16.x128"
 TAIL = "store.b16.x128.c-memory.prefix"
@@ -87,10 +90,9 @@ def test_tampering_is_caught(catalog, write, tampering):
     assert [finding["rule"] for finding in answer["findings"]] == [name]
 
 
-def test_a_merge_holds_only_while_the_specs_zero_the_other_parts(catalog, write, tmp_path):
-    spec = shutil.copytree(ROOT / "specs", tmp_path / "specs") / "vpto" / "convert.spec"
-    spec.write_text(spec.read_text().replace("let unwritten_parts = 0", "let unwritten_parts = unspecified"))
-    done = lanesmith("rules", "check", write(catalog[MERGE]), "--specs", tmp_path / "specs", expect=None)
+def test_a_merge_holds_only_while_the_specs_zero_the_other_parts(catalog, write, edited_specs):
+    specs = edited_specs("vpto/convert.spec", "unwritten_parts = 0", "unwritten_parts = unspecified")
+    done = lanesmith("rules", "check", write(catalog[MERGE]), "--specs", specs, expect=None)
     assert done.returncode in (1, 3) and MERGE in done.stdout
 
 
@@ -126,15 +128,14 @@ def test_the_header_stands_alone_and_keeps_a_name_as_text(catalog, write, tmp_pa
           if (constexpr const Rule* rule = find(key); kRules.size > 0) std::puts(rule->name.data());
         }""")
     flags = ["-std=c++17", "-Wall", "-Wextra", "-pedantic", "-Werror", "-Wno-nonnull"]
-    subprocess.run([os.environ.get("CXX", "c++"), *flags, "main.cpp"], cwd=tmp_path, check=True)
-    printed = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True, check=True).stdout
+    run(os.environ.get("CXX", "c++"), *flags, "main.cpp", cwd=tmp_path)
+    printed = run(tmp_path / "a.out").stdout
     assert printed.strip() == (HOSTILE + MAKES_ZEROS if names else "")
 
 
 def test_the_page_lists_the_instructions_and_keeps_a_name_as_text(catalog, write):
-    page = lanesmith(
-        "rules", "export", write({**catalog[MERGE], "name": HOSTILE}), "--format", "markdown"
-    ).stdout
+    table = write({**catalog[MERGE], "name": HOSTILE})
+    page = lanesmith("rules", "export", table, "--format", "markdown").stdout
     assert "part = ODD" in page and "PK_B32" in page
     assert "<script>" not in page and "[y](z)" not in page
 

@@ -5,9 +5,13 @@ import struct
 
 import pytest
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import (
+    EXAMPLES,
+    lanesmith,
+    lanesmith_json,
+)
 
-SCALE = (ROOT / "examples/scale-cast.vmi.pto", "--arg", "scale=2", "--arg", "count=6")
+SCALE = (EXAMPLES / "scale-cast.vmi.pto", "--arg", "scale=2", "--arg", "count=6")
 DOUBLED = struct.pack("<6e", 2, 4, 6, 8, 10, 12)
 
 # Each block copies the 32 bytes at the start of UB to its own place in GM.
@@ -37,13 +41,8 @@ func.func @registers(%x: !pto.vreg<64xi32>, %m: !pto.mask<b32>, %k: i32) -> (!pt
 
 def npy(data, descr="<f4", shape=(6,), fortran_order=False, version=1):
     header = repr({"descr": descr, "fortran_order": fortran_order, "shape": shape}).encode() + b"\n"
-    return (
-        b"\x93NUMPY"
-        + bytes([version, 0])
-        + len(header).to_bytes(2 * min(version, 2), "little")
-        + header
-        + data
-    )
+    length = len(header).to_bytes(2 * min(version, 2), "little")
+    return b"\x93NUMPY" + bytes([version, 0]) + length + header + data
 
 
 def read_npy(path):
@@ -124,16 +123,7 @@ def test_a_bad_argument_is_refused(options, message):
 
 
 def test_registers_go_in_and_come_out(tmp_path):
-    options = (
-        "--arg",
-        "x=[1,2,3]",
-        "--arg",
-        "%m=[1,0,0,0,0,0,0,0,1]",
-        "--arg",
-        "k=-5",
-        "--save",
-        "result0=y",
-    )
+    options = ("--arg=x=[1,2,3]", "--arg=%m=[1,0,0,0,0,0,0,0,1]", "--arg=k=-5", "--save=result0=y")
     vector, scalar = lanesmith_json("run", "-", *options, input=REGISTERS, cwd=tmp_path)["outputs"]
     assert vector["values"] == ["-4", "0", "-2"] + ["0"] * 61
     assert scalar["values"] == ["-5"]

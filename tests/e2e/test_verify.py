@@ -1,16 +1,20 @@
 """`lanesmith verify`: verdicts, witnesses and exported queries."""
 
 import json
-import shutil
-import subprocess
 
 import pytest
 from snippets import snippets
 
-from support import ROOT, lanesmith, lanesmith_json, shared_cases
-
-EXITS = {"equivalent": 0, "different": 1, "fault": 1, "unknown": 3}
-EXAMPLES = ROOT / "examples"
+from support import (
+    CAST,
+    EXAMPLES,
+    VERDICT_EXITS,
+    lanesmith,
+    lanesmith_json,
+    needs,
+    run,
+    shared_cases,
+)
 
 
 def outputs_of(kernel, options, wanted):
@@ -19,49 +23,35 @@ def outputs_of(kernel, options, wanted):
 
 @pytest.mark.parametrize("case", snippets("verify-*.cases"))
 def test_verdict(case, tmp_path):
-    source, target = case.write("source", tmp_path), case.write("target", tmp_path)
+    source, target = case.write_pair(tmp_path)
     expected = case.get("EXPECT")
     witness = tmp_path / "witness"
-    done = lanesmith("verify", source, target, *case.options, "--witness", witness, expect=EXITS[expected])
+    done = lanesmith(
+        "verify", source, target, *case.options, "--witness", witness, expect=VERDICT_EXITS[expected]
+    )
     assert done.stdout.startswith(expected), done.stdout
     case.check(done.stdout)
-    assert witness.exists() == (EXITS[expected] == 1)
+    assert witness.exists() == (VERDICT_EXITS[expected] == 1)
 
 
-@pytest.mark.parametrize(
-    "case", [c for c in snippets("verify-lengths.cases") if c.values[0].get("EXPECT") == "different"]
-)
+@pytest.mark.parametrize("case", snippets("verify-lengths.cases", expecting="different"))
 def test_run_replays_the_witness(case, tmp_path):
-    source, target = case.write("source", tmp_path), case.write("target", tmp_path)
-    found = lanesmith_json("verify", source, target, *case.options, "--witness", tmp_path, expect=1)[
-        "counterexample"
-    ]
+    pair = case.write_pair(tmp_path)
+    found = lanesmith_json("verify", *pair, *case.options, "--witness", tmp_path, expect=1)["counterexample"]
     options = json.loads((tmp_path / "witness.json").read_text())["run"]
     element = slice(found["element"], found["element"] + 1)
-    ours, theirs = (outputs_of(kernel, options, found["argument"])[element] for kernel in (source, target))
+    ours, theirs = (outputs_of(kernel, options, found["argument"])[element] for kernel in pair)
     assert ours != theirs
 
 
-@pytest.mark.skipif(not shutil.which("cvc5"), reason="cvc5 is not installed")
-@pytest.mark.parametrize(
-    "case", [c for c in snippets("verify-values.cases") if c.values[0].get("EXPECT") == "equivalent"]
-)
+@needs("cvc5")
+@pytest.mark.parametrize("case", snippets("verify-values.cases", expecting="equivalent"))
 def test_cvc5_confirms_the_queries(case, tmp_path):
-    folder = tmp_path / "queries"
-    lanesmith(
-        "verify",
-        case.write("source", tmp_path),
-        case.write("target", tmp_path),
-        *case.options,
-        "--emit-smt",
-        folder,
-    )
-    queries = sorted(folder.glob("*.smt2"))
+    lanesmith("verify", *case.write_pair(tmp_path), *case.options, "--emit-smt", tmp_path / "queries")
+    queries = sorted(tmp_path.glob("queries/*.smt2"))
     assert queries
     for query in queries:
-        assert (
-            subprocess.run(["cvc5", query], capture_output=True, text=True, timeout=300).stdout == "unsat\n"
-        )
+        assert run("cvc5", query).stdout == "unsat\n"
 
 
 def test_json_names_the_domain_and_the_assumptions():
@@ -72,7 +62,7 @@ def test_json_names_the_domain_and_the_assumptions():
 
 
 def test_signatures_that_do_not_pair_are_an_error():
-    done = lanesmith("verify", EXAMPLES / "cast-f32-fp8.pto", EXAMPLES / "scale-cast.pto", expect=2)
+    done = lanesmith("verify", CAST, EXAMPLES / "scale-cast.pto", expect=2)
     assert "scale-cast.pto:" in done.stderr and "pair" in done.stderr
 
 
@@ -81,7 +71,7 @@ def test_public_reports(folder):
     case = json.loads((folder / "case.json").read_text())
     options = [word for argument in case.get("args", []) for word in ("--arg", argument)]
     answer = lanesmith_json(
-        "verify", folder / "source.pto", folder / "target.pto", *options, expect=EXITS[case["expect"]]
+        "verify", folder / "source.pto", folder / "target.pto", *options, expect=VERDICT_EXITS[case["expect"]]
     )
     assert answer["verdict"] == case["expect"]
 
@@ -92,12 +82,11 @@ def test_compiler_lowerings_are_proved_and_clean(lowering):
     assert lanesmith_json("lint", lowering)["errors"] == 0
 
 
-def test_the_cast_report(cases):
-    casts = cases / "casts"
+@pytest.mark.parametrize("casts", shared_cases("casts"))
+def test_the_cast_report(casts):
     for name in ("f32-to-fp8", "f32-to-f16"):
         lanesmith("verify", casts / f"{name}.pto", casts / f"{name}-merged.pto")
-    found = lanesmith_json("verify", casts / "f32-to-fp8.pto", casts / "f32-to-fp8-wrong.pto", expect=1)[
-        "counterexample"
-    ]
+    answer = lanesmith_json("verify", casts / "f32-to-fp8.pto", casts / "f32-to-fp8-wrong.pto", expect=1)
+    found = answer["counterexample"]
     assert (found["argument"], found["element"]) == (0, 2)
     assert "252 of every 256 elements differ" in found["message"]

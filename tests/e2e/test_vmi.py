@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from support import lanesmith, lanesmith_json
+from support import (
+    lanesmith,
+    lanesmith_json,
+)
 
 LINES = Path(__file__).with_name("vmi.cases").read_text().splitlines()
 CASES = [line for line in LINES if line and not line.startswith("#")]

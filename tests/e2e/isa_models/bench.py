@@ -158,8 +158,9 @@ class Bench:
             command += ["--arg", f"{position}=@{position}.in"]
         return command + [word for i in range(len(returned)) for word in ("--save", f"result{i}={i}.out")]
 
-    def failure(self, command, folder):
-        """Runs `command` in `folder`. Returns how it departs from the model, or None."""
+    def failure(self, binary, folder, *options):
+        """Runs the kernel in `folder`. Returns how it departs from the model, or None."""
+        command = [binary, *self.prepare(folder), *options]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600, check=False)
         if done.returncode != 0:
             return done.stderr or f"exit {done.returncode}"

@@ -74,6 +74,10 @@ def scalars(b):
     )
 
 
+def words(b, *values):
+    return [b.scalar("i64", value) for value in values]
+
+
 def bursts(*loops):
     """The source and destination offsets under `loops`, each a count and two strides."""
     for trips in itertools.product(*(range(count) for count, _, _ in loops)):
@@ -84,41 +88,36 @@ def bursts(*loops):
 
 @model
 def transfers_in(b):
-    def words(*values):
-        return [b.scalar("i64", value) for value in values]
-
     gm, loops = b.global_memory, [(3, 50, 64), (2, 300, 256), (2, 1000, 512)]
-    columns = words(*(loop[k] for k in range(3) for loop in loops[1:]))
+    columns = words(b, *(loop[k] for k in range(3) for loop in loops[1:]))
     to = b.pointer("si16", 2048)
-    operands = [gm, to, *words(0, 20, *loops[0]), *columns, b.scalar("i16", 0x0102), *words(3, 5)]
+    operands = [gm, to, *words(b, 0, 20, *loops[0]), *columns, b.scalar("i16", 0x0102), *words(b, 3, 5)]
     b.op("pto.mte_gm_ub", operands, operandSegmentSizes=[1] * 7 + [2, 2, 2, 1, 1, 1])
     for source, target in bursts(*loops):
         b.write(to.data + target, b"\2\1" * 3 + b.gm[source : source + 20] + b"\2\1" * 19)
 
-    b.op("pto.set_loop1_stride_outtoub", words(*loops[1][1:]))
-    b.op("pto.set_loop2_stride_outtoub", words(*loops[2][1:]))
-    b.op("pto.set_loop_size_outtoub", words(3, 2))
+    b.op("pto.set_loop1_stride_outtoub", words(b, *loops[1][1:]))
+    b.op("pto.set_loop2_stride_outtoub", words(b, *loops[2][1:]))
+    b.op("pto.set_loop_size_outtoub", words(b, 3, 2))
     b.op("pto.set_mov_pad_val", [b.scalar("i8", 7)])
     for padded in (0, 1):
         to = b.pointer("ui8", 2048)
         b.op(
-            "pto.copy_gm_to_ubuf", [gm, to, *words(0, 3, 20, 0, 0), b.scalar("i1", padded), *words(0, 50, 64)]
+            "pto.copy_gm_to_ubuf",
+            [gm, to, *words(b, 0, 3, 20, 0, 0), b.scalar("i1", padded), *words(b, 0, 50, 64)],
         )
         for source, target in bursts(*loops[:2], (3, *loops[2][1:])):
             b.write(to.data + target, b.gm[source : source + 20] + b"\7" * 12 * padded)
 
     for name, stream in {"mte_ub_ub": [], "copy_ubuf_to_ubuf": [0]}.items():
         start, to = b.pointer("f32"), b.pointer("f32")
-        b.op(f"pto.{name}", [start, to, *words(*stream, 3, 2, 1, 4)])
+        b.op(f"pto.{name}", [start, to, *words(b, *stream, 3, 2, 1, 4)])
         for source, target in bursts((3, 96, 192)):
             b.write(to.data + target, b.read(start.data + source, 64))
 
 
 @model
 def transfers_out(b):
-    def words(*values):
-        return [b.scalar("i64", value) for value in values]
-
     def transfer(offset, loops, combine=lambda old, new: new):
         """Notes the effect of a transfer, and returns its two pointers."""
         start = b.pointer("si16")
@@ -131,17 +130,18 @@ def transfers_out(b):
         return [start, b.op("pto.addptr", [b.global_memory, b.scalar("index", offset)], b.global_memory.type)]
 
     loops = [(3, 32, 22), (2, 128, 100), (3, 256, 250)]
-    columns = words(*(loop[k] for k in range(3) for loop in loops[1:]))
-    operands = [*transfer(0, loops), *words(20, *loops[0]), *columns]
+    columns = words(b, *(loop[k] for k in range(3) for loop in loops[1:]))
+    operands = [*transfer(0, loops), *words(b, 20, *loops[0]), *columns]
     b.op("pto.mte_ub_gm", operands, operandSegmentSizes=[1] * 6 + [0, 2, 2, 2])
     for offset, (name, combine) in enumerate({"add": operator.add, "max": max, "min": min}.items(), 10):
         b.op(f"pto.set_atomic_{name}", [])
         b.op("pto.set_atomic_s16", [])
         b.op(
-            "pto.copy_ubuf_to_gm", [*transfer(100 * offset, loops[:1], combine), *words(0, 3, 20, 0, 22, 32)]
+            "pto.copy_ubuf_to_gm",
+            [*transfer(100 * offset, loops[:1], combine), *words(b, 0, 3, 20, 0, 22, 32)],
         )
     b.op("pto.set_atomic_none", [])
-    b.op("pto.set_loop1_stride_ubtoout", words(*loops[1][1:]))
-    b.op("pto.set_loop2_stride_ubtoout", words(*loops[2][1:]))
-    b.op("pto.set_loop_size_ubtoout", words(3, 2))
-    b.op("pto.copy_ubuf_to_gm", [*transfer(2000, loops), *words(0, 3, 20, 0, 22, 32)])
+    b.op("pto.set_loop1_stride_ubtoout", words(b, *loops[1][1:]))
+    b.op("pto.set_loop2_stride_ubtoout", words(b, *loops[2][1:]))
+    b.op("pto.set_loop_size_ubtoout", words(b, 3, 2))
+    b.op("pto.copy_ubuf_to_gm", [*transfer(2000, loops), *words(b, 0, 3, 20, 0, 22, 32)])
