@@ -5,16 +5,15 @@ import json
 import os
 import platform
 import re
-import resource
-import subprocess
-import time
 from collections.abc import Sequence
 from typing import Any
 
-from corpus import BINARY, ROOT
+from corpus import ROOT
+from stopwatch import Timed, timed
 
 CATALOG = ROOT / "rules" / "catalog.json"
 PAGE = ROOT / "docs" / "rules.md"
+THREADS = 2
 LANES = (64, 128, 256, 512)
 
 # The dense rows of PTOAS 0.60's VMILayoutSupport.cpp with elements of up to 32 bits. Each holds both ways.
@@ -86,34 +85,25 @@ def figures(table: dict[str, Any], census: dict[str, int]) -> dict[str, str]:
     return {name: f"| {name} | {count:,} |" for name, count in counts.items()}
 
 
-def timed(*args: object) -> tuple[dict[str, Any], dict[str, float]]:
-    """The answer of one command on two threads, and the time that it took."""
-
-    def cpu() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    wall_before, cpu_before = time.monotonic(), cpu()
-    printed = subprocess.check_output([str(BINARY), *map(str, args), "--jobs", "2", "--json"])
-    seconds = {"wall": time.monotonic() - wall_before, "cpu": cpu() - cpu_before}
-    return json.loads(printed), {name: round(value, 1) for name, value in seconds.items()}
+def seconds(run: Timed) -> dict[str, float]:
+    return {"wall": round(run.seconds, 1), "cpu": round(run.cpu_seconds, 1)}
 
 
 def main() -> None:
-    _, discover = timed("discover", "--out", ROOT, "--no-cache")
-    census, check = timed("rules", "check", CATALOG)
+    discover = timed("discover", "--out", ROOT, "--no-cache", "--jobs", THREADS)
+    check = timed("rules", "check", CATALOG, "--json", "--jobs", THREADS)
     page = PAGE.read_text()
-    for name, row in figures(json.loads(CATALOG.read_text()), census).items():
+    for name, row in figures(json.loads(CATALOG.read_text()), json.loads(check.output)).items():
         page = re.sub(rf"^\| {re.escape(name)} \|.*", row, page, flags=re.MULTILINE)
         print(row)
     PAGE.write_text(page)
     times = {
         "version": 1,
         "machine": platform.machine(),
-        "threads": 2,
+        "threads": THREADS,
         "load_average": round(os.getloadavg()[0], 1),
-        "discover_seconds": discover,
-        "check_seconds": check,
+        "discover_seconds": seconds(discover),
+        "check_seconds": seconds(check),
     }
     (ROOT / "results" / "catalog-times.json").write_text(json.dumps(times, indent=1) + "\n")
     print(times)

@@ -4,15 +4,14 @@
 import json
 import os
 import statistics
-import subprocess
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from chain_chart import chart
-from corpus import BINARY, command_line, lanesmith, publish, select
+from corpus import command_line, lanesmith, publish, select
+from stopwatch import Timed, timed
 
 INPUTS = ("logical", "ptoas")
 Cycles = dict[str, int]
@@ -22,9 +21,7 @@ Cycles = dict[str, int]
 class Run:
     answer: dict[str, Any]
     kernel: bytes
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
+    process: Timed
 
 
 @dataclass
@@ -50,28 +47,19 @@ class Chain:
 
 def optimize(kernel: Path, threads: int) -> Run:
     """One whole process, alone on the machine. The output must be proved and pass `lint`."""
-    with tempfile.TemporaryDirectory() as scratch, Path(scratch, "answer").open("w+") as answer:
+    with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, "out.pto")
-        command = [str(BINARY), "optimize", str(kernel), "-o", str(out), "--json", "--jobs", str(threads)]
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=answer) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-        if status != 0 or (threads == 1 and lanesmith("lint", out).returncode != 0):
-            raise SystemExit(f"{kernel} did not optimize to a clean, proved kernel")
-        answer.seek(0)
-        cpu_seconds = usage.ru_utime + usage.ru_stime
-        return Run(json.load(answer), out.read_bytes(), seconds, cpu_seconds, usage.ru_maxrss / 1024)
+        process = timed("optimize", kernel, "-o", out, "--json", "--jobs", threads)
+        if threads == 1 and lanesmith("lint", out).returncode != 0:
+            raise SystemExit(f"{kernel} did not optimize to a clean kernel")
+        return Run(json.loads(process.output), out.read_bytes(), process)
 
 
 def whole_suite(folders: list[Path], threads: int) -> float:
     """The seconds that one process takes for all the kernels."""
-    kernels = [str(folder / f"{source}.pto") for folder in folders for source in INPUTS]
+    kernels = [folder / f"{source}.pto" for folder in folders for source in INPUTS]
     with tempfile.TemporaryDirectory() as scratch:
-        command = [str(BINARY), "optimize", *kernels, "--out-dir", scratch, "--jobs", str(threads)]
-        start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        return round(time.perf_counter() - start, 2)
+        return round(timed("optimize", *kernels, "--out-dir", scratch, "--jobs", threads).seconds, 2)
 
 
 def cycles_of(kernel: Path) -> Cycles:
@@ -107,7 +95,7 @@ def speed_ups(chains: list[Chain], source: str) -> dict[str, object]:
 
 
 def resources(chains: list[Chain], threads: int) -> dict[str, float]:
-    runs = [chain.runs[source, threads] for chain in chains for source in INPUTS]
+    runs = [chain.runs[source, threads].process for chain in chains for source in INPUTS]
     return {
         "median_seconds": round(statistics.median(run.seconds for run in runs), 3),
         "most_seconds": round(max(run.seconds for run in runs), 3),

@@ -45,9 +45,13 @@ def command_line(description: str | None, result: str) -> argparse.ArgumentParse
     return parser
 
 
+def is_chosen(options: argparse.Namespace, path: Path) -> bool:
+    return not options.only or any(word in str(path) for word in options.only)
+
+
 def select(options: argparse.Namespace, pattern: str) -> list[Path]:
     paths = sorted(options.cases.glob(pattern))
-    chosen = [path for path in paths if not options.only or any(word in str(path) for word in options.only)]
+    chosen = [path for path in paths if is_chosen(options, path)]
     if not chosen:
         raise SystemExit(f"no case matches {options.cases / pattern}")
     return chosen

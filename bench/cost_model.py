@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Compares predicted with published cycles, cross-validates the fit, and times `cost`."""
 
-import resource
 import statistics
 import tempfile
 
 from corpus import ROOT, lanesmith
+from stopwatch import processor, timed
 
 RUNS = 31
 REPORT = """# Accuracy and speed of the cost model
@@ -30,22 +30,7 @@ CPU time of the whole process, as the median of {runs} runs on one core of {proc
 
 
 def milliseconds(*args: object) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    samples = []
-    for _ in range(RUNS):
-        before = spent()
-        lanesmith(*args).check_returncode()
-        samples.append(spent() - before)
-    return 1000 * statistics.median(samples)
-
-
-def processor() -> str:
-    with open("/proc/cpuinfo") as lines:
-        names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-        return next(names, "an unnamed processor")
+    return 1000 * statistics.median(timed(*args, "--jobs", 1).cpu_seconds for _ in range(RUNS))
 
 
 def main() -> None:
@@ -63,7 +48,6 @@ def main() -> None:
         idle=milliseconds("--version"),
     )
     print(report, end="")
-    (ROOT / "results").mkdir(exist_ok=True)
     (ROOT / "results/cost-model.md").write_text(report)
 
 

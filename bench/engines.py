@@ -1,30 +1,23 @@
 #!/usr/bin/env python3
 """Times the prover and the search beside their plain alternatives, in one run."""
 
+import argparse
 import os
-import platform
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from corpus import BINARY, ROOT, command_line
+from corpus import BINARY, CASES, ROOT, lanesmith
+from stopwatch import processor, timed
 
 REPEATS = 5
 
 
 def measure(*args: object, expect: int = 0) -> tuple[float, float]:
     """The median wall seconds and the peak megabytes of a whole process."""
-    seconds = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        process = subprocess.Popen([str(BINARY), *map(str, args)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - start)
-        if os.waitstatus_to_exitcode(status) != expect:
-            raise SystemExit(f"unexpected outcome of lanesmith {' '.join(map(str, args))}")
-    return statistics.median(seconds), usage.ru_maxrss / 1024
+    runs = [timed(*args, expect=expect) for _ in range(REPEATS)]
+    return statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
 
 
 def row(name: str, figures: tuple[float, float]) -> str:
@@ -46,12 +39,8 @@ def reference_rows(cases: Path) -> list[str]:
         for path in sorted(cases.glob("chains/*/ptoas*.pto"))
     ]
     times, sizes = zip(*chains, strict=True)
-    rows.append(
-        row(
-            f"{len(chains)} PTOAS lowerings against their VMI: median",
-            (statistics.median(times), statistics.median(sizes)),
-        )
-    )
+    medians = statistics.median(times), statistics.median(sizes)
+    rows.append(row(f"{len(chains)} PTOAS lowerings against their VMI: median", medians))
     rows.append(row("The same: worst", (max(times), max(sizes))))
     return rows
 
@@ -64,25 +53,24 @@ def scaling_rows() -> list[str]:
         source, target = Path(folder, "source.pto"), Path(folder, "target.pto")
         for count in (20, 200, 204):
             source.write_text(text.replace("8192", str(count * 256)))
-            subprocess.run([BINARY, "optimize", source, "-o", target], check=True, capture_output=True)
+            lanesmith("optimize", source, "-o", target).check_returncode()
             rows.append(row(f"The fp8 cast, {count} rows of 256", measure("verify", source, target)))
     return rows
 
 
-def processor() -> str:
-    names = [line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name")]
-    return f"{len(names)} cores of {names[0].partition(': ')[2]}" if names else platform.machine()
-
-
 def main() -> None:
-    options = command_line(__doc__, "prover.md").parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=Path, default=CASES)
+    parser.add_argument("--out", type=Path, default=ROOT / "results" / "prover.md")
+    options = parser.parse_args()
     tools = BINARY.parent / "bench"
     rows = (reference_rows(options.cases) if options.cases.is_dir() else []) + scaling_rows()
     beside = subprocess.run([tools / "prover_bench"], check=True, capture_output=True, text=True).stdout
     table = "\n".join(rows)
     page = f"""# The prover's speed
 
-Written by `bench/engines.py`, on {processor()}. The same run writes [search.md](search.md).
+Written by `bench/engines.py`, on {os.cpu_count()} cores of {processor()}.
+The same run writes [search.md](search.md).
 
 ## Whole processes
 
@@ -102,7 +90,7 @@ and a time limit.
     options.out.parent.mkdir(parents=True, exist_ok=True)
     options.out.write_text(page)
     print(page)
-    subprocess.run([tools / "search_bench", options.out.with_name("search.md"), "5"], check=True)
+    subprocess.run([tools / "search_bench", options.out.with_name("search.md")], check=True)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from corpus import BINARY, ROOT, in_parallel, lanesmith, publish
+from corpus import BINARY, ROOT, in_parallel, is_chosen, lanesmith, publish
 
 SUBSCRIPT = re.compile(r"\b[a-z_]\w*(?:\.b\d+|\((?:[\w, *]*)\))?\[")
 CHANGES: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
@@ -102,8 +102,7 @@ def main() -> None:
     benches = sorted((models.Bench(fill) for fill in models.MODELS), key=lambda bench: len(bench.lines))
     users = ops_by_line(set().union(*(bench.ops for bench in benches)))
     files = sorted(path.relative_to(ROOT / "specs") for path in (ROOT / "specs").rglob("*.spec"))
-    files = [file for file in files if file.parts[0] != "vmi"]
-    files = [file for file in files if not options.only or any(word in str(file) for word in options.only)]
+    files = [file for file in files if file.parts[0] != "vmi" and is_chosen(options, file)]
     mutants = [mutant for file in files for mutant in mutants_of(file)]
 
     def judge(mutant: Mutant) -> str:

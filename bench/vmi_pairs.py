@@ -7,12 +7,14 @@ from pathlib import Path
 
 from corpus import command_line, in_parallel, publish, select, verdict_of
 
+TIMEOUT = 60
 
-def judge(lowered: Path, timeout: int = 60) -> tuple[str, str]:
+
+def judge(lowered: Path) -> tuple[str, str]:
     """The verdict and its reason, with no assumption if that proves the pair, or else with reordering."""
     case = json.loads(lowered.with_name("case.json").read_text())
     arguments = (lowered.with_name("kernel.pto"), lowered)
-    options = ["--function", case["function"], "--timeout", str(timeout)]
+    options = ["--function", case["function"], "--timeout", str(TIMEOUT)]
     verdict, reason = verdict_of(*arguments, *options)
     if verdict != "equivalent":
         verdict, reason = verdict_of(*arguments, *options, "--allow-reorder")
