@@ -1,6 +1,6 @@
 // Times the two searches beside plain forward enumeration, and the byte search on one thread and on two.
 //
-//   search_bench OUT.md [SECONDS]     SECONDS limits the enumeration of each problem (default 20)
+//   search_bench OUT.md [SECONDS]     SECONDS limits the enumeration of each problem (default 5)
 #include "search/search.h"
 
 #include <algorithm>
@@ -152,7 +152,7 @@ class Benchmark {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const double limit = argc == 3 ? std::strtod(argv[2], nullptr) : 20;
+  const double limit = argc == 3 ? std::strtod(argv[2], nullptr) : 5;
   if (argc < 2 || argc > 3 || !(limit > 0)) {
     fmt::print(stderr, "usage: search_bench OUT.md [SECONDS]\n");
     return 2;

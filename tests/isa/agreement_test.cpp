@@ -132,6 +132,7 @@ TEST_CASE("the interpreter and Z3 agree on every form", "[.][every-form]") {
       checked += checkAgreement(isa, legal.form, random, true) ? 1 : 0;
   }
   WARN(checked << " forms");
+  CHECK(checked > 0);
 }
 
 }  // namespace

@@ -126,6 +126,7 @@ TEST_CASE("conversions agree with exact arithmetic") {
 TEST_CASE("conversions from 32 bits agree on every input", "[.exhaustive]") {
   constexpr uint64_t kChunk = 1 << 16;
   const char* only = std::getenv("LANESMITH_CONVERSION");
+  int checked = 0;
   for (const Cast& cast : allCasts()) {
     const std::string& name = numeric::conversion(cast.from, cast.to, cast.rounding, cast.overflow).name;
     if (bits(cast.from) != 32 || (only != nullptr && !name.starts_with(only))) continue;
@@ -135,7 +136,9 @@ TEST_CASE("conversions from 32 bits agree on every input", "[.exhaustive]") {
     });
     INFO(name);
     CHECK_THAT(std::ranges::max(mismatches), Catch::Matchers::Equals(""));
+    ++checked;
   }
+  CHECK(checked > 0);
 }
 
 TEST_CASE("rounding to a whole number agrees with exact arithmetic") {
