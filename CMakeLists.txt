@@ -39,6 +39,7 @@ endforeach()
 
 include(Package)
 include(Install)
+include(Debian)
 
 if(LANESMITH_TESTS)
   enable_testing()

@@ -1,9 +1,9 @@
-# What `cmake --install` copies, and the Debian package that `cpack` makes of it.
+# What `cmake --install` copies.
 
 install(TARGETS lanesmith)
-install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs examples results TYPE DOC OPTIONAL)
-install(DIRECTORY specs search rules DESTINATION "${CMAKE_INSTALL_DATADIR}/lanesmith" OPTIONAL)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples results TYPE DOC)
+install(DIRECTORY specs search rules DESTINATION "${CMAKE_INSTALL_DATADIR}/lanesmith")
 
 # Installs what `lanesmith ARGN` prints as DATADIR/PATH. The binary describes itself, so these cannot go stale.
 function(lanesmith_install_printed path)
@@ -20,18 +20,3 @@ lanesmith_install_printed(man/man1/lanesmith.1 manual)
 lanesmith_install_printed(bash-completion/completions/lanesmith completion bash)
 lanesmith_install_printed(zsh/vendor-completions/_lanesmith completion zsh)
 lanesmith_install_printed(fish/vendor_completions.d/lanesmith.fish completion fish)
-
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The lanesmith project")
-set(CPACK_PACKAGE_DESCRIPTION
-  "Finds faster lowerings of vector kernels, proves them equivalent with Z3,\nand predicts their cycles.")
-set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_LANESMITH_BUILD "${PROJECT_BINARY_DIR}")
-set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake")
-if(TARGET lanesmith_clang)
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libclang-cpp19, libclang-common-19-dev")
-endif()
-include(CPack)
