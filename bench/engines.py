@@ -75,6 +75,7 @@ The same run writes [search.md](search.md).
 ## Whole processes
 
 `lanesmith verify`, the median of {REPEATS} runs. A run-time length is proved for every value.
+The peak is an upper bound: it is never below that of the Python process that measures it.
 
 | Pair | Seconds | Peak MB |
 |---|---:|---:|

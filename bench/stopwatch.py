@@ -16,7 +16,7 @@ class Timed:
     output: bytes
     seconds: float
     cpu_seconds: float
-    megabytes: float
+    megabytes: float  # Linux starts the count at the size of this process, so it is never less.
 
 
 def timed(*args: object, expect: int = 0) -> Timed:
