@@ -42,6 +42,7 @@ void Core::charge(int64_t work) {
 
 void Core::finish() {
   outcome_.pendingFlags = ordering_.pendingFlags();
+  outcome_.exposures = ordering_.takeExposures();
   if (specials_["ctrl"] != entryCtrl_) outcome_.changedCtrl = specials_["ctrl"];
 }
 

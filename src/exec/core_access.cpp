@@ -95,14 +95,15 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
     if (whole && footprint.sureEnd != footprint.length) footprint.exactLength = exactLength;
     footprint.period = period_;
     footprint.op = op_;
+    footprint.serial = ordering_.serial();
   }
   if (setting_.ignoreFaults) return true;
   if (!at.isComputed()) {
     findHazards(pipe, isStore, at, enabled, false);
     return true;
   }
-  // Arbitrary indices can reach any byte, so only the start of the table is checked. A missing barrier shows
-  // there.
+  // Arbitrary indices can reach any byte, so only the start of the table counts as touched. What else they
+  // could race for is in the exposures.
   const Term base = baseOf(at.frame);
   findHazards(pipe, isStore, Position::of({at.buffer, base}), std::array{enabled[0] & eq(at.frame, base)},
               true);

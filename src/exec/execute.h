@@ -44,6 +44,7 @@ struct Footprint {
   term::Term exactLength;  ///< Of a copy, which touches every byte up to there.
   term::Term period;  ///< If it stands for an access in each period of a loop: the variable that counts them.
   const ir::Op* op = nullptr;
+  uint64_t serial = 0;  ///< Tells the executions of instructions apart.
 };
 
 /// A fault that takes place where `when` holds.
@@ -94,6 +95,7 @@ struct Outcome {
   std::optional<Fault> fault;  ///< What stopped the execution, whatever the variables' values.
   std::vector<Risk> risks;     ///< Hazards, and the faults that depend on the variables.
   std::vector<Footprint> footprints;
+  std::vector<Exposure> exposures;
   std::map<term::Symbol, Carried> carried;
   std::set<const isa::Fact*> facts;
   std::vector<Flag> pendingFlags;

@@ -44,14 +44,17 @@ bool Ordering::dependsOn(Origin load) const {
   return false;
 }
 
-bool Ordering::ordered(const Access& earlier, const Access& later) const {
+bool Ordering::synchronized(const Access& earlier, const Access& later) const {
   if (earlier.serial == later.serial) return true;
   if (earlier.pipe != later.pipe) {
     return clocks_[static_cast<size_t>(later.pipe)][static_cast<size_t>(earlier.pipe)] > earlier.epoch;
   }
   if (later.pipe != Pipe::Vector || earlier.scope != later.scope) return true;
-  return fenced_[earlier.group][later.group] > earlier.serial ||
-         (earlier.origin != 0 && dependsOn(earlier.origin));
+  return fenced_[earlier.group][later.group] > earlier.serial;
+}
+
+bool Ordering::dependent(const Access& earlier, const Access& later) const {
+  return earlier.pipe == later.pipe && earlier.origin != 0 && dependsOn(earlier.origin);
 }
 
 Ordering::Access Ordering::describe(Pipe pipe, bool isStore) {
@@ -70,7 +73,8 @@ void Ordering::check(const std::vector<Record>& earlier, const Record& later, co
                      std::vector<Hazard>& hazards) const {
   for (const Record& record : earlier) {
     const auto shared = record.bytes & later.bytes;
-    if (shared.none() || ordered(record.access, later.access)) continue;
+    if (shared.none() || synchronized(record.access, later.access) || dependent(record.access, later.access))
+      continue;
     const Access& first = record.access;
     Hazard hazard{first.op, page, term::boolean(false)};
     for (size_t i = 0; i < kPageBytes && !hazard.when.is(1); ++i) {
@@ -88,8 +92,26 @@ void Ordering::check(const std::vector<Record>& earlier, const Record& later, co
             : fmt::format("set_flag and wait_flag from {} to {}", spelling(first.pipe),
                           spelling(later.access.pipe));
     hazard.explanation = fmt::format("an earlier {} {}, with no {} between them", first.op->name,
-                                     first.group % 2 == 1 ? "writes" : "reads", cure);
+                                     first.isStore() ? "writes" : "reads", cure);
     hazards.push_back(std::move(hazard));
+  }
+}
+
+void Ordering::expose(const Access& indexed, const Record& plain, const Position& page) {
+  const auto [earlier, later] = std::ranges::minmax(indexed, plain.access, {}, &Access::serial);
+  if ((!earlier.isStore() && !later.isStore()) || synchronized(earlier, later)) return;
+  exposures_.push_back({indexed.serial, indexed.isStore(), dependent(earlier, later), page, plain.bytes});
+}
+
+void Ordering::startIndexed(const Access& access, isa::BufferId buffer) {
+  std::vector<Access>& known = indexed_[buffer];
+  if (!known.empty() && known.back().serial == access.serial && known.back().group == access.group) return;
+  known.push_back(access);
+  for (const auto& [page, history] : pages_) {
+    if (page.buffer != buffer) continue;
+    for (const auto* records : {&history.stores, &history.loads}) {
+      for (const Record& record : *records) expose(access, record, page);
+    }
   }
 }
 
@@ -97,6 +119,7 @@ std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Po
                                                std::span<const Term> enabled, bool indexed) {
   std::vector<Hazard> hazards;
   const Access access = describe(pipe, isStore);
+  if (indexed) startIndexed(access, at.buffer);
   forEachPage(at, enabled.size(), [&](const Position& page, size_t first, size_t done, size_t count) {
     Record record{access};
     const std::span<const Term> here = enabled.subspan(done, count);
@@ -105,6 +128,9 @@ std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Po
     if (!std::ranges::all_of(here, &Term::isConstant)) {
       record.enabled.resize(kPageBytes);
       std::ranges::copy(here, &record.enabled[first]);
+    }
+    if (!indexed) {
+      for (const Access& earlier : indexed_[at.buffer]) expose(earlier, record, page);
     }
     History& history = pages_[page];
     check(history.stores, record, page, hazards);

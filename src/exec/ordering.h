@@ -19,6 +19,15 @@ using Origin = uint32_t;
 /// The pipe that sets it, the pipe that waits for it, and its event.
 using Flag = std::tuple<isa::Pipe, isa::Pipe, int64_t>;
 
+/// Bytes of one page that an access at a computed address would race for, if it reached them.
+struct Exposure {
+  uint64_t serial = 0;  ///< Of the instruction that computes the address.
+  bool isStore = false;
+  bool dependent = false;  ///< Only a data dependence orders the two accesses.
+  Position page;
+  std::bitset<kPageBytes> bytes;
+};
+
 class Ordering {
  public:
   struct Hazard {
@@ -30,6 +39,8 @@ class Ordering {
 
   /// Starts an instruction whose operands have these origins.
   void begin(const ir::Op& op, std::span<const Origin> operands);
+  /// Counts the instructions that have started.
+  [[nodiscard]] uint64_t serial() const { return serial_; }
   /// The origin of that instruction's results.
   [[nodiscard]] Origin origin();
 
@@ -37,6 +48,8 @@ class Ordering {
   /// are both `indexed` by data are taken to stay apart.
   [[nodiscard]] std::vector<Hazard> access(isa::Pipe pipe, bool isStore, const Position& at,
                                            std::span<const term::Term> enabled, bool indexed);
+  [[nodiscard]] std::vector<Exposure> takeExposures() { return std::move(exposures_); }
+
   /// The flags that are set and not yet waited for, each as often as it is.
   [[nodiscard]] std::vector<Flag> pendingFlags() const;
   /// False if the event waits for a flag that is not set.
@@ -57,6 +70,8 @@ class Ordering {
     Origin origin;  ///< Of a load's results.
     isa::Pipe pipe;
     uint8_t group;  ///< Its index among the kinds of access that `mem_bar` tells apart.
+
+    [[nodiscard]] bool isStore() const { return group % 2 == 1; }
   };
   struct Record {
     Access access;
@@ -71,8 +86,12 @@ class Ordering {
 
   [[nodiscard]] Origin merge(Origin a, Origin b);
   [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
-  [[nodiscard]] bool ordered(const Access& earlier, const Access& later) const;
+  [[nodiscard]] bool synchronized(const Access& earlier, const Access& later) const;
+  /// Whether `later`, of the present instruction, uses what `earlier` loaded on the same pipe.
+  [[nodiscard]] bool dependent(const Access& earlier, const Access& later) const;
   [[nodiscard]] bool dependsOn(Origin load) const;
+  void startIndexed(const Access& access, isa::BufferId buffer);
+  void expose(const Access& indexed, const Record& plain, const Position& page);
   void check(const std::vector<Record>& earlier, const Record& later, const Position& page,
              std::vector<Hazard>& hazards) const;
   void fence(std::string_view kind);
@@ -94,6 +113,8 @@ class Ordering {
   std::map<Flag, std::deque<Clock>> flags_;
   std::map<int64_t, Clock> locks_;
   std::map<Position, History> pages_;
+  std::map<isa::BufferId, std::vector<Access>> indexed_;
+  std::vector<Exposure> exposures_;
 };
 
 }  // namespace lanesmith::exec

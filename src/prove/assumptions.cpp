@@ -80,8 +80,9 @@ std::vector<std::string> listAssumptions(const Question& question, const std::se
   addOptions(question, lines);
   if (computedAddresses)
     lines.emplace_back(
-        "a gather or scatter, whose address is computed from data, meets no hazard past the start of its "
-        "table and overlaps no other scatter");
+        "a gather or scatter, whose address is computed from data, avoids the bytes past the start of its "
+        "table "
+        "that the source accesses with no barrier between them, and overlaps no other scatter");
   std::set<std::string> untested;
   for (const isa::Fact* fact : facts) {
     if (fact->evidence != isa::Evidence::Tested) untested.insert(describe(*fact));

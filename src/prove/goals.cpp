@@ -162,6 +162,7 @@ std::vector<Goal> allGoals(Trial& trial, exec::Outcome& source, exec::Outcome& t
   if (target.fault) return goals;
   append(goals, equalityGoals(trial, source, target));
   append(goals, extentGoals(trial.question(), source, target));
+  append(goals, exposureGoals(source, target));
   if (source.pendingFlags != target.pendingFlags) {
     const exec::Fault fault{exec::Fault::Kind::Hazard, trial.question().target->function().location,
                             "the flags that are left set are not those that the source leaves, so a later "

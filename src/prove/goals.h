@@ -37,7 +37,10 @@ struct Goal {
 [[nodiscard]] std::vector<Goal> extentGoals(const Question& question, exec::Outcome& source,
                                             exec::Outcome& target);
 
-/// All three, in that order. An outcome that a fault stopped gives only faults.
+/// That the target's gathers and scatters race for no bytes that the source keeps from its own by a barrier.
+[[nodiscard]] std::vector<Goal> exposureGoals(const exec::Outcome& source, const exec::Outcome& target);
+
+/// All four, in that order. An outcome that a fault stopped gives only faults.
 [[nodiscard]] std::vector<Goal> allGoals(Trial& trial, exec::Outcome& source, exec::Outcome& target);
 
 [[nodiscard]] inline bool leavesMemory(const exec::Outcome& outcome) {

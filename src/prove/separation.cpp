@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "prove/ranges.h"
 #include "support/arithmetic.h"
 #include "term/bounded.h"
 #include "term/rewrite.h"
@@ -56,13 +57,7 @@ std::vector<Group> groupsOf(std::span<const exec::Outcome* const> outcomes) {
   }
   std::vector<Group> all;
   for (auto& [key, group] : groups) {
-    std::ranges::sort(group.bytes, {}, &Range::low);
-    std::vector<Range> merged;
-    for (const Range& next : group.bytes) {
-      if (merged.empty() || next.low > merged.back().high + 1) merged.push_back(next);
-      merged.back().high = std::max(merged.back().high, next.high);
-    }
-    group.bytes = group.frame.offset != 0 ? std::vector{signedRange(64)} : std::move(merged);
+    group.bytes = group.frame.offset != 0 ? std::vector{signedRange(64)} : merged(std::move(group.bytes));
     all.push_back(std::move(group));
   }
   return all;
