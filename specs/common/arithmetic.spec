@@ -55,8 +55,13 @@ def less(T, a, b) = !is_integer(T) ? arithmetic("lt", T, [a, b]) : is_unsigned(T
 def equal(T, a, b) = is_integer(T) ? a == b : arithmetic("eq", T, [a, b])
 def at_most(T, a, b) = is_integer(T) ? !less(T, b, a) : arithmetic("le", T, [a, b])
 
-# A NaN makes "ne" true and the others false.
+def with_carry(subtracts, a, b, carry) = zext(a, 33) + zext(subtracts ? ~b : b, 33) + zext(carry, 33)
+
 let Comparisons = ["eq", "ne", "lt", "le", "gt", "ge"]
+let OrderedComparisons = ["o" + mode for mode in Comparisons]
+let UnorderedComparisons = ["u" + mode for mode in Comparisons]
+
+# A NaN makes "ne" true and the others false.
 def compare(T, how, a, b) =
   how == "eq" ? equal(T, a, b) : how == "ne" ? !equal(T, a, b)
   : how == "lt" ? less(T, a, b) : how == "gt" ? less(T, b, a)

@@ -135,9 +135,9 @@ op cmpf(a: T, b: T) -> y: i1
   evidence documented "MLIR's arith dialect"
   let unordered = is_nan(T, a) || is_nan(T, b)
   form predicate in ["oeq", "one", "olt", "ole", "ogt", "oge"]
-    y = !unordered && compare(T, Comparisons[position(["oeq", "one", "olt", "ole", "ogt", "oge"], predicate)], a, b)
+    y = !unordered && compare(T, Comparisons[position(OrderedComparisons, predicate)], a, b)
   form predicate in ["ueq", "une", "ult", "ule", "ugt", "uge"]
-    y = unordered || compare(T, Comparisons[position(["ueq", "une", "ult", "ule", "ugt", "uge"], predicate)], a, b)
+    y = unordered || compare(T, Comparisons[position(UnorderedComparisons, predicate)], a, b)
   form predicate = "ord": y = !unordered
   form predicate = "uno": y = unordered
   form predicate = "true": y = 1

@@ -89,7 +89,7 @@ op vshls | vshrs(a: vec<N, T>, count: i16, mask: pred<N>) -> y: vec<N, T>
   y = [mask[i] ? (op == "vshls" ? shl(T, a[i], count) : vmi_shr(T, a[i], count)) : 0 for i in 0..N]
 
 # 33 bits: the sum, and the carry out.
-def vmi_carrying(a, b, carry_in, active) = active ? zext(a, 33) + zext(b, 33) + zext(carry_in, 33) : 0
+def vmi_carrying(a, b, carry_in, active) = active ? with_carry(false, a, b, carry_in) : 0
 
 # A 32-bit sum and its carry.
 op vaddc(a: vec<N, T>, b: vec<N, T>, mask: pred<N>) -> (y: vec<N, T>, carry: pred<N>)

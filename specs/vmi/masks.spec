@@ -1,16 +1,14 @@
 # A logical mask has one bit for each lane, whatever its granularity.
 dialect pto.vmi
 
-let VmiOrdered = ["o" + mode for mode in Comparisons]
-
 def vmi_prefix(count, size, N) = [slt(const(i % size, bits(count)), count) for i in 0..N]
 
 # With a NaN, "ne" holds and "one" does not.
 def vmi_compare(T, mode, a, b) =
   mode == "one" ? compare(T, "lt", a, b) | compare(T, "gt", a, b)
-  : compare(vmi_type(T), mode in VmiOrdered ? Comparisons[position(VmiOrdered, mode)] : mode, a, b)
+  : compare(vmi_type(T), mode in OrderedComparisons ? Comparisons[position(OrderedComparisons, mode)] : mode, a, b)
 
-def vmi_comparisons(T) = is_integer(T) ? Comparisons : Comparisons + VmiOrdered
+def vmi_comparisons(T) = is_integer(T) ? Comparisons : Comparisons + OrderedComparisons
 
 # The first `count` lanes. A negative count gives none.
 op create_mask(count: index) -> y: pred<N>

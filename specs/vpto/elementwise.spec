@@ -145,8 +145,6 @@ op vmull(a: vreg<T>, b: vreg<T>, mask: mask<4>) -> (low: vreg<T>, high: vreg<T>)
     high[i] = mask[4*i] ? (extend(T, a[i], 64) * extend(T, b[i], 64))[32..64] : inactive_lane(T)
 
 # The 32 bits of a sum or difference, and its carry. A difference carries when it does not borrow.
-def with_carry(subtracts, a, b, carry) = zext(a, 33) + zext(subtracts ? ~b : b, 33) + zext(carry, 33)
-
 # The `s` forms take a carry in.
 op vaddc | vsubc(a: vreg<T>, b: vreg<T>, mask: mask<4>) -> (y: vreg<T>, carry: mask<4>)
   where T in Int32

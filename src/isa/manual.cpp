@@ -163,7 +163,9 @@ std::string fullName(const Isa::Specs& specs, std::string_view name) {
     if (!specs.of(full).empty()) return full;
   }
   const bool hasDialect = name.find('.') != std::string_view::npos && !name.starts_with("vmi.");
-  throw Error(specs.whyUnknown(fmt::format("{}{}", hasDialect ? "" : "pto.", name)));
+  throw Error(specs.whyUnknown(fmt::format("{}{}", hasDialect ? "" : "pto.", name)) +
+              "\nRun 'lanesmith explain' for the ops that have a spec. Loops, scopes and the ops of "
+              "AscendNPU IR have none.");
 }
 
 }  // namespace

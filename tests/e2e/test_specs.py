@@ -56,3 +56,10 @@ def test_a_bad_spec_is_located(edited_specs):
     error = lanesmith("explain", "vadd", "--specs", specs, expect=2).stderr
     assert f"{specs}/vpto/loads.spec:" in error
     assert ":9: error: 'load_alined' is not defined" in error
+
+
+def test_specs_as_an_editor_saves_them(edited_specs):
+    specs = edited_specs("**/*.spec", " = ", "\t=\t")
+    for file in specs.glob("**/*.spec"):
+        file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert lanesmith_json("verify", CAST, CAST, "--specs", specs) == lanesmith_json("verify", CAST, CAST)

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "support/text.h"
+
 namespace lanesmith::isa {
 namespace {
 
@@ -22,7 +24,9 @@ class Lexer {
   explicit Lexer(const NamedText& file) : file_(file) { tokens_.reserve(file.text.size() / 4); }
 
   std::vector<Token> run() && {
-    for (std::string_view rest = file_.text; !rest.empty();) {
+    std::string_view rest = file_.text;
+    if (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
+    while (!rest.empty()) {
       const size_t end = std::min(rest.find('\n'), rest.size());
       ++line_;
       scanLine(rest.substr(0, end));
@@ -65,12 +69,15 @@ class Lexer {
   }
 
   void scanLine(std::string_view line) {
-    size_t offset = line.find_first_not_of(" \r");
+    constexpr std::string_view kBlanks = " \t\r";
+    size_t offset = line.find_first_not_of(kBlanks);
     if (offset == std::string_view::npos || line[offset] == '#') return;
-    if (!continues(line.substr(offset))) startLine(offset);
-    while (offset < line.size() && line[offset] != '#') {
-      offset += line[offset] == ' ' || line[offset] == '\r' ? 1 : scanToken(line.substr(offset), offset);
+    if (!continues(line.substr(offset))) {
+      if (line.find('\t') < offset) fail(line.find('\t'), "indent with spaces, not tabs");
+      startLine(offset);
     }
+    while (offset < line.size() && line[offset] != '#')
+      offset = line.find_first_not_of(kBlanks, offset + scanToken(line.substr(offset), offset));
   }
 
   size_t scanToken(std::string_view rest, size_t offset) {
@@ -89,7 +96,7 @@ class Lexer {
       if (end == std::string_view::npos) fail(offset, "this string does not end on its line");
       return add(Kind::Text, rest.substr(1, end - 1)) + 2;
     }
-    if (first == '\t') fail(offset, "indent with spaces, not tabs");
+
     if (kSingles.find(first) == std::string_view::npos) fail(offset, "unexpected character");
     const auto isPair = [&](std::string_view pair) { return pair[0] == first && rest.starts_with(pair); };
     const size_t length = add(Kind::Symbol, rest.substr(0, std::ranges::any_of(kPairs, isPair) ? 2 : 1));
