@@ -74,6 +74,7 @@ std::string summarize(const std::string& path, const driver::Discovery& discover
 }
 
 Exit runDiscover(const Invocation& invocation) {
+  checkReportPath(invocation);
   const fs::path out = invocation.text("--out");
   const driver::DiscoverOptions options = discoverOptions(invocation, out);
   const auto files = loadProblems(invocation);

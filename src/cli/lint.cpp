@@ -19,6 +19,7 @@ using Severity = prove::Finding::Severity;
 struct Summary {
   std::vector<prove::Finding> findings;
   std::vector<std::string> unchecked;
+  std::vector<Error> refused;  ///< One for each file that could not be read.
   int functions = 0;
 
   [[nodiscard]] int64_t count(Severity severity) const {
@@ -28,19 +29,27 @@ struct Summary {
 
 std::string_view nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
 
+void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::Function& function,
+                  Summary& summary) {
+  const prove::LintReport report = prove::lint(
+      isa, function, {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
+  summary.findings.insert(summary.findings.end(), report.findings.begin(), report.findings.end());
+  if (!report.unchecked.empty())
+    summary.unchecked.push_back(
+        diagnostic(function.location, "note", "not every input was checked: " + report.unchecked));
+  ++summary.functions;
+}
+
+/// One file that cannot be read does not hide what is wrong with the others.
 Summary lintAll(const Invocation& invocation) {
   const isa::Isa isa = loadIsa(invocation);
   Summary summary;
   for (const std::string& path : invocation.all("KERNEL")) {
-    for (const ir::Function& function : loadFunctions(invocation, path)) {
-      const prove::LintReport report =
-          prove::lint(isa, function,
-                      {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
-      summary.findings.insert(summary.findings.end(), report.findings.begin(), report.findings.end());
-      if (!report.unchecked.empty())
-        summary.unchecked.push_back(
-            diagnostic(function.location, "note", "not every input was checked: " + report.unchecked));
-      ++summary.functions;
+    try {
+      for (const ir::Function& function : loadFunctions(invocation, path))
+        lintFunction(invocation, isa, function, summary);
+    } catch (const Error& error) {
+      summary.refused.push_back(error);
     }
   }
   return summary;
@@ -81,11 +90,15 @@ void print(const Summary& summary) {
 
 Exit lintKernels(const Invocation& invocation) {
   const Summary summary = lintAll(invocation);
+  for (const Error& error : summary.refused) fmt::print(stderr, "{}\n", error.what());
   if (invocation.json()) {
-    printJson(toJson(summary));
-  } else {
+    Json answer = summary.refused.empty() ? Json::object() : errorJson(summary.refused.front());
+    answer.update(toJson(summary));
+    printJson(answer);
+  } else if (summary.refused.empty() || summary.functions > 0) {
     print(summary);
   }
+  if (!summary.refused.empty()) return Exit::BadInput;
   return summary.count(Severity::Error) > 0 ? Exit::Failed
          : summary.unchecked.empty()        ? Exit::Done
                                             : Exit::Unknown;

@@ -136,6 +136,7 @@ Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& 
 }
 
 Exit runOptimize(const Invocation& invocation) {
+  checkReportPath(invocation);
   const std::vector<std::string> paths = invocation.all("KERNEL");
   if (invocation.has("--out-dir")) return optimizeMany(invocation, paths);
   if (paths.size() > 1) throw Error("several kernels need --out-dir DIR");

@@ -18,13 +18,15 @@ void printJson(const nlohmann::ordered_json& answer) {
   });
 }
 
-void printJsonError(const Error& error) {
+nlohmann::ordered_json errorJson(const Error& error) {
   nlohmann::ordered_json answer{{"error", error.message()}};
   const Location& where = error.where();
   if (where.file) answer["file"] = *where.file;
   if (where.line > 0) answer.update({{"line", where.line}, {"column", where.column}});
-  printJson(answer);
+  return answer;
 }
+
+void printJsonError(const Error& error) { printJson(errorJson(error)); }
 
 void printJsonUnknown(std::string_view reason) {
   printJson({{"verdict", "unknown"}, {"reason", reason}, {"assumptions", nlohmann::ordered_json::array()}});

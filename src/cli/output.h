@@ -13,6 +13,9 @@ namespace lanesmith::cli {
 /// Bytes that are not UTF-8 are replaced.
 void printJson(const nlohmann::ordered_json& answer);
 
+/// `error`, with `file`, `line` and `column` where they are known.
+[[nodiscard]] nlohmann::ordered_json errorJson(const Error& error);
+
 /// The answers of a command that did not reach its own.
 void printJsonError(const Error& error);
 void printJsonUnknown(std::string_view reason);

@@ -77,7 +77,11 @@ Deadline deadlineOf(const Invocation& invocation) {
   const auto option =
       std::ranges::find_if(strays, [](const std::string& word) { return word.size() > 1 && word[0] == '-'; });
   std::string problem = error.what();
-  if (!choices.empty() && (strays.empty() || option != strays.begin())) {
+  // The parser passes over a first word that it does not know, and may take a later one for the command.
+  const bool skipped = app != &root && !root.remaining().empty() && !root.remaining()[0].starts_with('-');
+  if (skipped) {
+    problem = fmt::format("unknown command '{}'", root.remaining()[0]);
+  } else if (!choices.empty() && (strays.empty() || option != strays.begin())) {
     problem =
         fmt::format("{}; the commands are {}",
                     strays.empty() ? "no command given" : fmt::format("unknown command '{}'", strays[0]),
@@ -104,8 +108,14 @@ std::optional<Request> parseCommandLine(std::span<const Command> commands,
   }
   root.footer(fmt::format("{}\n\nRun 'lanesmith COMMAND --help' for the options of a command.",
                           examplesOf(examples)));
+  // `help optimize` is `optimize --help`.
+  std::vector<const char*> given(words.begin(), words.end());
+  if (given.size() > 1 && std::string_view(given[1]) == "help") {
+    given.erase(given.begin() + 1);
+    given.push_back("--help");
+  }
   try {
-    root.parse(static_cast<int>(words.size()), words.data());
+    root.parse(static_cast<int>(given.size()), given.data());
   } catch (const CLI::Success& done) {
     root.exit(done);
     return std::nullopt;

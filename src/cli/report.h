@@ -10,6 +10,9 @@ namespace lanesmith::cli {
   return {"--report", "FILE.html", "Also write a self-contained page with pictures"};
 }
 
+/// Throws `Error` if the page would replace a kernel, as it would if the option's value were left out.
+void checkReportPath(const Invocation& invocation);
+
 /// Writes the page that `makePage()` returns, if one was asked for.
 template <typename MakePage>
 void writeReport(const Invocation& invocation, const MakePage& makePage) {

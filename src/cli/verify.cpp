@@ -3,17 +3,18 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/evidence.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/timing.h"
 #include "cli/verdict.h"
-#include "cli/witness.h"
 
 namespace lanesmith::cli {
 namespace {
 
 Exit verifyKernels(const Invocation& invocation) {
+  checkReportPath(invocation);
   const std::string sourcePath = invocation.text("SOURCE");
   const std::string targetPath = invocation.text("TARGET");
   if (sourcePath == "-" && targetPath == "-")
@@ -25,24 +26,21 @@ Exit verifyKernels(const Invocation& invocation) {
   const exec::Program target(isa, second.function);
 
   prove::Options options = proofOptions(invocation, source.function());
-  int queries = 0;
-  if (invocation.has("--emit-smt")) {
-    options.emitQuery = [&](const std::string& script) {
-      writeFile(fmt::format("{}/query-{:04}.smt2", invocation.text("--emit-smt"), ++queries),
-                "(set-info :status unsat)\n" + script);
-    };
-  }
+  std::vector<std::string> queries;
+  if (invocation.has("--emit-smt"))
+    options.emitQuery = [&](const std::string& script) { queries.push_back(script); };
   const prove::Verdict verdict = prove::verify(source, target, options);
 
+  if (invocation.has("--emit-smt")) writeQueries(invocation.text("--emit-smt"), queries);
   writeReport(invocation, [&] {
     return report::verifyPage(isa, loadTiming(invocation), {first.file, first.function},
                               {second.file, second.function}, verdict,
                               costOptions(invocation, first.function));
   });
-  std::string replayArguments;
-  if (verdict.witness() != nullptr && invocation.has("--witness")) {
-    replayArguments = writeWitness(invocation.text("--witness"), source.function(), *verdict.witness());
-  }
+  const std::string replayArguments =
+      invocation.has("--witness")
+          ? writeWitness(invocation.text("--witness"), source.function(), verdict.witness())
+          : "";
   if (invocation.json()) {
     printJson(toJson(verdict));
   } else {

@@ -86,6 +86,7 @@ std::vector<NamedText> readFolder(const std::string& folder, std::string_view su
 }
 
 void writeFile(const std::string& path, std::string_view bytes) {
+  if (path.empty() || path == "-") throw Error(fmt::format("cannot write a file called '{}'", path));
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
   // A device or a pipe, such as /dev/stdout, must not be replaced by a file.

@@ -58,11 +58,19 @@ class JsonValue::Reader final : public nlohmann::json::json_sax_t {
       throw Error(here_, "invalid JSON: a comma follows the last item");
     }
     const size_t start = detail == std::string_view::npos ? what.find("] ") + 2 : detail + 3;
-    throw Error(here_, fmt::format("invalid JSON: {}", what.substr(start, kLongestMessage)));
+    throw Error(here_, fmt::format("invalid JSON: {}", withoutEcho(what.substr(start))));
   }
 
  private:
-  static constexpr size_t kLongestMessage = 160;
+  /// The parser quotes what it last read, which may be a whole comment. The location says it better.
+  static std::string withoutEcho(std::string_view message) {
+    constexpr size_t kLongestMessage = 160;
+    const size_t echo = message.find("; last read: ");
+    if (echo == std::string_view::npos) return std::string(message.substr(0, kLongestMessage));
+    const size_t rest = message.rfind("'; expected ");
+    return fmt::format("{}{}", message.substr(0, echo),
+                       rest == std::string_view::npos ? "" : message.substr(rest + 1, kLongestMessage));
+  }
 
   struct Open {
     JsonValue* value;

@@ -32,3 +32,11 @@ def test_register_pressure(live, checks, tmp_path):
 
 def test_several_files():
     assert "2 functions" in lanesmith("lint", CAST, EXAMPLES / "scale-cast.pto").stdout
+
+
+def test_a_file_that_cannot_be_read_does_not_hide_the_others():
+    files = ["absent.pto", CAST, "missing.pto"]
+    done = lanesmith("lint", *files, expect=2)
+    assert [line.split(":")[0] for line in done.stderr.splitlines()] == files[::2]
+    assert "1 function" in done.stdout
+    assert lanesmith_json("lint", *files, expect=2)["file"] == "absent.pto"

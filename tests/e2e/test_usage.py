@@ -28,6 +28,7 @@ def complete(line):
     [
         ([], "no command given"),
         (["optimise", CAST], "unknown command 'optimise'"),
+        (["bogus", "cost", CAST], "unknown command 'bogus'"),
         (["rules"], "the commands are check"),
         (["cost", CAST, "--fast"], "unknown option '--fast'"),
         (["verify", CAST], "TARGET is required"),
@@ -45,6 +46,10 @@ def test_bad_usage_is_named(words, message):
 def test_an_error_is_one_json_object():
     assert lanesmith_json("cost", "-", input="func.func @k( {", expect=2)["line"] == 1
     assert "unknown option" in lanesmith_json("cost", "--fast", expect=2)["error"]
+
+
+def test_help_is_also_a_command():
+    assert lanesmith("help", "rules", "check").stdout == lanesmith("rules", "check", "--help").stdout
 
 
 def test_a_common_option_may_come_before_the_command():
