@@ -80,12 +80,14 @@ void print(const Summary& summary) {
   }
   for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
 
-  if (summary.findings.empty()) {
-    fmt::print("nothing found in {}\n", counted(summary.functions, "function"));
-  } else {
-    fmt::print("{} and {} in {}\n", counted(summary.count(Severity::Error), "error"),
-               counted(summary.count(Severity::Warning), "warning"), counted(summary.functions, "function"));
-  }
+  const std::string found = summary.findings.empty()
+                                ? "nothing found"
+                                : fmt::format("{} and {}", counted(summary.count(Severity::Error), "error"),
+                                              counted(summary.count(Severity::Warning), "warning"));
+  fmt::print("{} in {}{}\n", found, counted(summary.functions, "function"),
+             summary.unchecked.empty()
+                 ? ""
+                 : fmt::format(", {} of them not fully checked", summary.unchecked.size()));
 }
 
 Exit lintKernels(const Invocation& invocation) {

@@ -45,7 +45,7 @@ std::string catalogPage(const rules::Table& table) {
   Html solved;
   std::set<std::string> assumptions;
   for (const rules::Rule& rule : table.rules) {
-    solved += Html("<tr><td>{}{}<td class=number>{}<td class=number>{}<td>{}\n", details(rule),
+    solved += Html("<tr><td>{}{}<td class=number>{}<td class=number>{}<td class=word>{}\n", details(rule),
                    keyCells(rule.key, rule.conditions), rule.recipe.steps.size(),
                    rule.cost.empty() ? 0 : rule.cost.front().cycles, rule.optimality);
     assumptions.insert(rule.assumptions.begin(), rule.assumptions.end());

@@ -20,7 +20,8 @@ Html tiles(const driver::Optimized& result) {
   }
   row +=
       tile(change([](const cost::Cost& cost) { return cost.instructions; }), "vector instructions executed");
-  row += tile(search::name(result.optimality), fmt::format("lower bound {} cycles", result.lowerBound));
+  row += tile(search::name(result.optimality),
+              fmt::format("no lowering takes under {} cycles", result.lowerBound));
   return Html("<div class=tiles>{}</div>\n", row);
 }
 

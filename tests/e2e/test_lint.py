@@ -40,3 +40,8 @@ def test_a_file_that_cannot_be_read_does_not_hide_the_others():
     assert [line.split(":")[0] for line in done.stderr.splitlines()] == files[::2]
     assert "1 function" in done.stdout
     assert lanesmith_json("lint", *files, expect=2)["file"] == "absent.pto"
+
+
+def test_the_summary_admits_what_was_not_checked():
+    done = lanesmith("lint", EXAMPLES / "scale-cast.pto", "--timeout", "1e-9", expect=3)
+    assert "1 of them not fully checked" in done.stdout
