@@ -3,15 +3,6 @@
 #include "cost/model.h"
 
 namespace lanesmith::cost {
-namespace {
-
-Rate rateOf(const Model& model, const ir::Function& function, const ir::Op& op) {
-  const auto mask = maskOperand(function, op);
-  const auto entry = model.classify(function, op, mask ? ir::bytes(function.typeOf(*mask).element) : 0);
-  return entry ? model.rates[*entry] : Rate{};
-}
-
-}  // namespace
 
 std::string_view name(Unit unit) {
   constexpr std::array<std::string_view, kUnitCount> kNames = {"load",       "store",   "memory",   "compute",
@@ -20,11 +11,10 @@ std::string_view name(Unit unit) {
 }
 
 Use useOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op) {
-  return scenario.model->use(rateOf(*scenario.model, function, op));
-}
-
-int latencyOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op) {
-  return rateOf(*scenario.model, function, op).latency;
+  const auto mask = maskOperand(function, op);
+  const auto entry =
+      scenario.model->classify(function, op, mask ? ir::bytes(function.typeOf(*mask).element) : 0);
+  return entry ? scenario.model->use(scenario.model->rates[*entry]) : Use{};
 }
 
 int overheadOf(const Scenario& scenario) {

@@ -67,9 +67,6 @@ class Timing {
 /// The cycles for which `ticks` keep a unit busy.
 [[nodiscard]] constexpr int64_t cyclesOf(int64_t ticks) { return ceilDiv(ticks, kTicksPerCycle); }
 
-/// Cycles from the start of `op` until it completes; 0 for what is no vector instruction.
-[[nodiscard]] int latencyOf(const Scenario& scenario, const ir::Function& function, const ir::Op& op);
-
 /// The cycles of a vector scope that do not shrink with its work: entry, exit, and one load and store's
 /// latency.
 [[nodiscard]] int overheadOf(const Scenario& scenario);

@@ -23,6 +23,7 @@ class Core final : public isa::Machine {
   [[nodiscard]] std::span<const Access> accesses() const { return accesses_; }
   [[nodiscard]] Ordering& ordering() { return ordering_; }
   void charge(int64_t work);
+  [[nodiscard]] int64_t work() const { return work_; }
   void finish();
 
   /// Everything takes place only where the guard holds: it is the condition of the branches that depend on

@@ -50,11 +50,15 @@ void Interpreter::limitTrips(const Step& step, Wide trips) const {
 
 void Interpreter::iterate(const Step& step, Term first, Term stride, Wide trips) {
   if (trips <= 0) return;
-  limitTrips(step, trips);
+  // A loop of too many trips gets a little work, in which it may leave memory and so end.
+  constexpr int64_t kProbeWork = int64_t{1} << 23;
+  const int64_t probeEnd = core_.work() + kProbeWork;
   const Program::Block& body = step.blocks[0];
   const int64_t enclosing = enclosingTrips_;
-  enclosingTrips_ *= static_cast<int64_t>(trips);
+  const bool tooLong = trips * enclosing > limits::kLoopTrips;
+  if (!tooLong) enclosingTrips_ *= static_cast<int64_t>(trips);
   for (int64_t trip = 0; trip < trips; ++trip) {
+    if (tooLong && (setting_.ignoreFaults || core_.work() > probeEnd)) limitTrips(step, trips);
     slots_[body.region->arguments[0]].value.terms = {first + stride * term::constant(first.width(), trip)};
     runRegion(step, 0);
     forward(body.yielded, std::span(body.region->arguments).subspan(1));

@@ -93,8 +93,9 @@ std::string headlineOf(Trial& trial, const Goal& goal, const std::string& place)
 std::string extentOf(const std::set<int64_t>& elements) {
   if (elements.size() < 2) return "";
   const int64_t last = *elements.rbegin();
+  const std::string_view rest = elements.size() > kMostCounted ? "; later ones were not counted" : "";
   if (last - *elements.begin() + 1 == std::ssize(elements))
-    return fmt::format("elements {} to {} differ", *elements.begin(), last);
+    return fmt::format("elements {} to {} differ{}", *elements.begin(), last, rest);
   for (int64_t period = 2; period * 3 / 2 <= last; period *= 2) {
     const auto repeats = [&](int64_t at) {
       return (at + period > last || elements.contains(at + period)) &&
@@ -104,7 +105,7 @@ std::string extentOf(const std::set<int64_t>& elements) {
       return fmt::format("{} of every {} elements differ",
                          std::distance(elements.begin(), elements.lower_bound(period)), period);
   }
-  return fmt::format("{} elements differ, up to element {}", elements.size(), last);
+  return fmt::format("{} elements differ, up to element {}{}", elements.size(), last, rest);
 }
 
 bool covers(const Goal& goal, const Violation& violation) {

@@ -6,6 +6,7 @@
 
 #include "prove/assumptions.h"
 #include "prove/box_check.h"
+#include "prove/far_samples.h"
 #include "prove/story.h"
 
 namespace lanesmith::prove {
@@ -27,6 +28,7 @@ struct Findings {
   std::set<const isa::Fact*> facts;
   std::vector<Box> probes;
   bool inhabited = false;
+  bool gaveUp = false;  ///< On some box, and not just for want of work to spend.
   bool computedAddresses = false;
   bool onlyNanBits = false;
   bool reduces = false;
@@ -37,6 +39,7 @@ struct Findings {
     facts.insert(report.facts.begin(), report.facts.end());
     if (report.proved && probes.size() < kMostProbes) probes.push_back(box);
     inhabited |= report.inhabited;
+    gaveUp |= !report.visit.unknown.empty();
     computedAddresses |= report.computedAddresses;
     onlyNanBits |= report.onlyNanBits;
     reduces |= report.reduces;
@@ -77,6 +80,7 @@ Attempt attempt(const Question& question, Persistence persistence) {
     return visit;
   });
 
+  if (!unknown.empty() && !found.gaveUp) found.violation = tryFarSamples(question);
   Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)},
                  found.onlyNanBits,
                  found.reduces,

@@ -28,7 +28,8 @@ def test_a_report_and_a_kernel_need_two_files(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "words", [["optimize", CAST, "-o", ""], ["run", CAST, "--save", "1=-"], ["optimize", CAST, "--report", "-"]]
+    "words",
+    [["optimize", CAST, "-o", ""], ["run", CAST, "--save", "1=-"], ["optimize", CAST, "--report", "-"]],
 )
 def test_a_file_needs_a_name(words, tmp_path):
     assert "cannot write a file called" in lanesmith(*words, cwd=tmp_path, expect=2).stderr
