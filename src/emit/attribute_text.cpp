@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "ir/integers.h"
 #include "numeric/values.h"
 
 namespace lanesmith::emit {
@@ -23,12 +24,10 @@ std::string floatLiteral(Element type, uint64_t bits) {
 }
 
 std::string literal(Element type, int64_t value) {
-  const int spare = 64 - ir::bits(type);
-  const uint64_t high = static_cast<uint64_t>(value) << spare;
-  if (type == Element::I1) return high != 0 ? "true" : "false";
-  if (!ir::isInteger(type)) return floatLiteral(type, high >> spare);
-  return ir::isUnsigned(type) ? std::to_string(high >> spare)
-                              : std::to_string(static_cast<int64_t>(high) >> spare);
+  value = ir::wrap(value, type);
+  if (type == Element::I1) return value != 0 ? "true" : "false";
+  if (!ir::isInteger(type)) return floatLiteral(type, static_cast<uint64_t>(value));
+  return ir::isUnsigned(type) ? std::to_string(static_cast<uint64_t>(value)) : std::to_string(value);
 }
 
 std::string constant(const ir::AttributeValue& value, const ir::Type& result) {

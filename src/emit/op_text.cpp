@@ -1,7 +1,6 @@
 #include "emit/op_text.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
 #include <fmt/format.h>
@@ -79,10 +78,8 @@ class FormWriter {
     if (!sequence(form_.pieces)) return std::nullopt;
     const auto hasUnwritten = [](const Slot& slot) { return slot.nextName < slot.end; };
     if (std::ranges::any_of(slots_, hasUnwritten)) return std::nullopt;
-    const std::vector<std::string>& implied = syntax_.impliedResults;
-    for (size_t i = nextResult_; i < spelled_.resultTypes.size(); ++i) {
-      if (i >= implied.size()) return std::nullopt;
-    }
+    if (spelled_.resultTypes.size() > std::max(nextResult_, syntax_.impliedResults.size()))
+      return std::nullopt;
     return std::move(text_);
   }
 

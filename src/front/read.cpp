@@ -12,12 +12,14 @@ namespace {
 
 /// Outside its comments, MLIR text has none of these words and C++ has no `func.func`.
 bool isCce(std::string_view text) {
-  constexpr std::array<std::string_view, 6> kSigns{"__VEC_SCOPE__", "__ubuf__", "__gm__",
-                                                   "__aicore__",    "#include", "void "};
+  constexpr auto kSigns = std::to_array<std::string_view>(
+      {"__VEC_SCOPE__", "__ubuf__", "__gm__", "__aicore__", "#include", "void ", "vector_bool", "RegTensor"});
   bool mlir = false;
   bool cce = false;
+  BlockComments comments;
   forEachLine(text, [&](std::string_view line, size_t /*at*/) {
-    if (mlir || line.starts_with("/*") || line.starts_with('*')) return;
+    line = comments.codeOf(line);
+    if (mlir || line.starts_with('*')) return;
     const std::string_view code = line.substr(0, line.find("//"));
     const auto holds = [&](std::string_view sign) { return code.find(sign) != std::string_view::npos; };
     mlir = holds("func.func");
@@ -26,20 +28,20 @@ bool isCce(std::string_view text) {
   return cce && !mlir;
 }
 
-std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, mlir::Wanted wanted) {
+std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, Wanted wanted) {
   std::string text = kernelText(file);
-  if (isCce(text)) return {cce::readFunction({file.name, std::move(text)}, options)};
+  if (isCce(text)) return cce::read({file.name, std::move(text)}, options, wanted);
   return mlir::read(file, std::move(text), options.function, wanted);
 }
 
 }  // namespace
 
 ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
-  return std::move(read(file, options, mlir::Wanted::One).front());
+  return std::move(read(file, options, Wanted::One).front());
 }
 
 std::vector<ir::Function> readFunctions(const NamedText& file, const ReadOptions& options) {
-  return read(file, options, mlir::Wanted::AllKernels);
+  return read(file, options, Wanted::AllKernels);
 }
 
 }  // namespace lanesmith::front

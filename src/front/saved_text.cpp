@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/error.h"
+#include "support/text.h"
 
 namespace lanesmith::front {
 namespace {
@@ -27,9 +28,17 @@ void requireText(const NamedText& file) {
               "here is a zero byte, so the file is not text");
 }
 
+/// Overwrites all but the line ends in [begin, end) with spaces.
+void blankOut(std::string& text, size_t begin, size_t end) {
+  for (size_t at = begin; at < end; ++at) {
+    if (text[at] != '\n') text[at] = ' ';
+  }
+}
+
 void blankInvisibles(std::string& text) {
   // The byte-order mark, and the no-break, zero-width and ideographic spaces.
-  for (const std::string_view space : {"\xEF\xBB\xBF", "\xC2\xA0", "\xE2\x80\x8B", "\xE3\x80\x80", "\x1A"}) {
+  for (const std::string_view space : std::initializer_list<std::string_view>{
+           kByteOrderMark, "\xC2\xA0", "\xE2\x80\x8B", "\xE3\x80\x80", "\x1A"}) {
     for (size_t at = 0; (at = text.find(space, at)) != kNone;) blankOut(text, at, at + space.size());
   }
   for (size_t at = 0; (at = text.find("\x1B[", at)) != kNone; ++at) {
@@ -57,7 +66,10 @@ void blankOutsideFences(std::string& text) {
     }
     opened = kNone;
   };
+  BlockComments comments;
   forEachLine(text, [&](std::string_view line, size_t at) {
+    // A fence in a comment belongs to the documentation of a C++ file.
+    if (opened == kNone && comments.codeOf(line) != line) return;
     if (!line.starts_with("```") && !line.starts_with("~~~")) return;
     if (opened == kNone) {
       opened = at + line.size();
@@ -71,10 +83,11 @@ void blankOutsideFences(std::string& text) {
 
 }  // namespace
 
-void blankOut(std::string& text, size_t begin, size_t end) {
-  for (size_t at = begin; at < end; ++at) {
-    if (text[at] != '\n') text[at] = ' ';
-  }
+std::string_view BlockComments::codeOf(std::string_view line) {
+  if (!isOpen_ && !line.starts_with("/*")) return line;
+  const size_t end = line.find("*/", isOpen_ ? 0 : 2);
+  isOpen_ = end == kNone;
+  return isOpen_ ? std::string_view() : line.substr(end + 2);
 }
 
 std::string kernelText(const NamedText& file) {

@@ -12,8 +12,16 @@ namespace lanesmith::front {
 /// every byte keeps its offset. Throws `Error` for a file that is not UTF-8 text.
 [[nodiscard]] std::string kernelText(const NamedText& file);
 
-/// Overwrites all but the line ends in [begin, end) with spaces.
-void blankOut(std::string& text, size_t begin, size_t end);
+/// Follows the `/* */` comments that open at the start of a line. Elsewhere those two characters may be
+/// prose.
+class BlockComments {
+ public:
+  /// What the next `line` holds after such a comment.
+  [[nodiscard]] std::string_view codeOf(std::string_view line);
+
+ private:
+  bool isOpen_ = false;
+};
 
 /// Calls `visit` with each line of `text`, less its indentation and its end.
 template <typename Visit>

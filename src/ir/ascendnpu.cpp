@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/integers.h"
 #include "support/files.h"
 
 namespace lanesmith::ir::ascendnpu {
@@ -58,10 +59,8 @@ const Map& map() {
   return kMap;
 }
 
-Element integerLike(Element element, Element firstOfKind) {
-  if (!isInteger(element) || element == Element::I1 || element == Element::Index) return element;
-  return static_cast<Element>(static_cast<int>(firstOfKind) +
-                              std::countr_zero(static_cast<unsigned>(bytes(element))));
+Element integerLike(Element element, Sign sign) {
+  return isInteger(element) && element != Element::Index ? integerOf(bits(element), sign) : element;
 }
 
 std::optional<Instruction> named(std::string name, std::string attribute, std::string_view value) {
@@ -114,6 +113,7 @@ std::optional<Instruction> byRow(const Op& op, Element element) {
   Instruction made{row->theirs, {}, &*row};
   if (op.name == "pto.vpack")
     made.attributes.push_back({"part", int64_t{op.text("part") == "HIGHER" ? 1 : 0}});
+  if (op.name == "pto.vmull" && isUnsigned(element)) made.attributes.push_back({"cast", "cast_unsigned"});
   if (row->ourAttribute.empty()) return made;
   std::string value(theirName(row->ourAttribute, op.text(row->ourAttribute, "ASC")));
   if (value.empty()) return std::nullopt;
@@ -145,14 +145,14 @@ std::string_view theirName(std::string_view list, std::string_view ours) {
 
 Element withSignedness(Element element, Signedness signedness) {
   if (signedness == Signedness::AsTyped) return element;
-  return integerLike(element, signedness == Signedness::Signed ? Element::S8 : Element::U8);
+  return integerLike(element, signedness == Signedness::Signed ? Sign::Signed : Sign::Unsigned);
 }
 
 std::string sizeArgument(std::string_view memref, size_t dimension) {
   return fmt::format("{}.size{}", memref, dimension);
 }
 
-Element signless(Element element) { return integerLike(element, Element::I8); }
+Element signless(Element element) { return integerLike(element, Sign::Signless); }
 
 std::optional<Instruction> instructionFor(std::string_view name, std::span<const Attribute> attributes,
                                           std::span<const Element> elements) {

@@ -63,6 +63,36 @@ def test_reference_case(case):
     assert answer["verdict"] == expected["expect"]
 
 
+@pytest.mark.parametrize(
+    ("body", "result"),
+    [
+        ("struct { int v; void operator=(int x) { v = x; } } b[2]{}; int i{}; b[i++] = i; return b->v;", 0),
+        ("int a[3]{}; int i = 0; (i++)[a + i] = 5; return a[1];", 5),
+        ("struct B { mutable int n; }; constexpr B b{1}; b.n = 2; return b.n;", 2),
+        ("auto g = [] { static event_t id{}; return id = event_t(id + 1); }; g(); return g();", 2),
+    ],
+    ids=["an overloaded assignment", "a subscript written backward", "a mutable member", "an event counter"],
+)
+def test_effects_come_in_the_order_of_cpp(body, result):
+    answer = lanesmith_json("run", "-", input=f"#include <cstdint>\nint f() {{ {body} }}")
+    assert answer["outputs"][0]["values"] == [str(result)]
+
+
+def test_the_block_variables_are_their_intrinsics(tmp_path):
+    kernel = "void f(__gm__ int64_t* out) {{ out[{}] = {}; }}"
+    (tmp_path / "short.cpp").write_text(kernel.format("block_idx", "block_num + 1"))
+    (tmp_path / "long.cpp").write_text(kernel.format("get_block_idx()", "get_block_num() + 1"))
+    lanesmith("verify", tmp_path / "long.cpp", tmp_path / "short.cpp")
+
+
+def test_lint_checks_every_kernel_of_a_file():
+    kernel = "void {}(__ubuf__ float* p) {{ vector_f32 x; vlds(x, p, {}, NORM); }}\n"
+    text = kernel.format("aligned", 8) + kernel.format("misaligned", 1)
+    done = lanesmith("lint", "-", input=text, expect=1)
+    assert ":2:" in done.stderr and "2 functions" in done.stdout
+    lanesmith("lint", "-", "--function", "aligned", input=text)
+
+
 def test_a_kernel_saved_from_a_web_page_keeps_its_line_numbers():
     page = "\ufeffThe kernel:\r\n```cpp\r\nvoid f() {\r\n\u00a0 goto nowhere; nowhere:;\r\n}\r\n```\r\n"
     assert ":4:" in lanesmith("run", "-", input=page, expect=2).stderr

@@ -17,7 +17,7 @@ void Printer::assign(std::span<const ir::ValueId> variables, std::span<const ir:
     // The assignments are simultaneous, so one must not read what an earlier one wrote.
     if (std::ranges::any_of(moves,
                             [&](const auto& move) { return value.find(move.first) != std::string::npos; })) {
-      const std::string next = freshName("next");
+      const std::string next = names_.fresh("next");
       line(fmt::format("{} {} = {};", typeName(variable.type, function_.location), next,
                        std::exchange(value, next)));
     }
@@ -46,14 +46,14 @@ std::string Printer::loopHead(const ir::Op& loop) {
     known = std::max<Wide>((Wide{*upper.literal} - *lower.literal + *step.literal - 1) / *step.literal, 0);
   }
   if (!inVectorScope_ || known > UINT16_MAX) {
-    const std::string name = freshName(stemOf(induction));
+    const std::string name = names_.fresh(stemOf(induction));
     slots_[induction].expression = {name, lower.type};
     openBlock();
     return fmt::format("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", typeName(lower.type, loop.location),
                        name, lower.text, upper.within(Expression::Binding::Sum), step.text);
   }
 
-  const std::string trips = known ? std::to_string(static_cast<int>(*known)) : freshName("trips");
+  const std::string trips = known ? std::to_string(static_cast<int>(*known)) : names_.fresh("trips");
   if (!known) {
     const Expression one = integerLiteral(1, ir::Element::S64);
     Expression count = lower.literal == 0 ? wide(upper) : infix(wide(upper), "-", wide(lower));
@@ -65,7 +65,7 @@ std::string Printer::loopHead(const ir::Op& loop) {
     line(fmt::format("const uint16_t {} = {} ? {} : 0;", trips, infix(upper, ">", lower).text,
                      count.within(Expression::Binding::Sum)));
   }
-  const std::string counter = freshName("i");
+  const std::string counter = names_.fresh("i");
   openBlock();
   // With a constant step, the product fits an int.
   Expression at{counter, ir::Type::scalar(ir::Element::U16)};
@@ -82,7 +82,7 @@ std::string Printer::loopHead(const ir::Op& loop) {
   if (at.text == counter) {
     slots_[induction].expression = cast(at, lower.type, loop.location);
   } else if (slots_[induction].uses > 0) {
-    const std::string name = freshName(stemOf(induction));
+    const std::string name = names_.fresh(stemOf(induction));
     line(fmt::format("const {} {} = {};", typeName(lower.type, loop.location), name, at.text));
     slots_[induction].expression = {name, lower.type};
   }

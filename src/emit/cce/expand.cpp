@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "ir/builder.h"
+#include "ir/integers.h"
+#include "ir/syntax.h"
 
 namespace lanesmith::emit::cce {
 namespace {
@@ -17,7 +19,7 @@ using Values = std::vector<ValueId>;
 std::vector<Values> segmentsOf(const ir::Op& op) {
   std::vector<Values> segments;
   auto next = op.operands.begin();
-  for (const int64_t size : std::get<std::vector<int64_t>>(*op.find("operandSegmentSizes"))) {
+  for (const int64_t size : std::get<std::vector<int64_t>>(*op.find(ir::kSegmentSizes))) {
     segments.emplace_back(next, next + size);
     next += size;
   }
@@ -51,7 +53,7 @@ bool expand(ir::Builder& builder, ir::Op& op) {
     const Values& pad = segments[10];
     if (!pad.empty()) {
       const int width = ir::bits(builder.function().typeOf(pad[0]).element);
-      const ir::Type bits = ir::Type::scalar(*ir::parseElement(fmt::format("ui{}", width)));
+      const ir::Type bits = ir::Type::scalar(ir::integerOf(width, ir::Sign::Unsigned));
       builder.op("pto.set_mov_pad_val", {builder.value("arith.bitcast", pad, bits)}, {});
     }
     return transfer(builder, "outtoub", std::span(segments).subspan(7), "pto.copy_gm_to_ubuf",

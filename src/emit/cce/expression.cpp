@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "front/cce/affine.h"
 #include "front/cce/header.h"
+#include "ir/integers.h"
 #include "numeric/values.h"
 
 namespace lanesmith::emit::cce {
@@ -15,7 +15,6 @@ namespace {
 
 using ir::Element;
 using Binding = Expression::Binding;
-using front::cce::wrap;
 
 enum class Sign : uint8_t { Either, Signed, Unsigned };
 
@@ -69,8 +68,7 @@ std::optional<Infix> infixOf(std::string_view name) {
 }
 
 Element integerType(Element width, bool isSigned) {
-  if (width == Element::I1) return width;
-  return *ir::parseElement(fmt::format("{}i{}", isSigned ? "s" : "u", ir::bits(width)));
+  return ir::integerOf(ir::bits(width), isSigned ? ir::Sign::Signed : ir::Sign::Unsigned);
 }
 
 Expression prefixed(const std::string& prefix, const Expression& value, const ir::Type& type) {
@@ -172,7 +170,7 @@ ir::Type variableType(ir::Type type) {
   if (!ir::isInteger(type.element) || type.is(ir::Type::Kind::Mask) || type.is(ir::Type::Kind::Align))
     return type;
   const bool mayWrap = type.is(ir::Type::Kind::Scalar) && ir::bits(type.element) < 64 &&
-                       type.element == front::cce::signless(type.element);
+                       type.element == ir::integerOf(ir::bits(type.element), ir::Sign::Signless);
   type.element = integerType(type.element, !mayWrap && !ir::isUnsigned(type.element));
   return type;
 }

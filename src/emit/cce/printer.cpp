@@ -1,16 +1,13 @@
 #include "emit/cce/printer.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "emit/cce.h"
 #include "emit/cce/expand.h"
-#include "front/cce/header.h"
 
 namespace lanesmith::emit {
 namespace cce {
@@ -20,57 +17,6 @@ using Kind = ir::Type::Kind;
 
 /// An expression longer than this gets a name even if it is used once.
 constexpr size_t kInlineLength = 48;
-
-std::set<std::string> reservedNames() {
-  std::istringstream keywords(
-      "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t "
-      "class "
-      "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue "
-      "decltype "
-      "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if "
-      "inline int linux long main mutable namespace new noexcept not not_eq nullptr operator or or_eq "
-      "private "
-      "protected pto public register reinterpret_cast requires return short signed size_t sizeof static "
-      "static_assert static_cast struct switch template this thread_local throw true try typedef typeid "
-      "typename "
-      "typeof union unix unsigned using vector_align vector_bool virtual void volatile wchar_t while xor "
-      "xor_eq");
-  std::set<std::string> names;
-  for (std::string word; keywords >> word;) names.insert(word);
-  for (const front::cce::Intrinsic& form : front::cce::intrinsics()) names.insert(form.name);
-  for (const front::cce::TypeNames& type : front::cce::typeNames()) {
-    names.emplace(type.scalar);
-    names.emplace(type.vector);
-  }
-  for (const front::cce::Family& family : front::cce::families()) {
-    for (const front::cce::Option& option : family.options) names.insert(option.name);
-  }
-  return names;
-}
-
-/// What an author might call a result of `op`; may be empty.
-std::string resultStem(const ir::Op& op, size_t result) {
-  static const std::map<std::string_view, std::array<std::string_view, 2>> kStems{
-      {"pto.vlds", {"x"}},
-      {"pto.vldsx2", {"even", "odd"}},
-      {"pto.vdintlv", {"even", "odd"}},
-      {"pto.vintlv", {"low", "high"}},
-      {"pto.vor", {"merged"}},
-      {"pto.vadd", {"sum"}},
-      {"pto.vmul", {"product"}},
-      {"pto.vmuls", {"scaled"}},
-      {"pto.vbr", {"splat"}},
-      {"pto.vpack", {"packed"}},
-      {"pto.vci", {"index"}},
-      {"pto.vcvt", {"part"}},
-      {"pto.plt_b8", {"mask", "left"}},
-      {"pto.plt_b16", {"mask", "left"}},
-      {"pto.plt_b32", {"mask", "left"}}};
-  if (op.name.starts_with("pto.pset_b") && op.text("pattern") == "PAT_ALL")
-    return "all" + op.name.substr(op.name.rfind('b') + 1);
-  const auto found = kStems.find(op.name);
-  return found == kStems.end() || result > 1 ? "" : std::string(found->second[result]);
-}
 
 /// Bit 60 decides whether a conversion obeys its RS option, and how f16 arithmetic overflows.
 bool dependsOnCtrl(const ir::Function& function) {
@@ -89,8 +35,7 @@ bool dependsOnCtrl(const ir::Function& function) {
 
 }  // namespace
 
-Printer::Printer(const ir::Function& function)
-    : function_(function), slots_(function.values.size()), names_(reservedNames()) {
+Printer::Printer(const ir::Function& function) : function_(function), slots_(function.values.size()) {
   countUses(function.body);
 }
 
@@ -112,16 +57,6 @@ void Printer::countUses(const ir::Region& region) {
   }
 }
 
-std::string Printer::freshName(std::string wanted) {
-  std::ranges::replace_if(wanted, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '_');
-  if (wanted.empty() || std::isalpha(static_cast<unsigned char>(wanted.front())) == 0) wanted.insert(0, "k");
-  std::string name = wanted;
-  const char* joint = std::isdigit(static_cast<unsigned char>(wanted.back())) != 0 ? "_" : "";
-  for (int suffix = 1; !names_.insert(name).second; ++suffix)
-    name = fmt::format("{}{}{}", wanted, joint, suffix);
-  return name;
-}
-
 std::string Printer::stemOf(ir::ValueId value) const {
   const ir::Type& type = function_.typeOf(value);
   const std::string& name = function_.values[value].name;
@@ -136,7 +71,7 @@ std::string Printer::stemOf(ir::ValueId value) const {
 
 std::string Printer::declare(ir::ValueId value, const std::string& initializer) {
   const ir::Type type = variableType(function_.typeOf(value));
-  const std::string name = freshName(stemOf(value));
+  const std::string name = names_.fresh(stemOf(value));
   const std::string spelled = typeName(type, function_.location);
   if (!initializer.empty()) {
     line(fmt::format("{} {} = {};", spelled, name, initializer));
@@ -166,7 +101,7 @@ void Printer::define(ir::ValueId value, const Expression& expression, bool isSim
     slot.expression = expression;
     return;
   }
-  const std::string name = freshName(stemOf(value));
+  const std::string name = names_.fresh(stemOf(value));
   line(fmt::format("{}{} {} = {};", expression.type.is(Kind::Scalar) ? "const " : "",
                    typeName(expression.type, function_.location), name, expression.text));
   slot.expression = {name, expression.type};
@@ -236,7 +171,7 @@ void Printer::statement(const ir::Op& op) {
 }
 
 std::string Printer::print() && {
-  const std::string name = freshName(function_.name);
+  const std::string name = names_.fresh(function_.name);
   std::vector<std::string> parameters;
   bool isEntry = false;
   for (const ir::ValueId argument : function_.body.arguments) {
@@ -246,7 +181,7 @@ std::string Printer::print() && {
         type.is(Kind::Scalar) && ir::isInteger(type.element) && !ir::isUnsigned(type.element);
     type = variableType(type);
     if (isSigned) type = withSign({"", type}, true).type;
-    slots_[argument].expression = {freshName(stemOf(argument)), type};
+    slots_[argument].expression = {names_.fresh(stemOf(argument)), type};
     parameters.push_back(spelled + " " + (*this)[argument].text);
     isEntry |= type.is(Kind::Pointer) && type.space == ir::Space::Global;
   }
@@ -257,7 +192,7 @@ std::string Printer::print() && {
   openBlock();
   std::string savedCtrl;
   if (function_.language != ir::Language::Cce && dependsOnCtrl(function_)) {
-    savedCtrl = freshName("ctrl");
+    savedCtrl = names_.fresh("ctrl");
     line("// Each instruction decides its own saturation only while CTRL bit 60 is clear.");
     line(fmt::format("const uint64_t {} = get_ctrl();", savedCtrl));
     line(fmt::format("set_ctrl(sbitset0({}, 60));", savedCtrl));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "emit/cce/expression.h"
+#include "emit/cce/names.h"
 #include "front/cce/intrinsics.h"
 
 namespace lanesmith::emit::cce {
@@ -36,7 +37,7 @@ class Printer {
 
   // printer.cpp
   void countUses(const ir::Region& region);
-  std::string freshName(std::string wanted);
+
   [[nodiscard]] std::string stemOf(ir::ValueId value) const;
   [[nodiscard]] const Expression& operator[](ir::ValueId value) const { return slots_[value].expression; }
   void line(std::string text) { blocks_.back().lines.push_back(std::move(text)); }
@@ -65,7 +66,7 @@ class Printer {
 
   const ir::Function& function_;
   std::vector<Slot> slots_;
-  std::set<std::string> names_;
+  Names names_;
   std::vector<Block> blocks_;
   std::set<ir::ValueId> streamed_;  ///< The registers that `vstur` stores.
   bool inVectorScope_ = false;

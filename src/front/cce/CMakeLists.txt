@@ -1,4 +1,3 @@
-include(GNUInstallDirs)
 set(module_name lanesmith-clang.so)
 set(module_folder "${CMAKE_INSTALL_LIBDIR}/lanesmith")
 file(RELATIVE_PATH from_binary "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/lanesmith")
@@ -32,6 +31,5 @@ target_compile_definitions(lanesmith_clang PRIVATE LANESMITH_CLANG_RESOURCES="${
 target_compile_options(lanesmith_clang PRIVATE -fno-rtti -Wno-nonnull)
 # A unity build reads Clang's headers once.
 set_target_properties(lanesmith_clang PROPERTIES
-  UNITY_BUILD ON PREFIX "" SUFFIX "" OUTPUT_NAME ${module_name} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  UNITY_BUILD ON PREFIX "" SUFFIX "" OUTPUT_NAME ${module_name} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS lanesmith_clang LIBRARY DESTINATION "${module_folder}")

@@ -1,8 +1,7 @@
 // Integers and pointers as sums of multiples of SSA values.
 #pragma once
 
-#include <cstdint>
-
+#include "ir/integers.h"
 #include "ir/program.h"
 #include "support/affine.h"
 
@@ -20,11 +19,14 @@ struct Atom {
 /// truncation are exact on the sum, and wrap-around costs an op only where a value is widened.
 using Affine = AffineForm<Atom>;
 
+/// The signless integer of the same width.
+[[nodiscard]] inline ir::Element signless(ir::Element type) {
+  return ir::integerOf(ir::bits(type), ir::Sign::Signless);
+}
+
 /// The type that `arith` computes in: signless, and `index` for 64 bits.
-[[nodiscard]] ir::Element arithmeticType(ir::Element type);
-/// The signless type of the same width.
-[[nodiscard]] ir::Element signless(ir::Element type);
-/// The value of `type` that has the low bits of `bits`. An unsigned one of 64 bits keeps them as they are.
-[[nodiscard]] int64_t wrap(int64_t bits, ir::Element type);
+[[nodiscard]] inline ir::Element arithmeticType(ir::Element type) {
+  return ir::bits(type) == 64 ? ir::Element::Index : signless(type);
+}
 
 }  // namespace lanesmith::front::cce

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "front/cce/dead_code.h"
+#include "ir/integers.h"
 
 namespace lanesmith::front::cce {
 
@@ -53,10 +54,7 @@ ValueId Code::pure(std::string name, std::vector<ValueId> operands, const ir::Ty
 }
 
 ValueId Code::constant(ir::Element type, int64_t bits) {
-  const int unused = 64 - ir::bits(type);
-  const uint64_t high = static_cast<uint64_t>(bits) << unused;
-  const bool extendsSign = ir::isInteger(type) && type != ir::Element::I1;
-  bits = extendsSign ? static_cast<int64_t>(high) >> unused : static_cast<int64_t>(high >> unused);
+  bits = ir::wrap(bits, type);
   const ValueId value = pure("arith.constant", {}, ir::Type::scalar(type), {{"value", bits}});
   constants_[value] = bits;
   return value;

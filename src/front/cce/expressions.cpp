@@ -33,6 +33,7 @@ Value Lowering::dispatch(const Node& node) {
     case Kind::Unsupported: fail(node.text);
     case Kind::Constant: return constant(node);
     case Kind::Variable:
+      if (statics_.contains(node.number)) return statics_.at(node.number);
       if (!frame_.variables.contains(node.number))
         fail("this variable is not captured, or its declaration is skipped");
       return frame_.variables.at(node.number);
@@ -41,12 +42,13 @@ Value Lowering::dispatch(const Node& node) {
       initialize(object, *node.type, child[0]);
       return object;
     }
-    case Kind::Offset: {
-      const Value base = evaluate(child[0]);
-      if (child.size() == 1) return offset(base, {node.number});
-      return offset(
-          base, integers_.convert(integer(child[1]), child[1].type->element, ir::Element::S64) * node.number);
+    case Kind::Pure: {
+      const int before = code_.effects();
+      Value value = evaluate(child[0]);
+      if (code_.effects() != before) fail(node.text);
+      return value;
     }
+    case Kind::Offset: return element(node);
     case Kind::Load: return load(evaluate(child[0]), *node.type);
     case Kind::Assign: {
       const Value value = evaluate(child[1]);
@@ -144,6 +146,18 @@ Value Lowering::binary(const Node& node) {
   return integers_.binary(node.op, integer(left), operand, numberType(type));
 }
 
+Value Lowering::element(const Node& node) {
+  if (node.children.size() == 1) return offset(evaluate(node.children[0]), {node.number});
+  std::array<Value, 2> operands;
+  for (const size_t i : {0, 1}) {
+    const size_t next = node.isBackward ? 1 - i : i;
+    operands[next] = evaluate(node.children[next]);
+  }
+  const Affine index =
+      integers_.convert(integer(operands[1]), node.children[1].type->element, ir::Element::S64);
+  return offset(operands[0], index * node.number);
+}
+
 Value Lowering::update(const Node& node) {
   Value operand = evaluate(node.children[1]);
   Value address = evaluate(node.children[0]);
@@ -154,7 +168,7 @@ Value Lowering::update(const Node& node) {
 
 Value Lowering::conditional(const Node& node) {
   const Affine condition = integer(node.children[0]);
-  if (condition.terms.empty())
+  if (condition.isConstant())
     return evaluate(node.children[wrap(condition.constant, ir::Element::I1) != 0 ? 1 : 2]);
   if (node.type->is(Type::Kind::Void)) {
     branch(condition, [&] { evaluate(node.children[1]); }, [&] { evaluate(node.children[2]); });
@@ -175,7 +189,8 @@ Value Lowering::call(const Node& site, const Value& self) {
   const size_t given = site.kind == Kind::Construct ? 1 : 0;
   if (callee.parameters.size() != given + site.children.size()) fail("this kind of call is not supported");
   Frame frame{.caller = std::make_shared<const Location>(code_.location())};
-  for (size_t i = 0; i < callee.parameters.size(); ++i) {
+  for (size_t done = 0; done < callee.parameters.size(); ++done) {
+    const size_t i = site.isBackward ? callee.parameters.size() - 1 - done : done;
     const Node& parameter = callee.parameters[i];
     const Local object = frame.variables[parameter.number] = allocate(*parameter.type, parameter.text);
     if (i < given) {

@@ -31,7 +31,7 @@ ValueId Floats::convert(ValueId value, Element to) {
 ValueId Floats::fromInteger(const Affine& value, Element from, Element to) {
   constexpr int64_t kExact = int64_t{1} << 53;
   if (const Range range = integers_.range(value, from);
-      value.terms.empty() && range.within({-kExact, kExact})) {
+      value.isConstant() && range.within({-kExact, kExact})) {
     return constant(to, static_cast<double>(range.low));
   }
   return code_.pure(isSigned(from) ? "arith.sitofp" : "arith.uitofp", {integers_.emit(value, signless(from))},
@@ -43,7 +43,7 @@ Affine Floats::toInteger(ValueId value, Element to) {
   if (const std::optional<double> number = known(value)) {
     if (std::abs(*number) < 0x1p64) {
       const auto whole = static_cast<Wide>(*number);
-      if (Range{whole, whole}.within(ir::valuesOf(to))) return {static_cast<int64_t>(whole)};
+      if (ir::valuesOf(to).contains(whole)) return {static_cast<int64_t>(whole)};
     }
     throw Error(code_.location(), "this number does not fit the integer type that it is converted to");
   }
@@ -67,30 +67,22 @@ ValueId Floats::binary(Operator op, ValueId left, ValueId right) {
                         : op == Operator::Multiply ? *a * *b
                                                    : *a / *b;
   if (!std::isnan(result)) return constant(typeOf(left), result);
-  const char* name = op == Operator::Add        ? "arith.addf"
-                     : op == Operator::Subtract ? "arith.subf"
-                     : op == Operator::Multiply ? "arith.mulf"
-                                                : "arith.divf";
-  return code_.pure(name, {left, right}, ir::Type::scalar(typeOf(left)));
+  return code_.pure("arith." + std::string(spellings(op).ifFloat), {left, right},
+                    ir::Type::scalar(typeOf(left)));
 }
 
 Affine Floats::compare(Operator op, ValueId left, ValueId right) {
   if (const std::optional<double> a = known(left), b = known(right); a && b) {
     return integers_.compare(op, {*a < *b ? -1 : *a > *b ? 1 : 0}, {}, Element::S32);
   }
-  const char* predicate = op == Operator::Less           ? "olt"
-                          : op == Operator::LessEqual    ? "ole"
-                          : op == Operator::Greater      ? "ogt"
-                          : op == Operator::GreaterEqual ? "oge"
-                          : op == Operator::Equal        ? "oeq"
-                                                         : "une";
+  const std::string predicate(spellings(op).ifFloat);
   return integers_.read(
       code_.pure("arith.cmpf", {left, right}, ir::Type::scalar(Element::I1), {{"predicate", predicate}}),
       Element::I1);
 }
 
 ValueId Floats::fromBits(const Affine& bits, Element to) {
-  if (bits.terms.empty()) return code_.constant(to, bits.constant);
+  if (bits.isConstant()) return code_.constant(to, bits.constant);
   return code_.pure("arith.bitcast", {integers_.emit(bits, signless(to))}, ir::Type::scalar(to));
 }
 

@@ -1,12 +1,12 @@
 #include "front/cce/header.h"
 
-#include <algorithm>
 #include <array>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "front/cce/intrinsics.h"
+#include "front/cce/parser.h"
 #include "support/files.h"
 
 namespace lanesmith::embedded {
@@ -38,11 +38,6 @@ constexpr std::array<TypeNames, 17> kTypeNames{{
     {F4E2M1x2, "float4_e2m1x2_t", "vector_f4e2m1x2"},
 }};
 
-std::string embeddedHeader(std::string_view name) {
-  const std::vector<NamedText> files = embedded::cceHeaders();
-  return std::ranges::find(files, name, &NamedText::name)->text;
-}
-
 std::string declare(const Family& family) {
   std::string enumerators;
   std::string constants;
@@ -57,7 +52,7 @@ std::string declare(const Family& family) {
 }
 
 std::string generate() {
-  std::string text = embeddedHeader("cce.h");
+  std::string text = fileNamed(embedded::cceHeaders(), "cce.h").text;
   for (const TypeNames& names : kTypeNames) {
     text += fmt::format("__CCE_REGISTER({}, {}, \"{}\")\n", names.vector, names.scalar,
                         ir::spelling(names.element));
@@ -77,21 +72,29 @@ std::string generate() {
                                                                     : "int64_t";
     text += fmt::format("template <typename... Arguments> {} {}(Arguments&&...);\n", result, form.name);
   }
-  return text + embeddedHeader("library.h");
+  return text + fileNamed(embedded::cceHeaders(), "library.h").text;
 }
 
 }  // namespace
 
 std::span<const TypeNames> typeNames() { return kTypeNames; }
 
-const std::string& builtInHeader() {
-  static const std::string kHeader = generate();
-  return kHeader;
+const std::vector<NamedText>& builtInHeaders() {
+  static const std::vector<NamedText> kHeaders = [] {
+    std::vector<NamedText> headers;
+    headers.push_back({kHeaderPath, generate()});
+    for (NamedText& file : embedded::cceHeaders()) {
+      file.name.insert(0, "/<built-in>/");
+      if (file.name.starts_with(kVendorFolder)) headers.push_back(std::move(file));
+    }
+    return headers;
+  }();
+  return kHeaders;
 }
 
 std::string macroThatDeclares(std::string_view name) {
   const std::string macro = fmt::format("__LANESMITH_NEEDS_{}", name);
-  return builtInHeader().find("#ifdef " + macro + "\n") == std::string::npos ? "" : macro;
+  return builtInHeaders().front().text.find("#ifdef " + macro + "\n") == std::string::npos ? "" : macro;
 }
 
 }  // namespace lanesmith::front::cce

@@ -4,8 +4,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ir/type.h"
+#include "support/files.h"
 
 namespace lanesmith::front::cce {
 
@@ -18,7 +20,11 @@ struct TypeNames {
 
 [[nodiscard]] std::span<const TypeNames> typeNames();
 
-[[nodiscard]] const std::string& builtInHeader();
+/// Searched after every other folder, for the vendor's headers.
+inline constexpr const char* kVendorFolder = "/<built-in>/vendor";
+
+/// The header at `kHeaderPath`, and then those of `kVendorFolder`.
+[[nodiscard]] const std::vector<NamedText>& builtInHeaders();
 
 /// The macro that makes the header declare the library name `name`, or nothing if it has no such name.
 [[nodiscard]] std::string macroThatDeclares(std::string_view name);

@@ -74,7 +74,7 @@ std::optional<TripCount> Lowering::tripCount(const Probe& found, std::span<const
     Affine rest = test.left;
     if (rest.terms.erase(counter.placeholder) == 0 || !integers_.visible(rest, depth)) continue;
     if (counter.countdown == 0) {
-      if (!counter.step.terms.empty()) break;
+      if (!counter.step.isConstant()) break;
       const Element type = counterType(*counter.type);
       return countTrips(integers_, test,
                         {counter.placeholder, type, integers_.split(counter.start).offset,

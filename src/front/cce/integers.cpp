@@ -1,7 +1,6 @@
 #include "front/cce/integers.h"
 
 #include <algorithm>
-#include <array>
 
 namespace lanesmith::front::cce {
 namespace {
@@ -10,47 +9,6 @@ using ir::Element;
 
 /// Wider than any type, and small enough to add and multiply without overflow.
 constexpr Range kUnbounded{-(Wide{1} << 100), Wide{1} << 100};
-
-bool isSmall(Range range) { return range.within({-(Wide{1} << 40), Wide{1} << 40}); }
-
-/// The ops of `arith` for signed and for unsigned operands; for a comparison, its predicates.
-std::pair<const char*, const char*> spellings(Operator op) {
-  switch (op) {
-    case Operator::Add: return {"addi", "addi"};
-    case Operator::Subtract: return {"subi", "subi"};
-    case Operator::Multiply: return {"muli", "muli"};
-    case Operator::Divide: return {"divsi", "divui"};
-    case Operator::Remainder: return {"remsi", "remui"};
-    case Operator::ShiftLeft: return {"shli", "shli"};
-    case Operator::ShiftRight: return {"shrsi", "shrui"};
-    case Operator::And: return {"andi", "andi"};
-    case Operator::Or: return {"ori", "ori"};
-    case Operator::Xor: return {"xori", "xori"};
-    case Operator::Less: return {"slt", "ult"};
-    case Operator::LessEqual: return {"sle", "ule"};
-    case Operator::Greater: return {"sgt", "ugt"};
-    case Operator::GreaterEqual: return {"sge", "uge"};
-    case Operator::Equal: return {"eq", "eq"};
-    case Operator::NotEqual: break;
-  }
-  return {"ne", "ne"};
-}
-
-/// The outcome of a comparison, if it is the same over the whole ranges.
-std::optional<bool> decide(Operator op, Range left, Range right) {
-  switch (op) {
-    case Operator::Less:
-      if (left.high < right.low || left.low >= right.high) return left.high < right.low;
-      return std::nullopt;
-    case Operator::Greater: return decide(Operator::Less, right, left);
-    case Operator::LessEqual: return decide(Operator::Less, left, {right.low + 1, right.high + 1});
-    case Operator::GreaterEqual: return decide(Operator::LessEqual, right, left);
-    default:
-      if (left.high < right.low || right.high < left.low) return op == Operator::NotEqual;
-      if (left.low == left.high && right.low == right.high) return op == Operator::Equal;
-      return std::nullopt;
-  }
-}
 
 }  // namespace
 
@@ -101,9 +59,9 @@ Range Integers::range(const Affine& value) const {
   Range sum{value.constant, value.constant};
   for (const auto& [atom, coefficient] : value.terms) {
     const ir::Type& type = code_.typeOf(atom.value);
-    if (type.is(ir::Type::Kind::Pointer) || !isSmall({coefficient, coefficient})) return kUnbounded;
-    const Wide count = Wide{1} << ir::bits(type.element);
-    Range own = atom.isSigned ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
+    if (type.is(ir::Type::Kind::Pointer) || !kSmall.contains(coefficient)) return kUnbounded;
+    const int width = ir::bits(type.element);
+    Range own = atom.isSigned ? signedRange(width) : unsignedRange(width);
     if (const auto known = ranges_.find(atom); known != ranges_.end()) own = known->second;
     sum.low += coefficient * (coefficient > 0 ? own.low : own.high);
     sum.high += coefficient * (coefficient > 0 ? own.high : own.low);
@@ -135,7 +93,7 @@ Affine Integers::exact(const Affine& value, Element type) {
 Affine Integers::convert(const Affine& value, Element from, Element to) {
   if (to == Element::I1) return from == to ? value : compare(Operator::NotEqual, value, {}, from);
   const Affine converted = ir::bits(to) > ir::bits(from) ? exact(value, from) : value;
-  return converted.terms.empty() ? exact(converted, to) : converted;
+  return converted.isConstant() ? exact(converted, to) : converted;
 }
 
 Affine Integers::fold(Operator op, int64_t left, int64_t right, Element type) const {
@@ -150,26 +108,12 @@ Affine Integers::fold(Operator op, int64_t left, int64_t right, Element type) co
   return {wrap(static_cast<int64_t>(result), type)};
 }
 
-std::optional<Range> Integers::resultRange(Operator op, Range left, Range right) {
-  const bool byConstant = right.low == right.high;
-  if (op == Operator::Divide && byConstant && right.low > 0)
-    return Range{left.low / right.low, left.high / right.low};
-  if (op == Operator::ShiftRight && byConstant) return Range{left.low >> right.low, left.high >> right.low};
-  if (op == Operator::And && right.low >= 0) return Range{0, right.high};
-  if (left.low < 0 || right.low < 0) return std::nullopt;
-  if (op == Operator::Remainder && right.low > 0) return Range{0, right.high - 1};
-  if (op == Operator::Multiply && isSmall(left) && isSmall(right)) {
-    return Range{left.low * right.low, left.high * right.high};
-  }
-  return std::nullopt;
-}
-
 Affine Integers::binary(Operator op, const Affine& left, const Affine& right, Element type) {
   if (isComparison(op)) return compare(op, left, right, type);
   if (op == Operator::Add) return left + right;
   if (op == Operator::Subtract) return left - right;
-  if (op == Operator::Multiply && left.terms.empty()) return right * left.constant;
-  if (op == Operator::Multiply && right.terms.empty()) return left * right.constant;
+  if (op == Operator::Multiply && left.isConstant()) return right * left.constant;
+  if (op == Operator::Multiply && right.isConstant()) return left * right.constant;
 
   const Range a = range(left, type);
   const Range b = range(right, type);
@@ -179,9 +123,9 @@ Affine Integers::binary(Operator op, const Affine& left, const Affine& right, El
   if (b.low == b.high && !isDefined && (shifts || b.low == 0)) {
     throw Error(code_.location(), shifts ? "this shift count is out of range" : "this divides by zero");
   }
-  if (right.terms.empty()) {
+  if (right.isConstant()) {
     if (op == Operator::ShiftLeft) return left * static_cast<int64_t>(uint64_t{1} << static_cast<int>(b.low));
-    if (left.terms.empty()) return fold(op, left.constant, right.constant, type);
+    if (left.isConstant()) return fold(op, left.constant, right.constant, type);
     const Wide divisor = op == Operator::ShiftRight ? Wide{1} << b.low : divides ? b.low : 0;
     if (divisor > 0 && divisor <= INT64_MAX && (divisor == 1 || range(left).within(ir::valuesOf(type)))) {
       if (std::optional<Affine> quotient = left.over(static_cast<int64_t>(divisor))) {
@@ -191,8 +135,8 @@ Affine Integers::binary(Operator op, const Affine& left, const Affine& right, El
   }
 
   const Element width = arithmeticType(type);
-  const auto [ifSigned, ifUnsigned] = spellings(op);
-  const std::string name = std::string("arith.") + (a.low < 0 || b.low < 0 ? ifSigned : ifUnsigned);
+  const Spellings names = spellings(op);
+  const std::string name = "arith." + std::string(a.low < 0 || b.low < 0 ? names.ifSigned : names.ifUnsigned);
   const std::vector<ValueId> operands{emit(left, width), emit(right, width)};
   // An op that may be undefined must stay under the conditions that guard it.
   const ValueId result = isDefined ? code_.pure(name, operands, ir::Type::scalar(width))
@@ -203,7 +147,8 @@ Affine Integers::binary(Operator op, const Affine& left, const Affine& right, El
 Affine Integers::compare(Operator op, const Affine& left, const Affine& right, Element type) {
   const Address a = split(left);
   const Address b = split(right);
-  if (a.base && a.base == b.base) return compare(op, a.offset, b.offset, Element::S64);
+  if (a.base && a.base == b.base && ir::bits(type) == 64)
+    return compare(op, a.offset, b.offset, Element::S64);
   if (const std::optional<bool> known =
           left == right ? decide(op, {}, {}) : decide(op, range(left, type), range(right, type))) {
     return {*known ? 1 : 0};
@@ -213,10 +158,9 @@ Affine Integers::compare(Operator op, const Affine& left, const Affine& right, E
     if (op == Operator::Equal) return Affine{1} - left;
   }
   const Element width = arithmeticType(type);
-  const auto [ifSigned, ifUnsigned] = spellings(op);
-  const ValueId result =
-      code_.pure("arith.cmpi", {emit(left, width), emit(right, width)}, ir::Type::scalar(Element::I1),
-                 {{"predicate", isSigned(type) ? ifSigned : ifUnsigned}});
+  const std::string predicate(isSigned(type) ? spellings(op).ifSigned : spellings(op).ifUnsigned);
+  const ValueId result = code_.pure("arith.cmpi", {emit(left, width), emit(right, width)},
+                                    ir::Type::scalar(Element::I1), {{"predicate", predicate}});
   comparisons_.insert_or_assign({result, false}, Comparison{op, left, right, type});
   return read(result, Element::I1);
 }
@@ -263,7 +207,7 @@ std::optional<Comparison> Integers::comparisonOf(const Affine& condition) const 
 
 Affine Integers::countDown(const Affine& count, int64_t amount, ValueId rest) {
   const Wide most = std::max<Wide>(range(count, Element::U32).high - amount, 0);
-  if (count.terms.empty() || most == 0) return {static_cast<int64_t>(most)};
+  if (count.isConstant() || most == 0) return {static_cast<int64_t>(most)};
   Countdown whole = countdownOf(count).value_or(Countdown{count, 0});
   whole.amount += amount;
   countdowns_.emplace(Atom{rest, false}, std::move(whole));
@@ -273,38 +217,6 @@ Affine Integers::countDown(const Affine& count, int64_t amount, ValueId rest) {
 std::optional<Countdown> Integers::countdownOf(const Affine& count) const {
   const std::optional<Atom> atom = count.asAtom();
   return atom && countdowns_.contains(*atom) ? std::optional(countdowns_.at(*atom)) : std::nullopt;
-}
-
-Address Integers::split(const Affine& pointer) const {
-  for (const auto& [atom, coefficient] : pointer.terms) {
-    if (coefficient == 1 && code_.typeOf(atom.value).is(ir::Type::Kind::Pointer)) {
-      return {atom, pointer - Affine::atom(atom)};
-    }
-  }
-  return {std::nullopt, pointer};
-}
-
-std::pair<ValueId, Affine> Integers::inElements(const Affine& address, const ir::Type& type) {
-  const auto [atom, offset] = split(address);
-  if ((atom ? code_.typeOf(atom->value).space : ir::Space::Unified) != type.space) {
-    throw Error(code_.location(), type.space == ir::Space::Global
-                                      ? "this pointer must come from a __gm__ argument"
-                                      : "this pointer must be into the Unified Buffer");
-  }
-  const ValueId base =
-      atom ? atom->value : code_.pure("pto.castptr", {code_.constant(Element::I64, 0)}, type);
-  if (std::optional<Affine> elements = offset.over(ir::bytes(type.element))) {
-    return {code_.reinterpret(base, type), std::move(*elements)};
-  }
-  const ir::Type bytes = ir::Type::pointer(Element::U8, type.space);
-  const ValueId moved =
-      code_.pure("pto.addptr", {code_.reinterpret(base, bytes), emit(offset, Element::Index)}, bytes);
-  return {code_.reinterpret(moved, type), {}};
-}
-
-ValueId Integers::pointer(const Affine& address, const ir::Type& type) {
-  const auto [base, elements] = inElements(address, type);
-  return elements == Affine{} ? base : code_.pure("pto.addptr", {base, emit(elements, Element::Index)}, type);
 }
 
 }  // namespace lanesmith::front::cce

@@ -6,11 +6,9 @@
 
 #include "front/cce/affine.h"
 #include "front/cce/code.h"
-#include "front/cce/syntax.h"
+#include "front/cce/operators.h"
 
 namespace lanesmith::front::cce {
-
-[[nodiscard]] inline bool isComparison(Operator op) { return op >= Operator::Less; }
 
 struct Comparison {
   Operator op = Operator::Less;
@@ -62,6 +60,7 @@ class Integers {
   Affine countDown(const Affine& count, int64_t amount, ValueId rest);
   [[nodiscard]] std::optional<Countdown> countdownOf(const Affine& count) const;
 
+  // addresses.cpp
   [[nodiscard]] Address split(const Affine& pointer) const;
   /// The base of `address` as a pointer of `type`, and the offset from it in elements.
   std::pair<ValueId, Affine> inElements(const Affine& address, const ir::Type& type);
@@ -71,7 +70,6 @@ class Integers {
   ValueId resize(Atom atom, ir::Element width);
   ValueId emitBinary(std::string name, const Affine& left, const Affine& right, ir::Element type);
   [[nodiscard]] Affine fold(Operator op, int64_t left, int64_t right, ir::Element type) const;
-  [[nodiscard]] static std::optional<Range> resultRange(Operator op, Range left, Range right);
 
   Code& code_;
   std::map<Atom, Range> ranges_;

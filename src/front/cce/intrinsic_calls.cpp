@@ -1,66 +1,17 @@
-// A call of an intrinsic: choosing its form, and making its op.
+// A call of an intrinsic as an op.
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "front/cce/intrinsics.h"
 #include "front/cce/lowering.h"
+#include "front/cce/overloads.h"
 
 namespace lanesmith::front::cce {
 namespace {
 
 using Role = Parameter::Role;
 constexpr int kNone = Parameter::kNone;
-
-/// An argument, as it was when it was evaluated.
-struct Argument {
-  const Type* type = nullptr;
-  Value value;    ///< Nothing for a register that is not yet initialised.
-  Value address;  ///< Nothing if it is no variable.
-  const Family* family = nullptr;
-  const Option* option = nullptr;
-};
-
-/// The argument of each parameter; null where an optional one is left out.
-using Match = std::vector<const Argument*>;
-
-bool accepts(const Parameter& parameter, const Argument& argument) {
-  const Type& type = *argument.type;
-  if (parameter.family != argument.family) return false;
-  switch (parameter.role) {
-    case Role::Register: return type.is(Type::Kind::Register);
-    case Role::Mask: return type.is(Type::Kind::Mask);
-    case Role::Align: return type.is(Type::Kind::Align);
-    case Role::Pointer: return type.is(Type::Kind::Pointer);
-    case Role::Lane: return type.is(Type::Kind::Integer) || type.is(Type::Kind::Float);
-    case Role::Zero: return argument.value == Value{Affine{0}};
-    case Role::Option: return parameter.only.empty() || parameter.only == argument.option->name;
-    default: return type.is(Type::Kind::Integer);
-  }
-}
-
-/// Options are told apart by their types, so they may come in any order.
-std::optional<Match> match(const Intrinsic& form, const std::vector<Argument>& arguments) {
-  std::vector<const Argument*> left;
-  for (const Argument& each : arguments) {
-    if (each.option == nullptr || each.option->name != "NO_POST_UPDATE") left.push_back(&each);
-  }
-  Match matched;
-  for (const Parameter& parameter : form.parameters) {
-    const auto next = std::ranges::find(left, parameter.family, &Argument::family);
-    const bool isGiven = next != left.end();
-    if (isGiven ? !accepts(parameter, **next) : !parameter.isOptional) return std::nullopt;
-    if (parameter.is(Role::Register) && parameter.operand == 0 && form.lanes != Intrinsic::Lanes::Any &&
-        ir::isUnsigned((*next)->type->element) != (form.lanes == Intrinsic::Lanes::Unsigned)) {
-      return std::nullopt;
-    }
-    matched.push_back(isGiven ? *next : nullptr);
-    if (isGiven) left.erase(next);
-  }
-  return left.empty() ? std::optional(matched) : std::nullopt;
-}
 
 }  // namespace
 
@@ -252,7 +203,6 @@ class Lowering::IntrinsicCall {
 
 Value Lowering::intrinsic(const Node& site) {
   std::vector<Argument> arguments;
-  std::vector<std::string> given;
   for (const Node& node : site.children) {
     Argument argument{node.type, evaluate(node), {}, findFamily(node.type->name)};
     if (node.isAddress && !node.type->is(Type::Kind::Aggregate)) {
@@ -271,21 +221,11 @@ Value Lowering::intrinsic(const Node& site) {
       argument.option = argument.family->numbered(*number);
       if (argument.option == nullptr) fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
     }
-    given.push_back(argument.option != nullptr ? argument.option->name : node.type->name);
     arguments.push_back(std::move(argument));
   }
 
-  std::vector<std::string> usages;
-  for (const Intrinsic& form : intrinsics()) {
-    if (form.name != site.text) continue;
-    if (std::optional<Match> matched = match(form, arguments)) {
-      return IntrinsicCall(*this, form, std::move(*matched)).lower(*site.type);
-    }
-    if (std::ranges::count(usages, form.usage()) == 0) usages.push_back(form.usage());
-  }
-  if (usages.empty()) fail(fmt::format("{} has no model", site.text));
-  fail(fmt::format("no form of {} takes ({}); expected {}", site.text, fmt::join(given, ", "),
-                   fmt::join(usages, " or ")));
+  Overload chosen = chooseOverload(site.text, arguments, code_.location());
+  return IntrinsicCall(*this, *chosen.form, std::move(chosen.arguments)).lower(*site.type);
 }
 
 }  // namespace lanesmith::front::cce

@@ -38,7 +38,7 @@ void Lowering::loop(const Node& node) {
 void Lowering::unroll(const Node& node, const NotConstant& reason, int64_t done) {
   for (; done < limits::kCceArrayElements; ++done) {
     const Affine condition = integer(node.children[0]);
-    if (!condition.terms.empty()) throw reason;
+    if (!condition.isConstant()) throw reason;
     if (condition.constant == 0) return;
     evaluate(node.children[1]);
     setJumping(Jump::Continue, {});
@@ -68,13 +68,6 @@ void Lowering::keep(const Node& node) {
   } else {
     whileLoop(node, found->carriers);
   }
-}
-
-/// Gives the innermost region an argument for each carrier.
-void Lowering::receive(std::span<const Carrier> carriers) {
-  std::vector<ValueId> arguments;
-  for (const Carrier& each : carriers) arguments.push_back(code_.argument(each.carried));
-  unpack(carriers, arguments);
 }
 
 /// Repeats until a pass changes no cell that it did not treat as unknown. The other cells are then invariant.

@@ -90,6 +90,8 @@ ir::Function Lowering::lower() && {
   const Function& kernel = unit_.functions.front();
   const Type& resultType = *kernel.result;
   if (!crossesBoundary(resultType)) fail(fmt::format("a kernel cannot return a '{}'", resultType.name));
+  for (const Node& declaration : unit_.statics) execute(declaration);
+  statics_ = frame_.variables;
   Frame frame;
   for (const Node& parameter : kernel.parameters) {
     locate(parameter.location);

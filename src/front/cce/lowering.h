@@ -92,6 +92,7 @@ class Lowering {
   Value constant(const Node& node);
   Value convert(const Value& value, const Type& from, const Type& to);
   Value binary(const Node& node);
+  Value element(const Node& node);
   Value update(const Node& node);
   Value conditional(const Node& node);
   Value call(const Node& site, const Value& self);
@@ -113,10 +114,13 @@ class Lowering {
   void vectorScope(const Action& body);
   std::vector<Carrier> merge(const Affine& condition, Locals& ifTrue, const Locals& ifFalse);
   void branch(const Affine& condition, const Action& ifTrue, const Action& ifFalse);
+
+  // carriers.cpp
   [[nodiscard]] bool visible(const Value& value, int depth) const;
   [[nodiscard]] std::optional<Carrier> carrier(Local at, const Cell* one, const Cell* other, int depth) const;
   std::vector<ValueId> pack(std::span<const Carrier> carriers);
   void unpack(std::span<const Carrier> carriers, std::span<const ValueId> values);
+  void receive(std::span<const Carrier> carriers);
   static std::vector<ir::Type> typesOf(std::span<const Carrier> carriers);
 
   // loops.cpp
@@ -124,7 +128,6 @@ class Lowering {
   void trip(const Node& node);
   void unroll(const Node& node, const NotConstant& reason, int64_t done);
   void keep(const Node& node);
-  void receive(std::span<const Carrier> carriers);
   std::optional<Probe> probe(const Node& node);
   void countedLoop(const Node& node, const Probe& found, std::span<const Induction> inductions,
                    const TripCount& count);
@@ -147,6 +150,7 @@ class Lowering {
   Floats floats_{code_, integers_};
   Locals locals_;
   Frame frame_;
+  std::map<int64_t, Local> statics_;
   std::pair<Value, Value> formula_;  ///< What Old and Operand stand for.
   int objects_ = 0;
   int depth_ = 0;

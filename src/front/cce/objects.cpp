@@ -20,7 +20,7 @@ Local Lowering::local(const Value& address) {
 
 Value Lowering::offset(const Value& address, const Affine& bytes) {
   if (const auto* pointer = std::get_if<Affine>(&address)) return *pointer + bytes;
-  if (!bytes.terms.empty()) {
+  if (!bytes.isConstant()) {
     throw NotConstant(code_.location(), "an index into a local array must be known at compile time");
   }
   const Local at = local(address);

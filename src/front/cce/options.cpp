@@ -45,9 +45,8 @@ const std::vector<Family>& families() {
              "NORM_B8 NORM_B16 NORM_B32 ONEPT_B8=1PT_B8 ONEPT_B16=1PT_B16 ONEPT_B32=1PT_B32 PK_B16 PK_B32 "
              "INTLV_B8 INTLV_B16 PK_B64 INTLV_B32 PK4_B32 MRG4CHN_B8 MRG2CHN_B8 MRG2CHN_B16"),
       family("__Pattern", "_",
-             "PAT_ALL PAT_VL1 PAT_VL2 PAT_VL3 PAT_VL4 PAT_VL8 PAT_VL16 PAT_VL32 PAT_VL64 PAT_VL128 PAT_M3 "
-             "PAT_M4 "
-             "PAT_H PAT_Q - PAT_ALLF"),
+             "PAT_ALL PAT_VL1 PAT_VL2 PAT_VL3 PAT_VL4 PAT_VL8 PAT_VL16 PAT_VL32 PAT_VL64 PAT_VL128 "
+             "PAT_M3 PAT_M4 PAT_H PAT_Q - PAT_ALLF"),
       family("__Round", "_", "ROUND_R=R ROUND_A=A ROUND_F=F ROUND_C=C ROUND_Z=Z ROUND_O=O ROUND_H=H"),
       family("__Saturation", "_", "RS_DISABLE=NOSAT RS_ENABLE=SAT"),
       family("__Part", "_", "PART_EVEN=EVEN PART_ODD=ODD PART_P0=P0 PART_P1=P1 PART_P2=P2 PART_P3=P3"),

@@ -9,6 +9,11 @@
 
 namespace lanesmith::front::cce {
 
+/// Where Clang finds the built-in header, which it reads before the source.
+inline constexpr const char* kHeaderPath = "/<built-in>/cce.h";
+/// The built-in header declares this variable, and `kernel<<<...>>>(arguments)` is read as `kernel,
+/// _Go(arguments)`.
+inline constexpr const char* kLaunchVariable = "_Go";
 /// If a source defines this variable, the function that it points at is the kernel.
 inline constexpr const char* kEntryVariable = "__lanesmith_entry";
 
@@ -20,19 +25,20 @@ struct ParseError {
 
 struct ParseRequest {
   NamedText file;
-  std::string header;                  ///< Read before `file`.
+  std::vector<NamedText> headers;      ///< Files that are on no disk, by their paths.
   std::vector<std::string> arguments;  ///< For Clang.
   std::string function;                ///< Without template arguments; may be empty.
   bool isTemplate = false;             ///< Template arguments were given.
+  bool takesSeveral = false;           ///< Several kernels are no error.
   /// The bodies that hold these errors are skipped. Each is reported only if the kernel calls its function.
   std::vector<ParseError> deferred;
 };
 
-/// Holds errors, or the name of a template, or the unit.
+/// Holds errors, or the name of a template, or a unit for each kernel.
 struct ParseReply {
   std::vector<ParseError> errors;
   std::string templateName;  ///< The qualified name of the function, which has yet to be instantiated.
-  Unit unit;
+  std::vector<Unit> units;
 };
 
 /// Throws `Error` if the module cannot be loaded.

@@ -13,11 +13,12 @@ namespace {
 
 ParseRequest makeRequest(const NamedText& file, const ReadOptions& options) {
   const size_t bracket = options.function.find('<');
-  ParseRequest request{file,
-                       builtInHeader(),
-                       {"-std=gnu++20", "-fsigned-char", "-DNDEBUG", "-w", "-ferror-limit=5000"},
-                       options.function.substr(0, bracket),
-                       bracket != std::string::npos};
+  ParseRequest request{
+      file,
+      builtInHeaders(),
+      {"-std=gnu++20", "-fsigned-char", "-DNDEBUG", "-w", "-ferror-limit=5000", "-idirafter", kVendorFolder},
+      options.function.substr(0, bracket),
+      bracket != std::string::npos};
   request.function.erase(request.function.find_last_not_of(' ') + 1);
   for (const std::string& folder : options.includeFolders)
     request.arguments.insert(request.arguments.end(), {"-I", folder});
@@ -75,8 +76,9 @@ std::string instantiation(const std::string& name, const std::string& function) 
 
 }  // namespace
 
-ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
+std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, Wanted wanted) {
   ParseRequest request = makeRequest(file, options);
+  request.takesSeveral = wanted == Wanted::AllKernels;
   for (;;) {
     const ParseReply reply = parse(request);
     if (!reply.errors.empty()) {
@@ -88,7 +90,9 @@ ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
       }
       throw Error(where.file ? where : Location::inFile(file.name), message);
     }
-    if (reply.templateName.empty()) return Lowering(reply.unit).lower();
+    std::vector<ir::Function> kernels;
+    for (const Unit& unit : reply.units) kernels.push_back(Lowering(unit).lower());
+    if (!kernels.empty()) return kernels;
     request.file.text += instantiation(reply.templateName, options.function);
   }
 }

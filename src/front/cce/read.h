@@ -2,10 +2,12 @@
 #pragma once
 
 #include "front/read.h"
+#include "front/wanted.h"
 
 namespace lanesmith::front::cce {
 
 /// `file` is as `kernelText` leaves it. Throws a located `Error`.
-[[nodiscard]] ir::Function readFunction(const NamedText& file, const ReadOptions& options);
+[[nodiscard]] std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options,
+                                             Wanted wanted);
 
 }  // namespace lanesmith::front::cce

@@ -55,6 +55,7 @@ struct Node {
     Constant,     ///< The bits `number`. A register or a mask is all zeros.
     Variable,     ///< The address of variable `number`.
     Temporary,    ///< initializer. The address of a new object.
+    Pure,         ///< value. An error, `text`, if it has an effect.
     Offset,       ///< address [, index]. Adds `number` bytes, times the index.
     Load,         ///< address.
     Assign,       ///< address, value. Gives the address.
@@ -95,6 +96,8 @@ struct Node {
   Operator op = Operator::Add;
   /// The node gives the address of an object of `type`.
   bool isAddress = false;
+  /// Of an Offset or a Call: its last child is evaluated first.
+  bool isBackward = false;
 };
 
 struct Function {
@@ -114,6 +117,7 @@ struct Unit {
 
   std::deque<Type> types;
   std::deque<Function> functions;
+  std::vector<Node> statics;  ///< Declare nodes, of the variables that last as long as the kernel.
 };
 
 }  // namespace lanesmith::front::cce

@@ -122,7 +122,7 @@ class TripCounter {
 
 std::optional<TripCount> countTrips(Integers& integers, const Comparison& test, const Counter& counter) {
   const Wide stride = Wide{counter.step} * test.left.terms.at(counter.placeholder);
-  if (stride == 0 || !Range{stride, stride}.within(ir::valuesOf(Element::S32))) return std::nullopt;
+  if (stride == 0 || !ir::valuesOf(Element::S32).contains(stride)) return std::nullopt;
   return TripCounter(integers, test, counter, static_cast<int64_t>(stride)).count();
 }
 

@@ -1,40 +1,33 @@
 #include "front/mlir/attributes.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "front/mlir/types.h"
+#include "ir/integers.h"
 #include "numeric/values.h"
+#include "support/text.h"
 
 namespace lanesmith::front::mlir {
 namespace {
 
 using ir::Element;
 
-template <typename Number, typename... Base>
-bool parseAll(std::string_view text, Number& value, Base... base) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 /// As in MLIR, a signless type takes the literals of both its signed and its unsigned readings.
 std::optional<int64_t> integerBits(std::string_view text, Element type) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  uint64_t magnitude = 0;
-  if (!(text.starts_with("0x") ? parseAll(text.substr(2), magnitude, 16) : parseAll(text, magnitude)))
-    return std::nullopt;
-  const int spare = 64 - ir::bits(type);
-  const uint64_t all = ~uint64_t{0} >> spare;
-  const bool isSigned = type >= Element::S8 && type <= Element::S64;
-  const bool zeroExtended = ir::isUnsigned(type) || !ir::isInteger(type);
-  if (negative ? zeroExtended || magnitude > all / 2 + 1 : magnitude > (isSigned ? all / 2 : all))
-    return std::nullopt;
-  const uint64_t bits = (negative ? -magnitude : magnitude) & all;
-  if (zeroExtended || type == Element::I1) return static_cast<int64_t>(bits);
-  return static_cast<int64_t>(bits << spare) >> spare;
+  const std::optional<uint64_t> magnitude =
+      text.starts_with("0x") ? parseNumber<uint64_t>(text.substr(2), 16) : parseNumber<uint64_t>(text);
+  if (!magnitude) return std::nullopt;
+  const Wide value = negative ? -Wide{*magnitude} : Wide{*magnitude};
+  const bool fitsSigned =
+      ir::isInteger(type) && !ir::isUnsigned(type) && signedRange(ir::bits(type)).contains(value);
+  const bool fitsUnsigned = !negative && (type < Element::S8 || type > Element::S64) &&
+                            unsignedRange(ir::bits(type)).contains(value);
+  if (!fitsSigned && !fitsUnsigned) return std::nullopt;
+  return ir::wrap(static_cast<int64_t>(value), type);
 }
 
 int64_t literal(Cursor& cursor, Element type) {
@@ -45,8 +38,9 @@ int64_t literal(Cursor& cursor, Element type) {
   std::optional<int64_t> bits;
   if (ir::isInteger(type) || text.starts_with("0x")) {
     bits = integerBits(text, type);
-  } else if (double value = 0; numeric::numberBits(type) == ir::bits(type) && parseAll(text, value)) {
-    bits = static_cast<int64_t>(numeric::fromDouble(type, value));
+  } else if (const auto value = parseNumber<double>(text);
+             value && numeric::numberBits(type) == ir::bits(type)) {
+    bits = static_cast<int64_t>(numeric::fromDouble(type, *value));
   }
   if (!bits)
     cursor.source().fail(text, fmt::format("{} is not a value of {}", quote(text), ir::spelling(type)));
@@ -62,10 +56,9 @@ std::vector<int64_t> hexElements(Cursor& cursor, Element type) {
   }
   std::vector<int64_t> elements;
   for (size_t at = 2; at < text.size(); at += digits) {
-    uint64_t swapped = 0;
-    if (!parseAll(text.substr(at, digits), swapped, 16))
-      cursor.source().fail(text.substr(at), "expected hex digits");
-    elements.push_back(static_cast<int64_t>(__builtin_bswap64(swapped) >> (64 - ir::bits(type))));
+    const std::optional<uint64_t> swapped = parseNumber<uint64_t>(text.substr(at, digits), 16);
+    if (!swapped) cursor.source().fail(text.substr(at), "expected hex digits");
+    elements.push_back(static_cast<int64_t>(__builtin_bswap64(*swapped) >> (64 - ir::bits(type))));
   }
   return elements;
 }
@@ -89,8 +82,7 @@ std::vector<int64_t> denseElements(Cursor& cursor, Element type, size_t lanes) {
 
 ir::AttributeValue constant(const Source& source, std::string_view text, const ir::Type& result) {
   Cursor cursor(source, source.resolve(text));
-  const bool isMask = result.is(ir::Type::Kind::LogicalMask) || result.is(ir::Type::Kind::Mask);
-  const Element type = isMask ? Element::I1 : result.element;
+  const Element type = ir::itemOf(result);
   ir::AttributeValue value;
   if (result.is(ir::Type::Kind::Scalar)) {
     value = literal(cursor, type);

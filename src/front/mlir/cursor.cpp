@@ -1,11 +1,11 @@
 #include "front/mlir/cursor.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "support/limits.h"
+#include "support/text.h"
 
 namespace lanesmith::front::mlir {
 namespace {
@@ -134,12 +134,9 @@ std::string_view Cursor::number() {
 
 int64_t Cursor::integer() {
   const std::string_view digits = require(number(), "an integer");
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc() || end != digits.data() + digits.size()) {
-    source_->fail(digits, fmt::format("{} is not an integer of 64 bits", quote(digits)));
-  }
-  return value;
+  const std::optional<int64_t> value = parseNumber<int64_t>(digits);
+  if (!value) source_->fail(digits, fmt::format("{} is not an integer of 64 bits", quote(digits)));
+  return *value;
 }
 
 std::string_view Cursor::dimension() {

@@ -21,8 +21,7 @@ std::vector<Interface> interfaces(const Source& source, const Statement& stateme
     requireTypes(source, statement.at, fmt::format("the operands of {}", statement.name), operands, wanted);
   };
   if (statement.name == "scf.for") {
-    const bool countable =
-        !operands.empty() && operands[0].is(Type::Kind::Scalar) && ir::isInteger(operands[0].element);
+    const bool countable = !operands.empty() && ir::isIntegerScalar(operands[0]);
     const Type counter = countable ? operands[0] : Type::scalar(ir::Element::Index);
     requireOperands(joined({counter, counter, counter}, results));
     return {{joined({counter}, results), {"scf.yield", results}}};
@@ -40,17 +39,11 @@ std::vector<Interface> interfaces(const Source& source, const Statement& stateme
   return {{operands, {}}};
 }
 
-std::string spelling(const Types& types) {
-  std::string text;
-  for (const Type& type : types) text += (text.empty() ? "" : ", ") + ir::spelling(type);
-  return "(" + text + ")";
-}
-
 void requireTypes(const Source& source, std::string_view at, std::string_view what, const Types& found,
                   const Types& wanted) {
   if (found == wanted) return;
-  source.fail(at,
-              fmt::format("type mismatch: {} must be {}, not {}", what, spelling(wanted), spelling(found)));
+  source.fail(at, fmt::format("type mismatch: {} must be {}, not {}", what, ir::spelling(wanted),
+                              ir::spelling(found)));
 }
 
 }  // namespace lanesmith::front::mlir

@@ -1,7 +1,7 @@
 // The typing rules of the ops that have regions.
 #pragma once
 
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "front/mlir/statement.h"
@@ -27,7 +27,6 @@ struct Interface {
 [[nodiscard]] std::vector<Interface> interfaces(const Source& source, const Statement& statement,
                                                 const Types& operands, const Types& results);
 
-[[nodiscard]] std::string spelling(const Types& types);
 void requireTypes(const Source& source, std::string_view at, std::string_view what, const Types& found,
                   const Types& wanted);
 

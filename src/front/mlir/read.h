@@ -3,12 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "front/wanted.h"
 #include "ir/program.h"
 #include "support/files.h"
 
 namespace lanesmith::front::mlir {
-
-enum class Wanted : uint8_t { One, AllKernels };
 
 /// The function of `file` that `name` gives. With no name, its one kernel or all of them. `text` is the
 /// file's `kernelText`.

@@ -42,10 +42,8 @@ class Translator {
     for (const Entry& entry : definition.attributes) {
       if (entry.value.empty()) function_.markers.emplace_back(entry.name);
     }
-    ir::Region body;
-    const Site site{&body, &definition};
+    const Site site{&function_.body, &definition};
     region(bodyOf(definition), nullptr, site, {"func.return", function_.resultTypes});
-    function_.body = std::move(body);
     dialect_.finish(function_, bodyOf(definition).arguments);
     return std::move(function_);
   }
@@ -59,12 +57,6 @@ class Translator {
     Types read;
     for (const std::string_view text : written) read.push_back(dialect_.type(text));
     return read;
-  }
-
-  [[nodiscard]] Types typesOf(std::span<const ir::ValueId> values) const {
-    Types found;
-    for (const ir::ValueId value : values) found.push_back(function_.typeOf(value));
-    return found;
   }
 
   const Block& bodyOf(const Definition& definition) {
@@ -106,7 +98,7 @@ class Translator {
         requireShape(statement, 0);
         define(statement, {}, 0, scope);
         requireTypes(source_, statement.at, fmt::format("the operands of {}", statement.name),
-                     typesOf(operands), ending.types);
+                     function_.typesOf(operands), ending.types);
         return operands;
       }
       const size_t firstNew = function_.values.size();
@@ -115,7 +107,7 @@ class Translator {
     if (!ending.types.empty()) {
       source_.fail(
           block.statements.empty() ? site.function->text : block.statements.back().at,
-          fmt::format("the block must end in a {} of {}", ending.terminator, spelling(ending.types)));
+          fmt::format("the block must end in a {} of {}", ending.terminator, ir::spelling(ending.types)));
     }
     return {};
   }
@@ -221,7 +213,7 @@ class Translator {
     }
     const Block& body = bodyOf(*callee);
     const Types results = types(callee->resultTypes);
-    requireTypes(source_, statement.at, "the arguments", typesOf(operands), argumentTypes(body));
+    requireTypes(source_, statement.at, "the arguments", function_.typesOf(operands), argumentTypes(body));
     requireTypes(source_, statement.at, "the results", types(statement.resultTypes), results);
     const Site inner{site.region, callee, std::make_shared<const Location>(locate(statement, site)),
                      site.owner.empty() ? statement.text : site.owner, site.depth + 1};
@@ -239,7 +231,8 @@ class Translator {
 
   Values withRegions(const Statement& statement, Values operands, const Scope& scope, const Site& site) {
     const Types results = types(statement.resultTypes);
-    const std::vector<Interface> wanted = interfaces(source_, statement, typesOf(operands), results);
+    const std::vector<Interface> wanted =
+        interfaces(source_, statement, function_.typesOf(operands), results);
     requireShape(statement, wanted.size());
     ir::Op op{.name = std::string(statement.name),
               .location = locate(statement, site),

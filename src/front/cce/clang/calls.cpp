@@ -108,6 +108,8 @@ Node Translator::call(const clang::CallExpr& site, bool byValue) {
     result.children.push_back(expression(method->getImplicitObjectArgument()));
   }
   for (const clang::Expr* argument : site.arguments()) result.children.push_back(expression(argument));
+  const auto* overloaded = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&site);
+  result.isBackward = overloaded != nullptr && overloaded->isAssignmentOp();
   // The object of a static member function is evaluated, and then not used.
   if (const auto* access = llvm::dyn_cast<clang::MemberExpr>(site.getCallee()->IgnoreParenImpCasts());
       access != nullptr && !llvm::isa<clang::CXXMemberCallExpr>(site)) {

@@ -9,31 +9,13 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-std::optional<Operator> operatorOf(clang::BinaryOperatorKind code) {
-  switch (code) {
-    case clang::BO_Add: return Operator::Add;
-    case clang::BO_Sub: return Operator::Subtract;
-    case clang::BO_Mul: return Operator::Multiply;
-    case clang::BO_Div: return Operator::Divide;
-    case clang::BO_Rem: return Operator::Remainder;
-    case clang::BO_Shl: return Operator::ShiftLeft;
-    case clang::BO_Shr: return Operator::ShiftRight;
-    case clang::BO_And: return Operator::And;
-    case clang::BO_Or: return Operator::Or;
-    case clang::BO_Xor: return Operator::Xor;
-    case clang::BO_LT: return Operator::Less;
-    case clang::BO_LE: return Operator::LessEqual;
-    case clang::BO_GT: return Operator::Greater;
-    case clang::BO_GE: return Operator::GreaterEqual;
-    case clang::BO_EQ: return Operator::Equal;
-    case clang::BO_NE: return Operator::NotEqual;
-    default: return std::nullopt;
-  }
-}
-
-Node with(Operator op, Node binary) {
-  binary.op = op;
-  return binary;
+/// Libraries hand out event ids from such a variable. What an earlier launch left in it would only rename
+/// them.
+bool isEventCounter(const clang::VarDecl& variable) {
+  const auto* named = variable.getType()->getAs<clang::EnumType>();
+  return variable.isStaticLocal() && !variable.getType().isConstQualified() && variable.hasInit() &&
+         variable.hasConstantInitialization() && named != nullptr && isBuiltIn(*named->getDecl()) &&
+         named->getDecl()->getName() == "event_t";
 }
 
 /// The expression inside a wrapper that means nothing at run time, or null.
@@ -76,6 +58,7 @@ Node Translator::dispatch(const clang::Expr& given) {
   if (const auto* e = dyn_cast<clang::BinaryOperator>(&given)) return binary(*e);
   if (const auto* e = dyn_cast<clang::CallExpr>(&given)) return call(*e, false);
   if (const auto* e = dyn_cast<clang::CXXConstructExpr>(&given)) return construct(*e);
+  if (const auto* e = dyn_cast<clang::CXXInheritedCtorInitExpr>(&given)) return inherited(*e);
   if (const auto* e = dyn_cast<clang::InitListExpr>(&given)) return initializerList(*e);
   if (const auto* e = dyn_cast<clang::LambdaExpr>(&given)) return closure(*e);
   if (const auto* e = dyn_cast<clang::CXXStdInitializerListExpr>(&given)) return standardList(*e);
@@ -92,8 +75,8 @@ Node Translator::dispatch(const clang::Expr& given) {
   }
   if (const auto* e = dyn_cast<clang::ArraySubscriptExpr>(&given);
       e != nullptr && e->getBase()->getType()->isPointerType()) {
-    return numbered(make(Kind::Offset, of, expression(e->getBase()), expression(e->getIdx())),
-                    sizeOf(e->getType()));
+    return arithmetic(clang::BO_Add, e->getBase()->getType(), e->getLHS()->getType(), expression(e->getLHS()),
+                      *e->getRHS());
   }
   if (const auto* e = dyn_cast<clang::MemberExpr>(&given)) {
     Node object = expression(e->getBase());
@@ -124,16 +107,27 @@ Node Translator::valueOf(const clang::Expr* glvalue) {
   return make(Kind::Load, of, expression(glvalue));
 }
 
+/// The `this` of the current function, which for a lambda is its closure.
+Node Translator::ownObject() {
+  return make(Kind::Load, addressType(),
+              numbered(make(Kind::Variable, addressType()), variableNumber(nullptr)));
+}
+
+/// The field in which the current lambda keeps `variable`, or `this` for null. Null if there is none.
+const clang::FieldDecl* Translator::captureOf(const clang::ValueDecl* variable) const {
+  if (method_ == nullptr || !clang::isLambdaCallOperator(method_)) return nullptr;
+  llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
+  clang::FieldDecl* capturedThis = nullptr;
+  method_->getParent()->getCaptureFields(captures, capturedThis);
+  return variable == nullptr ? capturedThis : captures.lookup(variable);
+}
+
 Node Translator::self() {
   if (!hasThis_) return unsupported("a default member initializer of an aggregate cannot read other members");
-  Node own =
-      make(Kind::Load, addressType(), numbered(make(Kind::Variable, addressType()), variableNumber(nullptr)));
-  if (!clang::isLambdaCallOperator(current_.first)) return own;
-  llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
-  clang::FieldDecl* captured = nullptr;
-  llvm::cast<clang::CXXMethodDecl>(current_.first)->getParent()->getCaptureFields(captures, captured);
+  if (!clang::isLambdaCallOperator(method_)) return ownObject();
+  const clang::FieldDecl* captured = captureOf(nullptr);
   if (captured == nullptr) return unsupported("'this' is not captured");
-  Node address = offset(std::move(own), offsetOf(*captured));
+  Node address = offset(ownObject(), offsetOf(*captured));
   return captured->getType()->isPointerType() ? make(Kind::Load, addressType(), std::move(address)) : address;
 }
 
@@ -145,15 +139,7 @@ Node Translator::field(Node object, const clang::FieldDecl& member) {
 
 Node Translator::reference(const clang::DeclRefExpr& use) {
   const clang::ValueDecl* declaration = use.getDecl();
-  if (clang::isLambdaCallOperator(current_.first)) {
-    llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> captures;
-    clang::FieldDecl* capturedThis = nullptr;
-    llvm::cast<clang::CXXMethodDecl>(current_.first)->getParent()->getCaptureFields(captures, capturedThis);
-    if (const clang::FieldDecl* captured = captures.lookup(declaration)) {
-      Node own = numbered(make(Kind::Variable, addressType()), variableNumber(nullptr));
-      return field(make(Kind::Load, addressType(), std::move(own)), *captured);
-    }
-  }
+  if (const clang::FieldDecl* captured = captureOf(declaration)) return field(ownObject(), *captured);
   if (const auto* binding = dyn_cast<clang::BindingDecl>(declaration))
     return expression(binding->getBinding());
   if (const auto* named = dyn_cast<clang::VarDecl>(declaration)) return variable(*named);
@@ -165,18 +151,42 @@ Node Translator::reference(const clang::DeclRefExpr& use) {
   return unsupported("'" + declaration->getNameAsString() + "' cannot be used as a value");
 }
 
+/// Whether each use of the variable may make its value afresh.
+bool Translator::isConstant(const clang::VarDecl& declaration) const {
+  const clang::CXXRecordDecl* record =
+      context_.getBaseElementType(declaration.getType())->getAsCXXRecordDecl();
+  if (record != nullptr && record->hasDefinition() && record->hasMutableFields()) return false;
+  return declaration.hasLocalStorage() ? declaration.isConstexpr()
+                                       : declaration.getType().isConstant(context_);
+}
+
 Node Translator::variable(const clang::VarDecl& declaration) {
   const clang::QualType of = declaration.getType();
-  if (declaration.hasLocalStorage() && !declaration.isConstexpr()) {
+  if (declaration.hasLocalStorage() && !isConstant(declaration)) {
     Node address = numbered(make(Kind::Variable, addressType()), variableNumber(&declaration));
     return of->isReferenceType() ? make(Kind::Load, addressType(), std::move(address)) : address;
   }
+  if (isEventCounter(declaration)) {
+    const bool isNew = !variables_.contains(&declaration);
+    const int64_t number = variableNumber(&declaration);
+    if (isNew)
+      unit_.statics.push_back(
+          numbered(make(Kind::Declare, type(of), expression(declaration.getInit())), number));
+    return numbered(make(Kind::Variable, addressType()), number);
+  }
   const clang::VarDecl* definition = nullptr;
   const clang::Expr* initializer = declaration.getAnyInitializer(definition);
-  if (initializer != nullptr && of.isConstant(context_) && !initializer->isValueDependent()) {
+  if (initializer != nullptr && isConstant(declaration) && !initializer->isValueDependent()) {
     const clang::APValue* value = definition->evaluateValue();
     std::optional<Node> known = value == nullptr ? std::nullopt : literal(*value, of);
     if (known) return make(Kind::Temporary, type(of), std::move(*known));
+    if (!declaration.isLocalVarDecl() && !of->isReferenceType()) {
+      Node pure =
+          make(Kind::Pure, type(of), numbered(make(Kind::Call, type(of)), functionNumber({&declaration})));
+      pure.text = "the initializer of '" + declaration.getNameAsString() +
+                  "' must call no intrinsic and touch no memory";
+      return make(Kind::Temporary, type(of), std::move(pure));
+    }
   }
   return unsupported("'" + declaration.getNameAsString() +
                      "' is a global or static variable that is not a constant: pass it as an argument");
@@ -222,75 +232,6 @@ Node Translator::cast(const clang::CastExpr& conversion) {
     default:
       return unsupported(std::string("this conversion is not supported (") + conversion.getCastKindName() +
                          ")");
-  }
-}
-
-Node Translator::unary(const clang::UnaryOperator& operation) {
-  const clang::QualType operandType = operation.getSubExpr()->getType();
-  const Type* of = type(operation.getType());
-  Node operand = expression(operation.getSubExpr());
-  switch (operation.getOpcode()) {
-    case clang::UO_AddrOf:
-    case clang::UO_Deref:
-    case clang::UO_Plus:
-    case clang::UO_Extension: return make(Kind::Comma, of, std::move(operand));
-    case clang::UO_Minus: return make(Kind::Negate, of, std::move(operand));
-    case clang::UO_Not:
-      return with(Operator::Xor, make(Kind::Binary, of, std::move(operand), constant(of, -1)));
-    case clang::UO_LNot:
-      return with(Operator::Equal, make(Kind::Binary, of, std::move(operand), constant(of, 0)));
-    default: break;
-  }
-  if (!operation.isIncrementDecrementOp()) return unsupported("this operator is not supported");
-  const int64_t step = operation.isIncrementOp() ? 1 : -1;
-  Node next = operandType->isPointerType()
-                  ? offset(make(Kind::Old, of), step * sizeOf(operandType->getPointeeType()))
-                  : make(Kind::Binary, of, make(Kind::Old, of),
-                         make(Kind::Convert, of, constant(type(context_.IntTy), step)));
-  return make(operation.isPostfix() ? Kind::PostUpdate : Kind::Update, of, std::move(operand), nothing(),
-              std::move(next));
-}
-
-Node Translator::arithmetic(clang::BinaryOperatorKind code, clang::QualType result, clang::QualType leftType,
-                            Node left, const clang::Expr& right) {
-  const std::optional<Operator> op = operatorOf(code);
-  if (!op) return unsupported("this operator is not supported");
-  const Type* of = type(result);
-  if (result->isPointerType()) {
-    Node sum = make(Kind::Offset, of, std::move(left), expression(&right));
-    if (!leftType->isPointerType()) std::swap(sum.children[0], sum.children[1]);
-    return numbered(std::move(sum), (op == Operator::Add ? 1 : -1) * sizeOf(result->getPointeeType()));
-  }
-  Node node = with(*op, make(Kind::Binary, of, std::move(left), expression(&right)));
-  if (op != Operator::Subtract || !leftType->isPointerType()) return node;
-  return with(Operator::Divide,
-              make(Kind::Binary, of, std::move(node), constant(of, sizeOf(leftType->getPointeeType()))));
-}
-
-Node Translator::binary(const clang::BinaryOperator& operation) {
-  const Type* of = type(operation.getType());
-  const clang::Expr& right = *operation.getRHS();
-  Node left = expression(operation.getLHS());
-  if (const auto* compound = dyn_cast<clang::CompoundAssignOperator>(&operation)) {
-    const clang::QualType wide = compound->getComputationLHSType();
-    Node next = arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()),
-                           compound->getComputationResultType(), wide,
-                           make(Kind::Convert, type(wide), make(Kind::Old, of)), right);
-    if (next.kind == Kind::Unsupported) return next;
-    Node operand = std::exchange(next.children[1], make(Kind::Operand, type(right.getType())));
-    return make(Kind::Update, of, std::move(left), std::move(operand),
-                make(Kind::Convert, of, std::move(next)));
-  }
-  switch (operation.getOpcode()) {
-    case clang::BO_Assign: return make(Kind::Assign, of, std::move(left), expression(&right));
-    case clang::BO_Comma: return make(Kind::Comma, of, std::move(left), expression(&right));
-    case clang::BO_LAnd:
-      return make(Kind::Conditional, of, std::move(left), expression(&right), constant(of, 0));
-    case clang::BO_LOr:
-      return make(Kind::Conditional, of, std::move(left), constant(of, 1), expression(&right));
-    default:
-      return arithmetic(operation.getOpcode(), operation.getType(), operation.getLHS()->getType(),
-                        std::move(left), right);
   }
 }
 

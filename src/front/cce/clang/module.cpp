@@ -1,10 +1,11 @@
-// Runs Clang on a request, and finds the kernel in what it parsed.
+// Runs Clang on a request.
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/thread.h>
 
+#include "front/cce/clang/kernels.h"
 #include "front/cce/clang/source_files.h"
 #include "front/cce/clang/translator.h"
 #include "front/cce/parser.h"
@@ -60,38 +61,9 @@ class Errors : public clang::DiagnosticConsumer {
   clang::Sema* sema_ = nullptr;
 };
 
-/// The functions and function templates that a source defines.
-struct Definitions {
-  std::vector<const clang::FunctionDecl*> functions;
-  std::vector<const clang::FunctionDecl*> templates;
-
-  void collect(const clang::DeclContext& scope, const clang::SourceManager& sources) {
-    for (const clang::Decl* declaration : scope.decls()) {
-      if (sources.isInSystemHeader(declaration->getLocation())) continue;
-      if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
-        collect(*llvm::cast<clang::DeclContext>(declaration), sources);
-      }
-      const clang::FunctionDecl* function = declaration->getAsFunction();
-      if (function == nullptr || !function->isThisDeclarationADefinition() || function->isDeleted() ||
-          llvm::isa<clang::CXXMethodDecl>(function) ||
-          sources.getFilename(sources.getFileLoc(function->getLocation())) == kHeaderPath) {
-        continue;
-      }
-      const clang::FunctionTemplateDecl* generic = function->getDescribedFunctionTemplate();
-      (generic == nullptr ? functions : templates).push_back(function);
-      if (generic == nullptr) continue;
-      for (const clang::FunctionDecl* instance : generic->specializations()) {
-        if (instance->getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition) {
-          functions.push_back(instance);
-        }
-      }
-    }
-  }
-};
-
-class KernelFinder : public clang::SemaConsumer {
+class Consumer : public clang::SemaConsumer {
  public:
-  KernelFinder(const ParseRequest& request, ParseReply& reply, Locator& locator, Errors& errors)
+  Consumer(const ParseRequest& request, ParseReply& reply, Locator& locator, Errors& errors)
       : request_(request), reply_(reply), locator_(locator), errors_(errors) {}
 
   void InitializeSema(clang::Sema& sema) override { errors_.follow(sema_ = &sema); }
@@ -105,78 +77,15 @@ class KernelFinder : public clang::SemaConsumer {
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (!reply_.errors.empty()) return;
-    if (const clang::FunctionDecl* kernel = find(context)) {
-      reply_.unit = Translator(*sema_, locator_, request_.deferred).translate(*kernel);
+    const Choice choice = chooseKernels(context, request_);
+    reply_.templateName = choice.templateName;
+    if (!choice.error.empty()) reply_.errors.push_back({Location::inFile(request_.file.name), choice.error});
+    for (const clang::FunctionDecl* kernel : choice.kernels) {
+      reply_.units.push_back(Translator(*sema_, locator_, request_.deferred).translate(*kernel));
     }
   }
 
  private:
-  using Functions = std::vector<const clang::FunctionDecl*>;
-
-  template <typename Predicate>
-  static Functions those(const Functions& functions, const Predicate& keep) {
-    Functions kept;
-    llvm::copy_if(functions, std::back_inserter(kept), keep);
-    return kept;
-  }
-
-  static std::string names(const Functions& functions) {
-    std::string list;
-    for (const auto* function : functions)
-      list += (list.empty() ? "" : ", ") + function->getQualifiedNameAsString();
-    return list;
-  }
-
-  const clang::FunctionDecl* fail(const std::string& message) {
-    reply_.errors.push_back({Location::inFile(request_.file.name), message});
-    return nullptr;
-  }
-
-  const clang::FunctionDecl* find(clang::ASTContext& context) {
-    const clang::TranslationUnitDecl& top = *context.getTranslationUnitDecl();
-    if (const auto* entry = top.lookup(&context.Idents.get(kEntryVariable)).find_first<clang::VarDecl>()) {
-      return llvm::cast<clang::FunctionDecl>(
-          entry->evaluateValue()->getLValueBase().get<const clang::ValueDecl*>());
-    }
-    const clang::SourceManager& sources = context.getSourceManager();
-    Definitions defined;
-    defined.collect(top, sources);
-
-    const auto isNamed = [&](const clang::FunctionDecl* function) {
-      const std::string qualified = "::" + function->getQualifiedNameAsString();
-      return qualified == request_.function || qualified.ends_with("::" + request_.function);
-    };
-    const Functions named = request_.isTemplate ? Functions{} : those(defined.functions, isNamed);
-    if (named.size() == 1) return named.front();
-    if (!named.empty())
-      return fail("'" + request_.function + "' is overloaded: call it from a small wrapper");
-    if (const Functions generic = those(defined.templates, isNamed); !generic.empty()) {
-      reply_.templateName = generic.front()->getQualifiedNameAsString();
-      return nullptr;
-    }
-
-    const auto isOwn = [&](const auto* function) { return sources.isInMainFile(function->getLocation()); };
-    Functions kernels = those(defined.functions, [&](const clang::FunctionDecl* function) {
-      return isOwn(function) && (!function->isReferenced() || function->isTemplateInstantiation());
-    });
-    // A helper that nothing happens to call is no kernel.
-    const Functions exported = those(kernels, [](const clang::FunctionDecl* function) {
-      return !function->isInlined() && function->isExternallyVisible();
-    });
-    if (exported.size() == 1 && request_.function.empty()) kernels = exported;
-
-    if (kernels.size() == 1) return kernels.front();
-    if (!request_.function.empty()) {
-      return fail("there is no function '" + request_.function + "'" +
-                  (kernels.empty() ? "" : "; the file has " + names(kernels)));
-    }
-    if (!kernels.empty()) return fail("choose a function with --function: " + names(kernels));
-    const Functions generic = those(defined.templates, isOwn);
-    return fail(generic.empty() ? "the file defines no function"
-                                : "the file has only templates: instantiate one with --function '" +
-                                      generic.back()->getQualifiedNameAsString() + "<...>'");
-  }
-
   const ParseRequest& request_;
   ParseReply& reply_;
   Locator& locator_;
@@ -202,7 +111,9 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   const std::string& name = request.file.name;
   const std::string path =
       name.empty() || name.starts_with('-') || name.starts_with('@') ? "./_" + name : name;
-  const auto files = makeFileManager({{path, request.file.text}, {kHeaderPath, request.header}});
+  std::vector<NamedText> given = request.headers;
+  given.push_back({path, request.file.text});
+  const auto files = makeFileManager(given);
 
   std::vector<std::string> command{"clang++",       "-fsyntax-only",           "-fno-caret-diagnostics",
                                    "-resource-dir", LANESMITH_CLANG_RESOURCES, "-include",
@@ -213,7 +124,7 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   Locator locator(path, name);
   Errors errors(locator, reply.errors);
   clang::tooling::ToolInvocation invocation(
-      command, std::make_unique<Action>(std::make_unique<KernelFinder>(request, reply, locator, errors)),
+      command, std::make_unique<Action>(std::make_unique<Consumer>(request, reply, locator, errors)),
       files.get());
   invocation.setDiagnosticConsumer(&errors);
   if (!invocation.run() && reply.errors.empty())

@@ -142,6 +142,18 @@ Node Translator::closure(const clang::LambdaExpr& lambda) {
   return result;
 }
 
+/// A constructor that a `using` inherits hands its parameters to the base's.
+Node Translator::inherited(const clang::CXXInheritedCtorInitExpr& construction) {
+  Node result = numbered(make(Kind::Construct, type(construction.getType())),
+                         functionNumber({construction.getConstructor()}));
+  for (const clang::ParmVarDecl* parameter : method_->parameters()) {
+    const clang::QualType of = parameter->getType();
+    result.children.push_back(of->isReferenceType() ? variable(*parameter)
+                                                    : make(Kind::Load, type(of), variable(*parameter)));
+  }
+  return result;
+}
+
 Node Translator::construct(const clang::CXXConstructExpr& construction) {
   const clang::CXXConstructorDecl& constructor = *construction.getConstructor();
   const clang::QualType of = construction.getType();

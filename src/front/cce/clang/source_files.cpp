@@ -1,9 +1,12 @@
 #include "front/cce/clang/source_files.h"
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "front/cce/parser.h"
 #include "support/limits.h"
 
 namespace lanesmith::front::cce {
@@ -26,7 +29,22 @@ void blankExtensions(std::string& text) {
   }
 }
 
-/// Serves regular files of a sane size, with `blankExtensions` applied.
+/// Leaves of each launch a mention of its kernel, whose parameters the host's pointers would not fit.
+void blankLaunches(std::string& text) {
+  for (size_t at = 0; (at = text.find("<<<", at)) != std::string::npos; at += 3) {
+    const size_t close = text.find(">>>", at);
+    const size_t next = close == std::string::npos ? close : text.find_first_not_of("> \t\r\n", close);
+    if (next == std::string::npos || text[next] != '(' || text.find_first_of(";{}\"", at) < close) continue;
+    // `operator<<<T>` is C++, and a comment may hold anything.
+    const llvm::StringRef all(text);
+    if (all.take_front(at).rtrim().ends_with("operator") || all.slice(at, close).contains("*/")) continue;
+    std::replace_if(&text[at], &text[next], [](char c) { return c != '\n' && c != '\\'; }, ' ');
+    text[at] = ',';
+    text.replace(close, std::strlen(kLaunchVariable), kLaunchVariable);
+  }
+}
+
+/// Serves regular files of a sane size, less their extensions and launches.
 class SourceFiles : public llvm::vfs::ProxyFileSystem {
  public:
   using ProxyFileSystem::ProxyFileSystem;
@@ -54,6 +72,7 @@ class SourceFiles : public llvm::vfs::ProxyFileSystem {
       if (!buffer) return buffer;
       std::string text = (*buffer)->getBuffer().str();
       blankExtensions(text);
+      blankLaunches(text);
       return llvm::MemoryBuffer::getMemBufferCopy(text, name);
     }
 

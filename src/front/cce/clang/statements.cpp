@@ -1,4 +1,4 @@
-// Functions and statements.
+// Statements, and the variables that they declare.
 #include <clang/AST/Attr.h>
 
 #include "front/cce/clang/translator.h"
@@ -23,95 +23,16 @@ bool isVectorScope(const clang::IfStmt& branch) {
   return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
 }
 
-bool isVectorFunction(const clang::FunctionDecl& function) {
-  return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
-                      [](const auto* note) { return note->getAnnotation() == "vector function"; });
-}
-
 }  // namespace
 
-Unit Translator::translate(const clang::FunctionDecl& kernel) && {
-  functionNumber({&kernel, false});
-  while (unit_.functions.size() < callees_.size()) {
-    unit_.functions.push_back(function(callees_[unit_.functions.size()]));
-  }
-  return std::move(unit_);
-}
-
-int64_t Translator::functionNumber(Callee callee) {
-  callee.first = callee.first->getCanonicalDecl();
-  const int64_t number = llvm::find(callees_, callee) - callees_.begin();
-  if (number == std::ssize(callees_)) callees_.push_back(callee);
-  return number;
-}
-
-int64_t Translator::variableNumber(const clang::Decl* variable) {
-  return variables_.emplace(variable, variables_.size()).first->second;
-}
-
-Function Translator::function(Callee callee) {
-  const clang::FunctionDecl* definition = callee.first;
-  const clang::Stmt* body = callee.first->isDefined(definition) ? definition->getBody() : nullptr;
-  current_ = {definition, callee.second};
-  location_ = locate(definition->getLocation());
-  const clang::QualType returned = definition->getReturnType();
-  Function result{definition->getNameAsString(),
-                  location_,
-                  {},
-                  type(callee.second ? returned.getNonReferenceType() : returned)};
-
-  const auto* method = dyn_cast<clang::CXXMethodDecl>(definition);
-  if (method != nullptr && method->isImplicitObjectMemberFunction()) {
-    result.parameters.push_back(numbered(make(Kind::Declare, addressType()), variableNumber(nullptr)));
-  }
-  for (const clang::ParmVarDecl* parameter : definition->parameters()) {
-    Node node = numbered(make(Kind::Declare, type(parameter->getType())), variableNumber(parameter));
-    node.text = parameter->getName();
-    node.location = locate(parameter->getLocation());
-    node.isAddress = parameter->getType()->isReferenceType();
-    result.parameters.push_back(std::move(node));
-  }
-  if (body == nullptr) {
-    const auto error = std::ranges::find(deferred_, locator_.identify(*definition), &ParseError::function);
-    if (error != deferred_.end()) location_ = error->where;
-    result.body =
-        unsupported(error != deferred_.end() ? error->message : "'" + result.name + "' has no definition");
-    return result;
-  }
-
-  result.body = make(Kind::Block, type(context_.VoidTy));
-  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(definition)) {
-    for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
-      result.body.children.push_back(memberInitializer(*initializer));
-    }
-  }
-  result.body.children.push_back(statement(body));
-  if (isVectorFunction(*definition)) {
-    result.body = make(Kind::VectorScope, type(context_.VoidTy), std::move(result.body));
-  }
-  return result;
-}
-
-Node Translator::memberInitializer(const clang::CXXCtorInitializer& initializer) {
-  Node address = self();
-  if (initializer.isBaseInitializer()) {
-    if (initializer.isBaseVirtual()) return unsupported("virtual bases are not supported");
-    const clang::CXXRecordDecl& record = *llvm::cast<clang::CXXMethodDecl>(current_.first)->getParent();
-    address = offset(std::move(address), offsetOf(record, clang::QualType(initializer.getBaseClass(), 0)));
-  } else if (initializer.isAnyMemberInitializer()) {
-    if (initializer.isIndirectMemberInitializer() || initializer.getMember()->isBitField()) {
-      return unsupported("a constructor cannot initialise a bit-field or a member of an anonymous union");
-    }
-    address = offset(std::move(address), offsetOf(*initializer.getMember()));
-  }
-  Node value = expression(initializer.getInit());
-  const Type* of = value.isAddress ? addressType() : value.type;
-  return make(Kind::Initialize, of, std::move(address), std::move(value));
-}
-
 Node Translator::declare(const clang::VarDecl& variable) {
+  if (variable.hasAttr<clang::CleanupAttr>()) return unsupported("the cleanup attribute is not supported");
+  if (variable.isStaticLocal() && variable.hasInit() && !variable.hasConstantInitialization() &&
+      variable.getInit()->HasSideEffects(context_)) {
+    return unsupported("the initializer of a static variable must have no effects");
+  }
   // Each use of a constant makes its value afresh, and a use of any other static variable is an error.
-  if (!variable.hasLocalStorage() || variable.isConstexpr()) return nothing();
+  if (!variable.hasLocalStorage() || isConstant(variable)) return nothing();
   Node node = make(Kind::Declare, type(variable.getType()),
                    variable.hasInit() ? expression(variable.getInit()) : nothing());
   node.text = variable.getName();
@@ -244,7 +165,7 @@ Node Translator::statement(const clang::Stmt* given) {
   if (const auto* s = dyn_cast<clang::ReturnStmt>(given)) {
     if (s->getRetValue() == nullptr) return make(Kind::Return, none);
     return make(Kind::Return, none,
-                current_.second ? valueOf(s->getRetValue()) : expression(s->getRetValue()));
+                returnsByValue_ ? valueOf(s->getRetValue()) : expression(s->getRetValue()));
   }
   if (const auto* s = dyn_cast<clang::IfStmt>(given)) {
     return scoped({s->getInit(), s->getConditionVariableDeclStmt()}, ifStatement(*s));

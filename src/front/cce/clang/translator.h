@@ -12,28 +12,11 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "front/cce/clang/declarations.h"
 #include "front/cce/parser.h"
+#include "support/limits.h"
 
 namespace lanesmith::front::cce {
-
-inline constexpr const char* kHeaderPath = "/<built-in>/cce.h";
-
-/// Gives Clang's locations as the user knows them.
-class Locator {
- public:
-  /// Clang knows the file that the user calls `name` as `path`.
-  Locator(std::string path, std::string name) {
-    files_[std::move(path)] = std::make_shared<const std::string>(std::move(name));
-  }
-
-  /// Has no file for code of the built-in header.
-  Location locate(const clang::SourceManager& sources, clang::SourceLocation at);
-  /// What `ParseError::function` holds for this function, and for each of its instantiations.
-  std::string identify(const clang::FunctionDecl& function);
-
- private:
-  std::map<std::string, std::shared_ptr<const std::string>, std::less<>> files_;
-};
 
 class Translator {
  public:
@@ -44,15 +27,20 @@ class Translator {
 
  private:
   using Kind = Node::Kind;
-  /// A function, and whether it is to return the value behind the reference that it really returns.
-  using Callee = std::pair<const clang::FunctionDecl*, bool>;
+  /// A function, or a global constant whose initializer is read as one.
+  struct Callee {
+    const clang::Decl* declaration = nullptr;
+    bool byValue = false;  ///< It is to return the value behind the reference that it really returns.
+
+    bool operator==(const Callee&) const = default;
+  };
 
   /// Counts the levels of the tree under construction.
   class Level {
    public:
     explicit Level(int& depth) : depth_(++depth) {}
     ~Level() { --depth_; }
-    [[nodiscard]] bool tooDeep() const;
+    [[nodiscard]] bool tooDeep() const { return depth_ > limits::kCceNesting; }
 
    private:
     int& depth_;
@@ -65,8 +53,8 @@ class Translator {
   int64_t sizeOf(clang::QualType object) const;
   int64_t offsetOf(const clang::FieldDecl& field) const;
   int64_t offsetOf(const clang::CXXRecordDecl& derived, clang::QualType base) const;
+
   Location locate(clang::SourceLocation at) { return locator_.locate(context_.getSourceManager(), at); }
-  bool isBuiltIn(const clang::Decl& declaration) const;
 
   /// A node at the location of the construct being translated.
   template <typename... Children>
@@ -81,16 +69,23 @@ class Translator {
   }
   Node constant(const Type* of, int64_t bits) { return numbered(make(Kind::Constant, of), bits); }
   Node nothing() { return make(Kind::Nothing, type(context_.VoidTy)); }
-  Node unsupported(std::string message);
+  Node unsupported(std::string message) {
+    Node node = make(Kind::Unsupported, type(context_.VoidTy));
+    node.text = std::move(message);
+    return node;
+  }
   Node offset(Node address, int64_t bytes) {
     return numbered(make(Kind::Offset, addressType(), std::move(address)), bytes);
   }
 
-  // statements.cpp
+  // functions.cpp
   int64_t functionNumber(Callee callee);
-  Function function(Callee callee);
+  Function function(const clang::FunctionDecl& declaration, bool byValue);
+  Function initializerOf(const clang::VarDecl& constant);
   Node memberInitializer(const clang::CXXCtorInitializer& initializer);
   int64_t variableNumber(const clang::Decl* variable);
+
+  // statements.cpp
   Node declare(const clang::VarDecl& variable);
   Node statement(const clang::Stmt* given);
   Node block(llvm::ArrayRef<const clang::Stmt*> statements);
@@ -104,10 +99,15 @@ class Translator {
   Node dispatch(const clang::Expr& given);
   Node valueOf(const clang::Expr* glvalue);
   Node reference(const clang::DeclRefExpr& use);
+  bool isConstant(const clang::VarDecl& declaration) const;
   Node variable(const clang::VarDecl& declaration);
+  Node ownObject();
+  const clang::FieldDecl* captureOf(const clang::ValueDecl* variable) const;
   Node self();
   Node field(Node object, const clang::FieldDecl& member);
   Node cast(const clang::CastExpr& conversion);
+
+  // operators.cpp
   Node unary(const clang::UnaryOperator& operation);
   Node binary(const clang::BinaryOperator& operation);
   Node arithmetic(clang::BinaryOperatorKind code, clang::QualType result, clang::QualType leftType, Node left,
@@ -122,6 +122,7 @@ class Translator {
   Node standardList(const clang::CXXStdInitializerListExpr& list);
   Node closure(const clang::LambdaExpr& lambda);
   Node construct(const clang::CXXConstructExpr& construction);
+  Node inherited(const clang::CXXInheritedCtorInitExpr& construction);
 
   // calls.cpp
   Node call(const clang::CallExpr& site, bool byValue);
@@ -137,7 +138,8 @@ class Translator {
   std::vector<Callee> callees_;
   std::map<const clang::Decl*, int64_t> variables_;
 
-  Callee current_;
+  const clang::CXXMethodDecl* method_ = nullptr;  ///< The current function, if it is one.
+  bool returnsByValue_ = false;
   Location location_;
   int depth_ = 0;
   /// False where `this` is not the current function's: in a default member initializer of an aggregate.

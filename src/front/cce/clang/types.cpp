@@ -1,9 +1,9 @@
-// Types, layouts and locations.
+// Types and their layouts.
 #include <clang/AST/Attr.h>
 #include <clang/AST/RecordLayout.h>
 
 #include "front/cce/clang/translator.h"
-#include "support/limits.h"
+#include "ir/integers.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -11,10 +11,6 @@ namespace {
 /// The address spaces of the built-in header.
 constexpr unsigned kGlobalSpace = 1;
 constexpr unsigned kUnifiedSpace = 6;
-
-std::optional<ir::Element> integerElement(bool isSigned, int64_t bytes) {
-  return ir::parseElement((isSigned ? "si" : "ui") + std::to_string(8 * bytes));
-}
 
 /// The built-in header marks its types with `register ELEMENT`, `float ELEMENT`, `mask` or `align`.
 void readAnnotation(const clang::AnnotateAttr& annotation, Type& type) {
@@ -29,34 +25,6 @@ void readAnnotation(const clang::AnnotateAttr& annotation, Type& type) {
 
 }  // namespace
 
-Location Locator::locate(const clang::SourceManager& sources, clang::SourceLocation at) {
-  const clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(at));
-  if (place.isInvalid() || std::string_view(place.getFilename()) == kHeaderPath) return {};
-  auto& file = files_[place.getFilename()];
-  if (!file) file = std::make_shared<const std::string>(place.getFilename());
-  return {file, static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
-}
-
-std::string Locator::identify(const clang::FunctionDecl& function) {
-  const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  return locate(function.getASTContext().getSourceManager(),
-                (pattern != nullptr ? pattern : &function)->getLocation())
-      .str();
-}
-
-bool Translator::Level::tooDeep() const { return depth_ > limits::kCceNesting; }
-
-bool Translator::isBuiltIn(const clang::Decl& declaration) const {
-  const clang::SourceManager& sources = context_.getSourceManager();
-  return sources.getFilename(sources.getFileLoc(declaration.getLocation())) == kHeaderPath;
-}
-
-Node Translator::unsupported(std::string message) {
-  Node node = make(Kind::Unsupported, type(context_.VoidTy));
-  node.text = std::move(message);
-  return node;
-}
-
 const Type* Translator::type(clang::QualType given) {
   const clang::QualType canonical = given.getCanonicalType().getUnqualifiedType();
   const auto found = types_.find(canonical.getTypePtr());
@@ -68,9 +36,9 @@ const Type* Translator::type(clang::QualType given) {
 Type Translator::describe(clang::QualType canonical) {
   Type result;
   result.name = canonical.getAsString(context_.getPrintingPolicy());
-  const auto as = [&](Type::Kind kind, std::optional<ir::Element> element = ir::Element::U8) {
-    result.kind = element ? kind : Type::Kind::Other;
-    result.element = element.value_or(ir::Element::U8);
+  const auto as = [&](Type::Kind kind, ir::Element element = ir::Element::U8) {
+    result.kind = kind;
+    result.element = element;
     return result;
   };
   if (canonical->isVoidType()) return as(Type::Kind::Void);
@@ -94,10 +62,12 @@ Type Translator::describe(clang::QualType canonical) {
   result.bytes = sizeOf(canonical);
   if (canonical->isBooleanType()) return as(Type::Kind::Integer, ir::Element::I1);
   if (const auto* named = canonical->getAs<clang::EnumType>()) {
-    return as(Type::Kind::Integer, type(named->getDecl()->getIntegerType())->element);
+    const Type& underlying = *type(named->getDecl()->getIntegerType());
+    return as(underlying.kind, underlying.element);
   }
-  if (canonical->isIntegerType() && !canonical->isBitIntType()) {
-    return as(Type::Kind::Integer, integerElement(canonical->isSignedIntegerType(), result.bytes));
+  if (canonical->isIntegerType() && !canonical->isBitIntType() && result.bytes <= 8) {
+    const ir::Sign sign = canonical->isSignedIntegerType() ? ir::Sign::Signed : ir::Sign::Unsigned;
+    return as(Type::Kind::Integer, ir::integerOf(8 * static_cast<int>(result.bytes), sign));
   }
   if (canonical->isFloat16Type()) return as(Type::Kind::Float, ir::Element::F16);
   if (canonical->isBFloat16Type()) return as(Type::Kind::Float, ir::Element::BF16);

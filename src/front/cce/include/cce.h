@@ -20,16 +20,20 @@
 #define __local_mem__ __ubuf__
 
 #define __aicore__
-#define __global__
+#define __global__ __attribute__((annotate("global")))
 #define __host__
 #define __forceinline__ inline
 #define __simd_callee__
 #define __simd_vf__ __attribute__((annotate("vector function")))
+#define __simt_vf__ __attribute__((annotate("simt")))
+#define __simt_callee__ __simt_vf__
+#define LAUNCH_BOUND(threads)
 #define __tf__
 #define __in__
 #define __out__
 #define __cce_get_tile_ptr(tile) (tile)
 
+extern void (*_Go)(...);
 bool __cce_outside_vector_scope();
 #define __VEC_SCOPE__                 \
   if (__cce_outside_vector_scope()) { \
@@ -126,4 +130,14 @@ enum class QuantMode_t {
   VQF322BF16_PRE,
   QS322BF16_PRE,
   VQS322BF16_PRE,
+  QF322F32_PRE,
+  VQF322F32_PRE,
+  DEQS16,
+  VDEQS16,
+  QF162B8_PRE,
+  VQF162B8_PRE,
+  QF162S16_PRE,
+  VQF162S16_PRE,
+  SHIFTS322S16,
+  VSHIFTS322S16,
 };

@@ -110,3 +110,15 @@ constexpr auto max(A a, B b) {
 #ifdef __LANESMITH_NEEDS_get_imm
 constexpr uint64_t get_imm(uint64_t address) { return address; }
 #endif
+
+#ifdef __LANESMITH_NEEDS_block_idx
+constexpr struct {
+  operator int64_t() const { return get_block_idx(); }
+} block_idx;
+#endif
+
+#ifdef __LANESMITH_NEEDS_block_num
+constexpr struct {
+  operator int64_t() const { return get_block_num(); }
+} block_num;
+#endif

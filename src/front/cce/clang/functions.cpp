@@ -1,0 +1,99 @@
+// The kernel, and each function that it calls.
+#include "front/cce/clang/translator.h"
+
+namespace lanesmith::front::cce {
+
+Unit Translator::translate(const clang::FunctionDecl& kernel) && {
+  functionNumber({&kernel, false});
+  while (unit_.functions.size() < callees_.size()) {
+    const auto [declaration, byValue] = callees_[unit_.functions.size()];
+    method_ = nullptr;
+    const auto* constant = llvm::dyn_cast<clang::VarDecl>(declaration);
+    unit_.functions.push_back(constant != nullptr ? initializerOf(*constant)
+                                                  : function(*declaration->getAsFunction(), byValue));
+  }
+  return std::move(unit_);
+}
+
+int64_t Translator::functionNumber(Callee callee) {
+  callee.declaration = callee.declaration->getCanonicalDecl();
+  const int64_t number = llvm::find(callees_, callee) - callees_.begin();
+  if (number == std::ssize(callees_)) callees_.push_back(callee);
+  return number;
+}
+
+int64_t Translator::variableNumber(const clang::Decl* variable) {
+  return variables_.emplace(variable, variables_.size()).first->second;
+}
+
+Function Translator::initializerOf(const clang::VarDecl& constant) {
+  location_ = locate(constant.getLocation());
+  Node body = make(Kind::Return, type(context_.VoidTy), expression(constant.getAnyInitializer()));
+  return {constant.getNameAsString(), location_, {}, type(constant.getType()), std::move(body)};
+}
+
+Function Translator::function(const clang::FunctionDecl& declaration, bool byValue) {
+  const clang::FunctionDecl* definition = &declaration;
+  const clang::Stmt* body = declaration.isDefined(definition) ? definition->getBody() : nullptr;
+  method_ = llvm::dyn_cast<clang::CXXMethodDecl>(definition);
+  returnsByValue_ = byValue;
+  location_ = locate(definition->getLocation());
+  const clang::QualType returned = definition->getReturnType();
+  Function result{definition->getNameAsString(),
+                  location_,
+                  {},
+                  type(byValue ? returned.getNonReferenceType() : returned)};
+
+  if (method_ != nullptr && method_->isImplicitObjectMemberFunction()) {
+    result.parameters.push_back(numbered(make(Kind::Declare, addressType()), variableNumber(nullptr)));
+  }
+  for (const clang::ParmVarDecl* parameter : definition->parameters()) {
+    Node node = numbered(make(Kind::Declare, type(parameter->getType())), variableNumber(parameter));
+    node.text = parameter->getName();
+    node.location = locate(parameter->getLocation());
+    node.isAddress = parameter->getType()->isReferenceType();
+    result.parameters.push_back(std::move(node));
+  }
+  if (isAnnotated(*definition, "simt")) {
+    result.body = unsupported("SIMT functions are not supported");
+    return result;
+  }
+  if (body == nullptr) {
+    const auto error = std::ranges::find(deferred_, locator_.identify(*definition), &ParseError::function);
+    if (error != deferred_.end()) location_ = error->where;
+    result.body =
+        unsupported(error != deferred_.end() ? error->message : "'" + result.name + "' has no definition");
+    return result;
+  }
+
+  result.body = make(Kind::Block, type(context_.VoidTy));
+  if (const auto* constructor = llvm::dyn_cast<clang::CXXConstructorDecl>(definition)) {
+    for (const clang::CXXCtorInitializer* initializer : constructor->inits()) {
+      result.body.children.push_back(memberInitializer(*initializer));
+    }
+  }
+  result.body.children.push_back(statement(body));
+  if (isAnnotated(*definition, "vector function")) {
+    result.body = make(Kind::VectorScope, type(context_.VoidTy), std::move(result.body));
+  }
+  return result;
+}
+
+Node Translator::memberInitializer(const clang::CXXCtorInitializer& initializer) {
+  Node address = self();
+  if (initializer.isBaseInitializer()) {
+    if (initializer.isBaseVirtual()) return unsupported("virtual bases are not supported");
+    address = offset(std::move(address),
+                     offsetOf(*method_->getParent(), clang::QualType(initializer.getBaseClass(), 0)));
+  } else if (initializer.isAnyMemberInitializer()) {
+    if (initializer.isIndirectMemberInitializer() || initializer.getMember()->isBitField()) {
+      return unsupported("a constructor cannot initialise a bit-field or a member of an anonymous union");
+    }
+    address = offset(std::move(address), offsetOf(*initializer.getMember()));
+  }
+  Node value = expression(initializer.getInit());
+  const Type* of = value.isAddress ? addressType() : value.type;
+  return make(Kind::Initialize, of, std::move(address), std::move(value));
+}
+
+}  // namespace lanesmith::front::cce
