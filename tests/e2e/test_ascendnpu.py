@@ -50,12 +50,25 @@ def test_a_kernel_goes_to_ave_and_back(name, tmp_path):
 
 @pytest.mark.parametrize("path", sorted(CASES.glob("*.mlir")), ids=lambda path: path.stem)
 def test_a_case_has_its_verdict(path, tmp_path):
-    """A case is a source and a target, split by `// -----`."""
+    """A case is a source and a target, split by `// -----`. It expects a verdict, or `error TEXT`."""
     source, target = path.read_text().split("// -----\n")
     (tmp_path / "source").write_text(source)
     (tmp_path / "target").write_text(target)
-    report = lanesmith_json("verify", tmp_path / "source", tmp_path / "target", expect=None)
-    assert report["verdict"] == re.match(r"// EXPECT: (\w+)", source)[1]
+    verdict, text = re.match(r"// EXPECT: (\w+) ?(.*)", source).groups()
+    command = ["verify", tmp_path / "source", tmp_path / "target"]
+    if verdict == "error":
+        assert text in lanesmith(*command, expect=2).stderr
+    else:
+        assert lanesmith_json(*command, expect=None)["verdict"] == verdict
+
+
+@pytest.mark.parametrize("case", ["sum", "high-product", "offset-carried"])
+def test_a_case_can_be_written_as_ave(case, tmp_path):
+    kernel, ave = tmp_path / "kernel.mlir", tmp_path / "ave.mlir"
+    kernel.write_text((CASES / f"{case}.mlir").read_text().split("// -----\n")[0])
+    lanesmith("optimize", kernel, "--emit", "ave", "-o", ave)
+    assert "ave.hir.masked_store" in ave.read_text()
+    lanesmith("verify", kernel, ave)
 
 
 def test_a_log_gives_its_last_dump_or_the_one_asked_for(tmp_path):

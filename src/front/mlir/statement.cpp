@@ -184,14 +184,14 @@ class Parser {
     signature(read);
   }
 
-  /// A transfer inside a `vector.mask` is that transfer with the mask as its last operand.
+  /// An op inside a `vector.mask` is that op with the mask as its last operand.
   void masked(Statement& read) {
     const std::string_view mask = value();
     Block inside = block();
-    const bool isTransfer =
-        inside.statements.size() == 1 && inside.statements[0].name.starts_with("vector.transfer_");
-    if (!isTransfer)
-      fail(read.at, "vector.mask is supported only around a transfer_read or a transfer_write");
+    const std::string_view name = inside.statements.size() == 1 ? inside.statements[0].name : "";
+    if (!name.starts_with("vector.transfer_") && name != "vector.reduction" &&
+        name != "vector.multi_reduction")
+      fail(read.at, "vector.mask is supported only around a transfer or a reduction");
     inside.statements[0].results = std::move(read.results);
     read = std::move(inside.statements[0]);
     cursor_.dictionary(read.attributes);

@@ -81,8 +81,11 @@ void store(Lowering& op) {
   const ir::ValueId value = op.bitcast(op.operands().back(), registerOf(op, access));
   requireSettledLayout(op, pattern, op.statement().operands.back().type);
   const std::string dist = op.ourName("store", pattern);
-  if (op.attribute(kUnaligned) && !pattern.starts_with("ONEPT"))
+  if (op.attribute(kUnaligned) && !pattern.starts_with("ONEPT")) {
+    if (op.typeOf(op.operands().back()).lanes != op.typeOf(value).lanes)
+      op.fail("its vector and its memref differ in element type");
     return storeUnaligned(op, access, mask, value);
+  }
   const Type laneMask = Type::mask(std::stoi(dist.substr(dist.rfind('B') + 1)) / 8);
   op.builder().op("pto.vsts", {value, access.view.base, op.value(access.offset), op.bitcast(mask, laneMask)},
                   {}, {{"dist", dist}});

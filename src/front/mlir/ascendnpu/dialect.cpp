@@ -160,12 +160,22 @@ class AscendNpu : public Dialect {
     if (hasInstructions_) refuseEarlyForm(op, "it stands among ave ops");
     if (name.starts_with("vector.transfer_") || name.ends_with("load") || name.ends_with("store"))
       return lowerTransfer(op);
+    if (name.ends_with("reduction")) return lowerReduction(op);
     return isConversion(name) ? lowerConversion(op) : lowerElementwise(op);
   }
 
   ir::ValueId reinterpreted(const Lowering& op) {
     op.requireOperands(1);
-    const ir::ValueId result = op.bitcast(op.operand(0), op.resultType());
+    ir::ValueId source = op.operand(0);
+    const Type type = op.resultType();
+    // The compiler passes the accumulator and the result of a reduction as scalars that are really vectors.
+    if (const Type from = op.typeOf(source);
+        ir::isVector(from) && type == Type::scalar(from.element) && (hasInstructions_ || from.lanes == 1)) {
+      return scalarFrom(op, source);
+    }
+    if (const auto whole = facts_.extractedFrom.find(source); whole != facts_.extractedFrom.end())
+      source = whole->second;
+    const ir::ValueId result = op.bitcast(source, type);
     if (const auto active = facts_.activeLanes.find(op.operand(0)); active != facts_.activeLanes.end()) {
       facts_.activeLanes.emplace(result, Index(active->second));
     }

@@ -41,8 +41,7 @@ ir::ValueId boundedMask(const Lowering& op, const std::vector<Index>& bounds) {
       op.fail("it is supported only where the active lanes are a prefix");
     // With nothing to multiply it by, the mask does its own clamping.
     const bool isOnly = count.constant == 1 && size == type.lanes;
-    count = op.arith("muli", count,
-                     isOnly ? bounds[i] : op.arith("maxsi", op.arith("minsi", bounds[i], {size}), {0}));
+    count = op.arith("muli", count, isOnly ? bounds[i] : op.clamped(bounds[i], size));
     isLeading = isLeading && size == 1;
   }
   return prefixMask(op, count, type.lanes);
@@ -55,28 +54,13 @@ ir::ValueId mask(Lowering& op) {
   return boundedMask(op, bounds);
 }
 
-ir::ValueId extract(const Lowering& op) {
+ir::ValueId extract(Lowering& op) {
   const Type vector = op.typeOf(op.operand(0));
   if (!vector.is(Type::Kind::LogicalVector) || vector.lanes != 1)
     op.fail("it is supported only on a vector of one lane");
-  const ir::ValueId element = op.builder().function().addValue(Type::scalar(vector.element));
-  op.facts().extractedFrom[element] = op.operand(0);
-  return element;
-}
-
-ir::ValueId broadcast(const Lowering& op, ir::ValueId source, const Type& type) {
-  if (const auto found = op.facts().extractedFrom.find(source); found != op.facts().extractedFrom.end())
-    source = found->second;
-  const Type from = op.typeOf(source);
-  if (from == type) return source;
-  if (from == Type::scalar(ir::Element::I1) && type.is(Type::Kind::LogicalMask)) {
-    const Type index = Type::scalar(ir::Element::Index);
-    const ir::ValueId count =
-        op.builder().value("arith.select", {source, op.value({type.lanes}), op.value({0})}, index);
-    return prefixMask(op, op.index(count), type.lanes);
-  }
-  if (from.lanes > 1) op.fail("it is supported only from one element");
-  return op.builder().value("pto.vmi.vbrc", {source}, type);
+  op.attribute("static_position");
+  const bool givesVector = !op.statement().resultTypes.empty() && ir::isVector(op.resultType());
+  return givesVector ? op.operand(0) : scalarFrom(op, op.operand(0));
 }
 
 ir::ValueId compare(Lowering& op) {
@@ -114,16 +98,9 @@ ir::ValueId select(const Lowering& op) {
 ir::ValueId byRow(const Lowering& op) {
   const ir::ascendnpu::Row* row = ir::ascendnpu::rowOf(op.name());
   if (row == nullptr) op.fail("it is not supported on vectors");
-  Values operands = reordered(op, *row);
-  op.requireOperands(
-      row->order.empty() ? (op.name().starts_with("math.") || op.name() == "arith.negf" ? 1 : 2) : 3);
-  for (ir::ValueId& operand : operands) {
-    if (op.typeOf(operand) != op.resultType())
-      op.fail("type mismatch: its operands must have the type of its result");
-    operand = op.viewedAs(operand, row->signedness);
-  }
-  return op.bitcast(op.builder().value(row->ours, operands, withSignedness(op.resultType(), row->signedness)),
-                    op.resultType());
+  if (row->order.empty())
+    op.requireOperands(op.name().starts_with("math.") || op.name() == "arith.negf" ? 1 : 2);
+  return applyRow(op, *row, reordered(op, *row), op.resultType());
 }
 
 }  // namespace
@@ -138,13 +115,42 @@ ir::ValueId splat(const Lowering& op, const Type& vector, int64_t bits) {
   return op.builder().value("pto.vmi.vbrc", {op.builder().constant(vector.element, bits)}, vector);
 }
 
+ir::ValueId broadcast(const Lowering& op, ir::ValueId source, const Type& type) {
+  if (const auto found = op.facts().extractedFrom.find(source); found != op.facts().extractedFrom.end())
+    source = found->second;
+  const Type from = op.typeOf(source);
+  if (from == type) return source;
+  if (from == Type::scalar(ir::Element::I1) && type.is(Type::Kind::LogicalMask)) {
+    const Type index = Type::scalar(ir::Element::Index);
+    const ir::ValueId count =
+        op.builder().value("arith.select", {source, op.value({type.lanes}), op.value({0})}, index);
+    return prefixMask(op, op.index(count), type.lanes);
+  }
+  if (from.lanes > 1) op.fail("it is supported only from one element");
+  return op.builder().value("pto.vmi.vbrc", {source}, type);
+}
+
+ir::ValueId scalarFrom(const Lowering& op, ir::ValueId vector) {
+  const ir::ValueId element = op.builder().function().addValue(Type::scalar(op.typeOf(vector).element));
+  op.facts().extractedFrom[element] = vector;
+  return element;
+}
+
+ir::ValueId applyRow(const Lowering& op, const ir::ascendnpu::Row& row, Values operands, const Type& type) {
+  for (ir::ValueId& operand : operands) {
+    if (op.typeOf(operand) != type) op.fail("type mismatch: its operands must have the type of its result");
+    operand = op.viewedAs(operand, row.signedness);
+  }
+  return op.bitcast(op.builder().value(row.ours, operands, withSignedness(type, row.signedness)), type);
+}
+
 Values lowerElementwise(Lowering& op) {
   const std::string_view name = op.name();
   if (name == "arith.constant") return {constant(op)};
   if (name == "vector.create_mask" || name == "vector.constant_mask") return {mask(op)};
   if (name == "vector.broadcast" || name == "vector.splat")
     return {broadcast(op, op.operand(0), op.resultType())};
-  if (name == "vector.extractelement") return {extract(op)};
+  if (name.starts_with("vector.extract")) return {extract(op)};
   if (name == "arith.cmpf" || name == "arith.cmpi") return {compare(op)};
   return {name == "arith.select" ? select(op) : byRow(op)};
 }

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "front/mlir/ascendnpu/narrowing.h"
+#include "front/mlir/ascendnpu/conversions.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "front/mlir/attributes.h"
+#include "ir/integers.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
@@ -141,10 +142,8 @@ Index Lowering::arith(std::string_view op, const Index& a, const Index& b) const
 }
 
 ir::ValueId Lowering::narrowed(const Index& index, Element to) const {
-  if (!index.constant) return builder_.value("arith.index_cast", {index.value}, Type::scalar(to));
-  const int spare = 64 - ir::bits(to);
-  return builder_.constant(to,
-                           static_cast<int64_t>(static_cast<uint64_t>(*index.constant) << spare) >> spare);
+  return index.constant ? builder_.constant(to, ir::wrap(*index.constant, to))
+                        : builder_.value("arith.index_cast", {index.value}, Type::scalar(to));
 }
 
 ir::ValueId Lowering::bitcast(ir::ValueId value, const Type& to) const {

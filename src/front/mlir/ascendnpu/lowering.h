@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -28,7 +29,7 @@ struct View {
   Index offset{0};
   std::vector<Index> sizes;
   std::vector<Index> strides;
-  std::optional<int64_t> start;  ///< The offset of the allocation, from which `reinterpret_cast` counts.
+  std::optional<Index> start;  ///< The offset of the allocation, from which `reinterpret_cast` counts.
 };
 
 /// A size or a stride that a memref's type leaves open.
@@ -46,10 +47,13 @@ struct Facts {
   std::unordered_map<ir::ValueId, int64_t> constants;
   std::unordered_map<ir::ValueId, View> views;
   std::map<DynamicExtent, ir::ValueId> dynamicExtents;  ///< No op defines these values.
-  bool asksForSizes = false;                            ///< There has been a `memref.dim`.
+  std::set<ir::ValueId> callersSizes;                   ///< Those of them that only a caller decides.
+  /// Zeros that stand for the offset of a memref in its allocation, each with that memref.
+  std::unordered_map<ir::ValueId, ir::ValueId> unknownOffsets;
+  bool asksForSizes = false;  ///< There has been a `memref.dim`.
   std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;
   std::unordered_map<ir::ValueId, Values> pltmOperands;  ///< As written, by the mask that they make.
-  /// Scalars that no op defines: each stands for a vector of one lane.
+  /// Scalars that no op defines: each stands for the first lane of a vector.
   std::unordered_map<ir::ValueId, ir::ValueId> extractedFrom;
   std::unordered_map<ir::ValueId, Index> activeLanes;  ///< Of the masks that are a prefix.
 };
@@ -91,6 +95,10 @@ class Lowering {
   [[nodiscard]] ir::ValueId value(const Index& index) const;
   /// An `arith` op on two indexes, folded where it can be.
   [[nodiscard]] Index arith(std::string_view op, const Index& a, const Index& b) const;
+  /// The nearest value from 0 to `most`.
+  [[nodiscard]] Index clamped(const Index& index, int64_t most) const {
+    return arith("maxsi", arith("minsi", index, {most}), {0});
+  }
   [[nodiscard]] ir::ValueId narrowed(const Index& index, ir::Element to) const;
 
   /// The same bits as another type: a register, a mask or a logical vector. Casts do not pile up.

@@ -28,11 +28,13 @@ ir::ValueId pattern(Lowering& op, int bits) {
   std::string name = op.word("pattern");
   const int lanes = 8 * ir::kRegisterBytes / bits;
   // ALL means the lanes of the written type, which may be fewer than the register's.
-  if (const int64_t written = lanesOf(op.resultShape()); name == "ALL" && written < lanes)
-    name = fmt::format("VL{}", written);
+  const int64_t written = lanesOf(op.resultShape());
+  if (name == "ALL" && written < lanes) name = fmt::format("VL{}", written);
+  // What the compiler's getNumfromPgePattern counts.
   std::optional<Index> active;
-  if (name == "ALL" || name == "H" || name == "Q")
-    active = {lanes / (name == "ALL" ? 1 : name == "H" ? 2 : 4)};
+  if (name == "ALL") active = {written};
+  if (name == "H") active = {lanes / 2};
+  if (name == "ALLF") active = {0};
   if (name.starts_with("VL")) active = {std::strtol(name.c_str() + 2, nullptr, 10)};
   return finish(op,
                 op.builder().value(fmt::format("pto.pge_b{}", bits), {}, Type::mask(bits / 8),

@@ -29,11 +29,6 @@ bool repeatsOneElement(Lowering& op, const Shaped& vector) {
   return !follows;
 }
 
-bool isCallers(const Lowering& op, const Index& size) {
-  return !size.constant && std::ranges::any_of(op.facts().dynamicExtents,
-                                               [&](const auto& entry) { return entry.second == size.value; });
-}
-
 /// `mask`, less the lanes past the end of the memref where the transfer does not promise to stay inside it.
 Mask withinBounds(Lowering& op, const Access& access, const Shaped& vector, int lanes, Mask mask) {
   const bool isMasked = mask.has_value();
@@ -48,7 +43,7 @@ Mask withinBounds(Lowering& op, const Access& access, const Shaped& vector, int 
     Index left = op.arith("subi", size, access.indices[own]);
     if (left.constant >= vector.sizes[dimension]) continue;
     if (vector.sizes[dimension] == 1) {
-      left = op.arith("muli", op.arith("maxsi", op.arith("minsi", left, {1}), {0}), {lanes});
+      left = op.arith("muli", op.clamped(left, 1), {lanes});
     } else if (vector.sizes[dimension] != lanes) {
       op.fail("a transfer of several rows must be marked in_bounds");
     }

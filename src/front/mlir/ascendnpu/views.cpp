@@ -30,7 +30,7 @@ View wholeView(const Lowering& op, ir::ValueId pointer, const Shaped& type) {
           {0},
           indexes(op, pointer, false, type.sizes),
           indexes(op, pointer, true, type.strides),
-          hasStart ? Extent(-*type.offset) : std::nullopt};
+          hasStart ? std::optional(Index{-*type.offset}) : std::nullopt};
 }
 
 Index offsetOf(const Lowering& op, const View& view, const std::vector<Index>& indices) {
@@ -89,25 +89,49 @@ View reinterpreted(Lowering& op, const View& from) {
   if (offsets.size() != 1 || sizes.size() != strides.size())
     op.fail("it takes one offset, and one stride for each size");
   if (!from.start) op.fail("only the function's caller knows where this memref's allocation starts");
-  return {from.base, op.arith("addi", {from.start}, offsets[0]), sizes, strides, from.start};
+  return {from.base, op.arith("addi", *from.start, offsets[0]), sizes, strides, from.start};
+}
+
+void leaveToCaller(const Lowering& op, const std::vector<Index>& sizes) {
+  for (const Index& size : sizes) {
+    if (!size.constant) op.facts().callersSizes.insert(size.value);
+  }
 }
 
 /// The same elements, under the shape that the result's type gives.
-View retyped(const Lowering& op, View view, const Shaped& result) {
-  const View written = wholeView(op, define(op, view), result);
-  view.sizes = written.sizes;
-  view.strides = written.strides;
-  return view;
+View retyped(const Lowering& op, const View& from, const Shaped& result) {
+  View view = wholeView(op, define(op, from), result);
+  if (std::ranges::any_of(from.sizes, [&](const Index& size) { return isCallers(op, size); })) {
+    leaveToCaller(op, view.sizes);
+  } else if (std::ranges::count(result.sizes, Extent()) == 1) {
+    Index& open = *std::ranges::find(view.sizes, Extent(), &Index::constant);
+    open = {1};
+    const Index others = product(op, view.sizes);
+    open = product(op, from.sizes);
+    if (others.constant != 1) open = op.arith("divsi", open, others);
+  }
+  return {from.base, from.offset, view.sizes, view.strides, from.start};
 }
 
 Values metadata(const Lowering& op, const View& view) {
-  // Where the allocation's start is unknown, any base will do, as long as the offset counts from it.
-  const int64_t start = view.start.value_or(0);
-  Values results{define(op, {view.base, {start}, {}, {}, start}),
-                 op.value(op.arith("subi", view.offset, {start}))};
+  Index start = view.start.value_or(Index{});
+  if (!view.start) {
+    const ir::ValueId offset = op.builder().constant(ir::Element::Index, 0);
+    op.facts().unknownOffsets[offset] = view.base;
+    start = op.arith("subi", {0}, {std::nullopt, offset});
+  }
+  Values results{define(op, {view.base, start, {}, {}, start}),
+                 op.value(op.arith("subi", view.offset, start))};
   for (const Index& size : view.sizes) results.push_back(op.value(size));
   for (const Index& stride : view.strides) results.push_back(op.value(stride));
   return results;
+}
+
+/// What a type states stands for what the view leaves open.
+void refine(std::vector<Index>& ours, const std::vector<Extent>& written) {
+  for (size_t i = 0; i < ours.size(); ++i) {
+    if (written[i]) ours[i] = {written[i]};
+  }
 }
 
 /// A type that contradicts its view would make the compiler address other elements than we do.
@@ -118,7 +142,7 @@ void requireAgreement(const Lowering& op, const View& view, const Shaped& type) 
   };
   const bool offsetAgrees =
       !type.offset || !view.start ||
-      op.arith("subi", view.offset, {view.start}).constant.value_or(*type.offset) == *type.offset;
+      op.arith("subi", view.offset, *view.start).constant.value_or(*type.offset) == *type.offset;
   if (op.resultType() != op.typeOf(view.base) || !agrees(view.sizes, type.sizes) ||
       !agrees(view.strides, type.strides) || !offsetAgrees) {
     op.fail("its result type does not describe the view that it makes");
@@ -127,13 +151,23 @@ void requireAgreement(const Lowering& op, const View& view, const Shaped& type) 
 
 }  // namespace
 
+bool isCallers(const Lowering& op, const Index& size) {
+  return !size.constant && op.facts().callersSizes.contains(size.value);
+}
+
+Index product(const Lowering& op, const std::vector<Index>& sizes) {
+  Index all{1};
+  for (const Index& size : sizes) all = op.arith("muli", all, size);
+  return all;
+}
+
 View viewOf(const Lowering& op, size_t position) {
   const ir::ValueId memref = op.operand(position);
-  if (!op.typeOf(memref).is(ir::Type::Kind::Pointer)) op.fail("expected a memref");
-  const auto found = op.facts().views.find(memref);
-  return found != op.facts().views.end()
-             ? found->second
-             : wholeView(op, memref, op.shaped(op.statement().operands[position].type));
+  if (!ir::isPointer(op.typeOf(memref))) op.fail("expected a memref");
+  if (const auto found = op.facts().views.find(memref); found != op.facts().views.end()) return found->second;
+  View view = wholeView(op, memref, op.shaped(op.statement().operands[position].type));
+  if (std::ranges::count(op.builder().function().body.arguments, memref) != 0) leaveToCaller(op, view.sizes);
+  return view;
 }
 
 Access accessAt(const Lowering& op, size_t position) {
@@ -177,6 +211,8 @@ Values lowerView(Lowering& op) {
     view = retyped(op, view, result);
   }
   requireAgreement(op, view, result);
+  refine(view.sizes, result.sizes);
+  refine(view.strides, result.strides);
   return {define(op, std::move(view))};
 }
 

@@ -8,6 +8,11 @@ namespace lanesmith::front::mlir::ascendnpu {
 /// The view that is the operand at `position`.
 [[nodiscard]] View viewOf(const Lowering& op, size_t position);
 
+/// Whether a size is one that a type leaves open and that the function's caller decides.
+[[nodiscard]] bool isCallers(const Lowering& op, const Index& size);
+
+[[nodiscard]] Index product(const Lowering& op, const std::vector<Index>& sizes);
+
 /// An element of a view.
 struct Access {
   View view;

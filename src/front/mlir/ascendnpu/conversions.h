@@ -1,3 +1,4 @@
+// What the casts of vectors, of registers and of buffers share.
 #pragma once
 
 #include "front/mlir/ascendnpu/lowering.h"
@@ -13,12 +14,19 @@ struct Signs {
 /// Those of the instruction that narrows an integer to `toBits` under an unsigned mode, such as `si2ui`.
 /// HIVMTypeConvertionOpLowering has no instruction that gives signed bytes, and takes the one that gives
 /// unsigned bytes in its place.
-[[nodiscard]] inline Signs narrowingSigns(const Lowering& op, std::string_view mode, int toBits) {
-  if (mode != "si2si" && mode != "si2ui" && mode != "ui2si" && mode != "ui2ui")
-    op.fail("unknown unsigned mode " + quote(mode));
-  const auto sign = [](bool isUnsigned) { return isUnsigned ? Signedness::Unsigned : Signedness::Signed; };
-  if (toBits == 8) return {sign(mode == "ui2ui"), Signedness::Unsigned};
-  return {sign(mode.starts_with("ui")), sign(mode.ends_with("ui"))};
-}
+[[nodiscard]] Signs narrowingSigns(const Lowering& op, std::string_view mode, int toBits);
+
+/// What the attributes of a cast ask for.
+struct Modes {
+  std::string rounding;
+  bool saturate = false;
+  std::string unsignedMode;
+  bool isUnsigned = false;
+};
+
+[[nodiscard]] Modes readModes(Lowering& op);
+
+/// A logical vector or mask as a logical vector of `type`.
+[[nodiscard]] ir::ValueId convert(const Lowering& op, ir::ValueId source, const ir::Type& type, Modes modes);
 
 }  // namespace lanesmith::front::mlir::ascendnpu
