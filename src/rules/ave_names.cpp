@@ -1,25 +1,34 @@
 #include "rules/ave_names.h"
 
+#include <algorithm>
+
 #include "ir/ascendnpu.h"
 
 namespace lanesmith::rules {
 namespace {
 
-std::string aveNameOf(const ir::Function& function, const ir::Op& op) {
+std::vector<ir::Element> registerElementsOf(const isa::Form& form) {
   std::vector<ir::Element> elements;
-  bool isVector = false;
-  for (const auto* values : {&op.operands, &op.results}) {
-    for (const ir::ValueId value : *values) {
-      const ir::Type& type = function.typeOf(value);
-      if (type.is(ir::Type::Kind::Register)) elements.push_back(type.element);
-      isVector |= type.is(ir::Type::Kind::Register) || type.is(ir::Type::Kind::Mask);
+  for (const auto* types : {&form.operands, &form.results}) {
+    for (const ir::Type& type : *types) {
+      if (isVector(type)) elements.push_back(type.element);
     }
   }
-  if (auto name = ir::ascendnpu::aveName(op.name, op.attributes, elements)) return *name;
-  return isVector && !ir::ascendnpu::hasInstruction(op.name, op.attributes, elements) ? "none" : "";
+  return elements;
+}
+
+std::string aveNameOf(const isa::Form& form) {
+  if (auto name = ir::ascendnpu::aveName(form.name, form.attributes, registerElementsOf(form))) return *name;
+  const bool hasData =
+      std::ranges::any_of(form.operands, ir::isData) || std::ranges::any_of(form.results, ir::isData);
+  return hasData && !aveHas(form) ? "none" : "";
 }
 
 }  // namespace
+
+bool aveHas(const isa::Form& form) {
+  return ir::ascendnpu::hasInstruction(form.name, form.attributes, registerElementsOf(form));
+}
 
 std::vector<std::string> aveNames(const Rule& rule, const Instance& instance) {
   const ir::Function function = instantiate(rule.recipe, rule.key, rule.conditions.mask, instance);
@@ -28,7 +37,7 @@ std::vector<std::string> aveNames(const Rule& rule, const Instance& instance) {
   for (const Step& step : rule.recipe.steps) {
     // An offset is a constant of its own, just before its op.
     if (step.offset) ++op;
-    names.push_back(aveNameOf(function, *op++));
+    names.push_back(aveNameOf(isa::Form::of(function, *op++)));
   }
   return names;
 }

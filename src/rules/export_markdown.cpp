@@ -100,13 +100,12 @@ class Document {
 
   [[nodiscard]] std::string unsolved() const {
     if (table_.unsolved.empty()) return {};
-    std::string text =
-        "\n## Keys without a rule\n\n| Name | Key | Types | Conditions | Reason |\n|---|---|---|---|---|\n";
+    std::vector<TableRow> rows{{"Name", "Key", "Types", "Conditions", "Reason"}};
     for (const Unsolved& entry : table_.unsolved) {
-      text += fmt::format("| {} | {} | {} | {} | {} |\n", (entry.name), describeShape(entry.key),
-                          describeTypes(entry.key), describe(entry.key, entry.conditions), (entry.reason));
+      rows.push_back({entry.name, describeShape(entry.key), describeTypes(entry.key),
+                      describe(entry.key, entry.conditions), entry.reason});
     }
-    return text;
+    return "\n## Keys without a rule\n\n" + markdownTable(rows);
   }
 
   const Table& table_;

@@ -87,7 +87,7 @@ Proof proveWellFormed(const Context& context, const Rule& rule, const Instance& 
   }
   const ir::Function match = instantiate(rule.match, rule.key, mask, instance);
   // The match is what the compiler already emits, so it may read what it likes.
-  Proof meaning = provePair(context, rule, instance, key, match, static_cast<int>(prove::Options{}.overRead));
+  Proof meaning = provePair(context, rule, instance, key, match, ir::kDefaultOverRead);
   if (!meaning.holds()) {
     meaning.reason = "the match does not do what the key says: " + meaning.reason;
     return meaning;

@@ -36,13 +36,12 @@ void countRegisters(Lowering& lowering) {
     for (int at = hoisted || step == nullptr ? 0 : result->step; at <= (hoisted ? end : last); ++at)
       ++live[at];
   }
-  lowering.vectorRegisters = std::ranges::max(vectors);
-  lowering.maskRegisters = std::ranges::max(masks);
+  lowering.registers = {std::ranges::max(vectors), std::ranges::max(masks)};
 }
 
-bool fits(Lowering& lowering, const RegisterLimits& limits) {
+bool fits(Lowering& lowering, const RegisterCount& limits) {
   countRegisters(lowering);
-  return lowering.vectorRegisters <= limits.vectors && lowering.maskRegisters <= limits.masks;
+  return lowering.registers.fits(limits);
 }
 
 /// For each step, the instructions on the longest path from it to the end of the tile.
@@ -91,7 +90,7 @@ const Operand& uncast(const Lowering& lowering, const Operand& value) {
   return lowering.steps[result->step].operands.front();
 }
 
-bool arrange(Lowering& lowering, const RegisterLimits& limits) {
+bool arrange(Lowering& lowering, const RegisterCount& limits) {
   const std::vector<int> heights = heightsOf(lowering.steps);
   const bool isLong = std::ranges::any_of(heights, [](int height) { return height > kShortChain; });
   for (int width = isLong ? std::max(lowering.stores, 1) : 0; width > 0; width /= 2) {

@@ -29,13 +29,7 @@ bool Assembler::isInvariant(const Operand& value) const {
     return problem.inputs[input->input].invariant;
   if (const auto* address = std::get_if<operand::Address>(&value))
     return !address->output && problem.inputs[address->port].invariant;
-  if (const auto* wanted = std::get_if<operand::Scalar>(&value)) {
-    return std::ranges::any_of(problem.nodes, [&](const Node& node) {
-      const auto* scalar = std::get_if<Scalar>(&node.source);
-      return scalar != nullptr && scalar->scalar == wanted->scalar && scalar->invariant;
-    });
-  }
-  return std::holds_alternative<operand::Constant>(value);
+  return !std::holds_alternative<operand::Tail>(value);
 }
 
 std::vector<Operand> Assembler::add(Step step, const Usage& usage) {
@@ -136,7 +130,7 @@ Operand Assembler::prefixMask(const Type& type, int lanes) {
   return run(prefixMaskForm(type), {operand::Constant{Element::I32, lanes}}).front();
 }
 
-std::optional<Candidate> Assembler::finish(const RegisterLimits& limits) && {
+std::optional<Candidate> Assembler::finish(const RegisterCount& limits) && {
   Lowering& lowering = candidate_.lowering;
   lowering.instructions = candidate_.usage.instructions();
   lowering.use = candidate_.usage.use();

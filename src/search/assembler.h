@@ -37,7 +37,7 @@ class Assembler {
   Operand prefixMask(const ir::Type& type, int lanes);
 
   /// None if it needs more registers than `limits`.
-  [[nodiscard]] std::optional<Candidate> finish(const RegisterLimits& limits) &&;
+  [[nodiscard]] std::optional<Candidate> finish(const RegisterCount& limits) &&;
 
  private:
   [[nodiscard]] std::optional<ir::Type> registerType(const Operand& value) const;

@@ -21,8 +21,4 @@ struct Reached {
   Usage usage;
 };
 
-[[nodiscard]] inline RegisterLimits limitsOf(const Options& options) {
-  return {options.vectorRegisters, options.maskRegisters};
-}
-
 }  // namespace lanesmith::search

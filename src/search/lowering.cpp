@@ -13,13 +13,11 @@ using ir::ValueId;
 
 class Instantiation {
  public:
-  Instantiation(const Bindings& bindings, ir::Builder& hoisted, ir::Builder& body)
-      : bindings_(bindings), hoisted_(hoisted), body_(body) {}
+  Instantiation(const Bindings& bindings, ir::Builder& builder) : bindings_(bindings), builder_(builder) {}
 
   void add(const Step& step) {
-    builder_ = step.invariant ? &hoisted_ : &body_;
     std::vector<ValueId> operands = valuesOf(step.operands);
-    results_.push_back(builder_->op(step.name, std::move(operands), step.results, step.attributes));
+    results_.push_back(builder_.op(step.name, std::move(operands), step.results, step.attributes));
   }
 
   std::vector<ValueId> valuesOf(const std::vector<Operand>& operands) {
@@ -50,55 +48,40 @@ class Instantiation {
       values.insert(values.end(), {port.pointer, offset});
       return;
     }
-    const ir::Type type = body_.function().typeOf(port.pointer);
-    values.push_back(builder_->value("pto.addptr", {port.pointer, offset}, type));
+    const ir::Type type = builder_.function().typeOf(port.pointer);
+    values.push_back(builder_.value("pto.addptr", {port.pointer, offset}, type));
   }
 
   void append(const operand::Tail& tail, std::vector<ValueId>& values) {
-    const std::optional<ValueId> remaining = bindings_.outputs.at(tail.output).remaining;
-    if (!remaining) {
-      values.push_back(constant(Element::I32, int64_t{tail.count} * tail.scale));
-      return;
-    }
     // Clamping first keeps the subtraction from wrapping, and the result within an i32.
-    ValueId count = arithmetic("arith.maxsi", *remaining, tail.first);
+    ValueId count = arithmetic("arith.maxsi", bindings_.outputs.at(tail.output).remaining, tail.first);
     count = arithmetic("arith.minsi", count, tail.first + tail.count);
     if (tail.first != 0) count = arithmetic("arith.subi", count, tail.first);
-    count = toI32(count);
+    if (builder_.function().typeOf(count).element == Element::Index)
+      count = builder_.value("arith.index_cast", {count}, ir::Type::scalar(Element::I32));
     values.push_back(tail.scale == 1 ? count : arithmetic("arith.muli", count, tail.scale));
   }
 
-  ValueId toI32(ValueId value) {
-    const Element from = body_.function().typeOf(value).element;
-    if (from == Element::I32) return value;
-    const char* cast = from == Element::Index ? "arith.index_cast"
-                       : ir::bits(from) > 32  ? "arith.trunci"
-                                              : "arith.extsi";
-    return builder_->value(cast, {value}, ir::Type::scalar(Element::I32));
-  }
-
   ValueId arithmetic(const std::string& name, ValueId value, int64_t other) {
-    const auto [found, isNew] = arithmetic_.try_emplace({builder_, name, value, other});
+    const auto [found, isNew] = arithmetic_.try_emplace({name, value, other});
     if (isNew) {
-      const ir::Type type = body_.function().typeOf(value);
-      found->second = builder_->value(name, {value, constant(type.element, other)}, type);
+      const ir::Type type = builder_.function().typeOf(value);
+      found->second = builder_.value(name, {value, constant(type.element, other)}, type);
     }
     return found->second;
   }
 
   ValueId constant(Element element, int64_t bits) {
     const auto [found, isNew] = constants_.try_emplace({element, bits});
-    if (isNew) found->second = hoisted_.constant(element, bits);
+    if (isNew) found->second = builder_.constant(element, bits);
     return found->second;
   }
 
   const Bindings& bindings_;
-  ir::Builder& hoisted_;
-  ir::Builder& body_;
-  ir::Builder* builder_ = &body_;  ///< Where the step being added goes.
+  ir::Builder& builder_;
   std::vector<std::vector<ValueId>> results_;
   std::map<operand::Constant, ValueId> constants_;
-  std::map<std::tuple<const ir::Builder*, std::string, ValueId, int64_t>, ValueId> arithmetic_;
+  std::map<std::tuple<std::string, ValueId, int64_t>, ValueId> arithmetic_;
 };
 
 std::string mnemonic(const Step& step) {
@@ -113,8 +96,8 @@ std::string mnemonic(const Step& step) {
 double Lowering::cycles() const { return static_cast<double>(std::ranges::max(use)) / cost::kTicksPerCycle; }
 
 std::vector<std::vector<ValueId>> instantiate(const Lowering& lowering, const Bindings& bindings,
-                                              ir::Builder& hoisted, ir::Builder& body) {
-  Instantiation instantiation(bindings, hoisted, body);
+                                              ir::Builder& builder) {
+  Instantiation instantiation(bindings, builder);
   for (const Step& step : lowering.steps) instantiation.add(step);
   std::vector<std::vector<ValueId>> outputs;
   for (const std::vector<Operand>& registers : lowering.outputs)
@@ -125,7 +108,7 @@ std::vector<std::vector<ValueId>> instantiate(const Lowering& lowering, const Bi
 std::string summarize(const Lowering& lowering) {
   std::vector<std::pair<std::string, int>> counts;
   for (const Step& step : lowering.steps) {
-    if (step.invariant || step.name.ends_with("bitcast")) continue;
+    if (step.invariant || step.name == kBitcast) continue;
     std::string text = mnemonic(step);
     const auto found = std::ranges::find(counts, text, &std::pair<std::string, int>::first);
     if (found == counts.end())

@@ -8,6 +8,8 @@
 
 #include "cost/timing.h"
 #include "ir/builder.h"
+#include "search/lanes.h"
+#include "search/problem.h"
 
 namespace lanesmith::search {
 
@@ -85,8 +87,7 @@ struct Lowering {
   /// Of those instructions, under the default scenario.
   cost::Use use{};
   /// The most that are live at once, counting the invariants.
-  int vectorRegisters = 0;
-  int maskRegisters = 0;
+  RegisterCount registers{0, 0};
 
   /// The port bound of one tile, in cycles.
   [[nodiscard]] double cycles() const;
@@ -97,9 +98,9 @@ struct PortBinding {
   /// For a stream: a pointer to its element type, and an `index` offset from it in elements.
   ir::ValueId pointer = 0;
   std::optional<ir::ValueId> offset;
-  /// For an output stream of a prefix problem: how many of its elements to write, as a signed integer or an
-  /// `index`. It may be negative or above the lane count. Without it all are written.
-  std::optional<ir::ValueId> remaining;
+  /// For an output stream of a prefix problem: how many of its elements to write, as an i32 or an `index`. It
+  /// may be negative or above the lane count.
+  ir::ValueId remaining = 0;
   /// For an input in registers, typed as its element.
   std::vector<ir::ValueId> registers;
 };
@@ -110,10 +111,9 @@ struct Bindings {
   std::vector<ir::ValueId> scalars;
 };
 
-/// Appends constants and invariant steps to `hoisted`, and the rest to `body`; the two may be one builder.
-/// Returns the registers of each output.
+/// Appends the steps to `builder`, and returns the registers of each output.
 std::vector<std::vector<ir::ValueId>> instantiate(const Lowering& lowering, const Bindings& bindings,
-                                                  ir::Builder& hoisted, ir::Builder& body);
+                                                  ir::Builder& builder);
 
 /// The instructions of one tile, such as `2 vldsx2 DINTLV_B32, 4 vcvt, 2 vor, 2 vsts PK_B16`.
 [[nodiscard]] std::string summarize(const Lowering& lowering);

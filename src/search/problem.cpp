@@ -23,10 +23,10 @@ NodeId Problem::read(Port port) {
   return node;
 }
 
-NodeId Problem::scalar(ir::Element element, bool invariant) {
+NodeId Problem::scalar(ir::Element element) {
   const auto count = std::ranges::count_if(
       nodes, [](const Node& node) { return std::holds_alternative<Scalar>(node.source); });
-  return add(*this, {element, 0, Scalar{static_cast<int>(count), invariant}});
+  return add(*this, {element, 0, Scalar{static_cast<int>(count)}});
 }
 
 NodeId Problem::apply(ir::Element element, int lanes, Apply op) {
@@ -39,7 +39,7 @@ NodeId Problem::shuffle(std::vector<Shuffle::Pick> picks) {
   return add(*this, {element, lanes, Shuffle{std::move(picks)}});
 }
 
-void Problem::write(NodeId node, std::variant<Stream, Registers, Uniform> place) {
+void Problem::write(NodeId node, Place place) {
   outputs.push_back({node, {nodes.at(node).element, nodes.at(node).lanes, std::move(place)}});
 }
 

@@ -7,6 +7,7 @@
 
 #include "search/bytes/search.h"
 #include "search/layout/search.h"
+#include "support/text.h"
 
 namespace lanesmith::search {
 namespace {
@@ -19,8 +20,7 @@ std::string describeLayouts(const Coverage& coverage) {
   const std::string all = "lowerings that treat all registers of a vector alike";
   if (coverage.stop == Stop::Exhausted) return all;
   if (*coverage.depth == 0) return all + ", with no register shuffles";
-  return fmt::format("{}, with at most {} shuffle stage{}", all, *coverage.depth,
-                     *coverage.depth == 1 ? "" : "s");
+  return all + ", with at most " + counted(*coverage.depth, "shuffle stage");
 }
 
 std::string describeBytes(const Coverage& coverage) {

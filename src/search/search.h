@@ -34,8 +34,7 @@ struct Options {
   /// The byte search tries no longer programs.
   int byteInstructions = 256;
   /// The registers that the tile may use.
-  int vectorRegisters = ir::kVectorRegisters;
-  int maskRegisters = ir::kAllocatableMaskRegisters;
+  RegisterCount registers;
   /// When it passes, the search returns what it has.
   Deadline deadline;
   /// Called now and then, by one thread at a time.

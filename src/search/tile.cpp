@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "search/intern.h"
 #include "search/validate.h"
 
 namespace lanesmith::search {
@@ -30,19 +31,6 @@ bool isAligned(const Move& move, const Port& port, int64_t offset) {
          std::get<Stream>(port.place).alignment % move.alignment == 0;
 }
 
-/// The numbers of parts into which the problem's ports deal their blocks.
-std::set<int> blockFactors(const Problem& problem) {
-  std::set<int> factors = {1};
-  const auto add = [&](const Port& port) {
-    const auto* registers = std::get_if<Registers>(&port.place);
-    if (registers != nullptr && registers->layout.kind == ir::Layout::Kind::BlockDeinterleaved)
-      factors.insert(registers->layout.factor);
-  };
-  std::ranges::for_each(problem.inputs, add);
-  std::ranges::for_each(problem.outputs, add, &Output::port);
-  return factors;
-}
-
 /// The element of the registers that hold `node`, or that were compared to make it.
 ir::Element laneElement(const Problem& problem, NodeId id) {
   const Node& node = problem.nodes[id];
@@ -56,7 +44,7 @@ ir::Type typeOf(const Problem& problem, const Node& node) {
   return ir::Type::mask(ir::bytes(laneElement(problem, std::get<Apply>(node.source).operands.front())));
 }
 
-bool isRetyping(const Apply& op) { return op.name == "pto.vbitcast"; }
+bool isRetyping(const Apply& op) { return op.name == kBitcast; }
 
 }  // namespace
 
@@ -70,10 +58,11 @@ Tile::Tile(const Problem& problem, const Library& library) : problem_(problem), 
     if (const auto* read = std::get_if<Read>(&node.source)) {
       const Port& port = problem.inputs[read->input];
       const bool isStream = std::holds_alternative<Stream>(port.place);
-      source = intern({read->input, isStream ? &library.loads(port.element, blockStrides(port, id)) : nullptr,
+      source = intern(sources_,
+                      {read->input, isStream ? &library.loads(port.element, blockStrides(port, id)) : nullptr,
                        port.element});
     } else if (const auto* op = std::get_if<Apply>(&node.source); op != nullptr && !isRetyping(*op)) {
-      source = intern(sourceFor(node, *op));
+      source = intern(sources_, sourceFor(node, *op));
     }
     nodeSources_.push_back(source);
     nodeItems_.emplace_back(node.lanes, kAnyItem);
@@ -90,12 +79,6 @@ Tile::Tile(const Problem& problem, const Library& library) : problem_(problem), 
       outputSites_[output].push_back(siteOf(port, output, index));
     }
   }
-}
-
-int Tile::intern(Source source) {
-  const auto known = static_cast<int>(std::ranges::find(sources_, source) - sources_.begin());
-  if (known == std::ssize(sources_)) sources_.push_back(std::move(source));
-  return known;
 }
 
 Source Tile::sourceFor(const Node& node, const Apply& op) const {
@@ -125,15 +108,13 @@ std::vector<int> Tile::blockStrides(const Port& port, std::optional<NodeId> read
     if (picks[0].source == read && picks[block].source == read && picks[1].index == picks[0].index + 1)
       distances.insert(offsetOf(port, picks[block].index) - offsetOf(port, picks[0].index));
   }
-  std::set<int> strides;
-  for (const int factor : blockFactors(problem_)) {
-    for (const int64_t distance : distances) {
-      const int64_t stride = distance / kBlockBytes * factor;
-      if (distance % kBlockBytes == 0 && stride > 1 && stride <= kMaxBlockStride)
-        strides.insert(static_cast<int>(stride));
-    }
+  std::vector<int> strides;
+  for (const int64_t distance : distances) {
+    const int64_t stride = distance / kBlockBytes;
+    if (distance % kBlockBytes == 0 && stride > 1 && stride <= kMaxBlockStride)
+      strides.push_back(static_cast<int>(stride));
   }
-  return {strides.begin(), strides.end()};
+  return strides;
 }
 
 ItemId Tile::itemOf(NodeId id, int index) {
@@ -146,9 +127,9 @@ ItemId Tile::itemOf(NodeId id, int index) {
     item = isRetyping(*op) ? itemOf(op->operands.front(), index) : applied(id, *op, index);
   } else {
     const Port& port = problem_.inputs[std::get<Read>(node.source).input];
-    item = intern({.source = nodeSources_[id],
-                   .index = std::holds_alternative<Uniform>(port.place) ? 0 : index,
-                   .invariant = port.invariant});
+    item = add({.source = nodeSources_[id],
+                .index = std::holds_alternative<Uniform>(port.place) ? 0 : index,
+                .invariant = port.invariant});
   }
   return item;
 }
@@ -157,19 +138,16 @@ ItemId Tile::applied(NodeId node, const Apply& op, int index) {
   Item item{.source = nodeSources_[node], .invariant = true};
   size_t vectors = 0;
   for (const NodeId operand : op.operands) {
-    if (const auto* scalar = std::get_if<Scalar>(&problem_.nodes[operand].source)) {
-      item.invariant &= scalar->invariant;
-      continue;
-    }
+    if (std::holds_alternative<Scalar>(problem_.nodes[operand].source)) continue;
     const ItemId id = item.operands[vectors++] = itemOf(operand, index);
     item.invariant &= items_[id].invariant;
     item.depth = std::max(item.depth, items_[id].depth + 1);
     item.shape = mix(item.shape, items_[id].shape);
   }
-  return intern(item);
+  return add(item);
 }
 
-ItemId Tile::intern(Item item) {
+ItemId Tile::add(Item item) {
   decltype(known_)::key_type key = {item.source, item.index};
   std::ranges::copy(item.operands, key.begin() + 2);
   const auto [found, isNew] = known_.try_emplace(key, static_cast<ItemId>(items_.size()));

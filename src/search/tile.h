@@ -82,12 +82,11 @@ class Tile {
   [[nodiscard]] Usage bound() const;
 
  private:
-  [[nodiscard]] int intern(Source source);
   [[nodiscard]] Source sourceFor(const Node& node, const Apply& op) const;
   [[nodiscard]] std::vector<int> blockStrides(const Port& port, std::optional<NodeId> read) const;
   [[nodiscard]] ItemId itemOf(NodeId node, int index);
   [[nodiscard]] ItemId applied(NodeId node, const Apply& op, int index);
-  [[nodiscard]] ItemId intern(Item item);
+  [[nodiscard]] ItemId add(Item item);
 
   const Problem& problem_;
   const Library& library_;

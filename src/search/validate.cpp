@@ -61,9 +61,8 @@ class NodeCheck {
               "the operands of an op differ in length");
     const Node& first = earlier(op.operands.front());
     require(node_.element != ir::Element::I1 || first.lanes != 0, "a mask is not made from a vector");
-    require(
-        op.name != "pto.vbitcast" || (first.lanes != 0 && ir::bits(first.element) == ir::bits(node_.element)),
-        "a bitcast changes the width of its elements");
+    require(op.name != kBitcast || (first.lanes != 0 && ir::bits(first.element) == ir::bits(node_.element)),
+            "a bitcast changes the width of its elements");
   }
 
   void operator()(const Shuffle& shuffle) const {

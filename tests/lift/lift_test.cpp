@@ -66,8 +66,8 @@ TEST_CASE("VMI and VPTO lift to the same problem") {
   const Lifting logical("logical-192");
   const Lifting physical("contiguous-rows");
   const Cut cut{256, 256};
-  CHECK(keyOf(pose(logical.analysis, logical.run(), cut, 512)->problem) ==
-        keyOf(pose(physical.analysis, physical.run(), cut, 512)->problem));
+  CHECK(pose(logical.analysis, logical.run(), cut, 512)->problem ==
+        pose(physical.analysis, physical.run(), cut, 512)->problem);
 }
 
 TEST_CASE("a run takes in the loops that continue it, and no others") {

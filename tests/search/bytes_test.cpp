@@ -1,4 +1,4 @@
-#include <tbb/task_arena.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include "search/enumeration.h"
 #include "search/fixture.h"

@@ -156,10 +156,10 @@ TEST_CASE("Graphs with shuffles, broadcasts and several outputs") {
 TEST_CASE("A lowering keeps within the registers that it is given") {
   const Solving& s = builtin();
   const Problem problem = castChain(s.isa, {F32, E4M3}, 256);
-  const Result tight = s.solve(problem, {.vectorRegisters = 2});
-  for (const Lowering& lowering : tight.front) CHECK(lowering.vectorRegisters <= 2);
+  const Result tight = s.solve(problem, {.registers = {.vectors = 2}});
+  for (const Lowering& lowering : tight.front) CHECK(lowering.registers.vectors <= 2);
   CHECK(fewestInstructions(tight) > 10);
-  CHECK(s.searcher.solve(problem, {.layoutNodes = 100, .fallbackNodes = 100, .maskRegisters = 0})
+  CHECK(s.searcher.solve(problem, {.layoutNodes = 100, .fallbackNodes = 100, .registers = {.masks = 0}})
             .front.empty());
 }
 
@@ -171,7 +171,8 @@ TEST_CASE("Long chains are interleaved as far as the registers allow") {
     value = problem.apply(F32, 512, {"pto.vmuls", {value, problem.scalar(F32)}});
   problem.write(value);
   const auto productsBeforeFirstStore = [&](int registers) {
-    const std::vector<Step> steps = s.solve(problem, {.vectorRegisters = registers}).front.front().steps;
+    const std::vector<Step> steps =
+        s.solve(problem, {.registers = {.vectors = registers}}).front.front().steps;
     const auto store = std::ranges::find_if(steps, [](const Step& step) { return step.results.empty(); });
     return std::ranges::count(steps.begin(), store, "pto.vmuls", &Step::name);
   };

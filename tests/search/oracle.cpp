@@ -153,7 +153,7 @@ class Harness {
 
     ir::Builder builder(function, function.body);
     std::vector<ir::ValueId> results;
-    for (const auto& registers : instantiate(lowering, bindings, builder, builder))
+    for (const auto& registers : instantiate(lowering, bindings, builder))
       results.insert(results.end(), registers.begin(), registers.end());
     for (const ir::ValueId result : results) function.resultTypes.push_back(function.typeOf(result));
     if (!results.empty()) builder.op("func.return", results, {});

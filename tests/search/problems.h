@@ -9,7 +9,7 @@
 
 namespace lanesmith::testing {
 
-using Place = decltype(search::Port::place);
+using search::Place;
 
 /// Converts `value`, rounding to nearest where the conversion rounds.
 search::NodeId convert(const isa::Isa& isa, search::Problem& problem, search::NodeId value, ir::Element to,

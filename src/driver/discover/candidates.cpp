@@ -16,8 +16,7 @@ using rules::Instance;
 using rules::Key;
 using rules::quote;
 
-decltype(search::Port::place) placeOf(const rules::Home& home, const Conditions& conditions,
-                                      rules::Gaps gaps) {
+search::Place placeOf(const rules::Home& home, const Conditions& conditions, rules::Gaps gaps) {
   if (home.layout) return search::Registers{*home.layout, gaps == rules::Gaps::Zero};
   return search::Stream{.alignment = conditions.alignment, .overread = conditions.overRead};
 }
@@ -53,7 +52,7 @@ ir::Function functionOf(const search::Lowering& lowering, const Key& key, rules:
   input.registers = arguments;
 
   ir::Builder builder(function, function.body);
-  const auto results = search::instantiate(lowering, {{input}, {output}}, builder, builder);
+  const auto results = search::instantiate(lowering, {{input}, {output}}, builder);
   if (!key.result.inMemory()) builder.op("func.return", results.front(), {});
   return function;
 }

@@ -1,7 +1,6 @@
 #include "driver/optimize/bound.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "cost/scalars.h"
 
@@ -10,20 +9,21 @@ namespace {
 
 using Arguments = std::map<ir::ValueId, int64_t>;
 
-std::optional<int64_t> valueOf(lift::Affine form, const Arguments& arguments) {
+/// 0 if it is not known.
+int64_t valueOf(lift::Affine form, const Arguments& arguments) {
   for (const auto& [argument, value] : arguments) form = form.with(argument, {value});
-  return form.isConstant() ? std::optional(form.constant) : std::nullopt;
+  return form.asConstant().value_or(0);
 }
 
-int64_t tripsOf(const lift::Loop& loop, const Arguments& arguments) {
-  return std::max<int64_t>(ceilDiv(valueOf(loop.extent, arguments).value_or(0), loop.step), 0);
+int64_t tripsOf(lift::Loop loop, const Arguments& arguments) {
+  loop.extent = {valueOf(loop.extent, arguments)};
+  return *loop.trips();
 }
 
 double unitsWritten(const lift::Analysis& analysis, const lift::Run& run, const Arguments& arguments) {
   auto units = static_cast<double>(run.units);
   if (run.unbounded) units *= static_cast<double>(tripsOf(*run.unbounded, arguments));
-  if (run.count)
-    units = std::clamp(static_cast<double>(valueOf(run.count->form, arguments).value_or(0)), 0.0, units);
+  if (run.count) units = std::clamp(static_cast<double>(valueOf(run.count->form, arguments)), 0.0, units);
   for (const ir::Op* around = analysis.parent(*run.anchor); around != nullptr;
        around = analysis.parent(*around)) {
     if (around->name == "pto.vecscope") continue;

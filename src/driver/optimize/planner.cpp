@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include <oneapi/tbb/parallel_for.h>
-
 namespace lanesmith::driver {
 namespace {
 
@@ -16,31 +14,6 @@ constexpr size_t kMaskedLowerings = 4;
 lift::Piece bestOf(const Planner::Tiling& tiling) { return {tiling.posed, tiling.result->front.front()}; }
 
 }  // namespace
-
-std::vector<const search::Result*> Solutions::solve(std::span<const Request> requests) {
-  std::vector<const search::Result*> results;
-  std::vector<std::pair<Request, search::Result*>> unsolved;
-  for (const Request& request : requests) {
-    const auto [entry, added] = results_.try_emplace({lift::keyOf(*request.problem), request.thorough});
-    if (added) unsolved.emplace_back(request, &entry->second);
-    results.push_back(&entry->second);
-  }
-  std::vector<std::string> refusals(unsolved.size());
-  tbb::parallel_for(size_t{0}, unsolved.size(), [&](size_t i) {
-    try {
-      const auto& [request, result] = unsolved[i];
-      search::Options options = options_;
-      if (!request.thorough) options.fallbackNodes = 0;
-      *result = searcher_.solve(*request.problem, options);
-    } catch (const Error& error) {
-      refusals[i] = error.message();
-    }
-  });
-  for (std::string& refusal : refusals) {
-    if (!refusal.empty()) refusal_ = std::move(refusal);
-  }
-  return results;
-}
 
 Planner::Planner(const lift::Analysis& analysis, const lift::Run& run, Solutions& solutions, int64_t overRead)
     : run_(run) {
@@ -62,11 +35,9 @@ void Planner::solve(const lift::Analysis& analysis, Solutions& solutions, int64_
     tiling.posed = std::make_shared<const lift::Posed>(std::move(*posed));
     const int64_t units = tiling.posed->units;
     const bool named = !tiling.cut.masked && (units == run_.sourceUnits || units == run_.length());
+    const bool narrow = units <= std::max(run_.sourceUnits, tilings_.front().cut.grains * run_.grainUnits);
     open.push_back(&tiling);
-    requests.push_back({&tiling.posed->problem,
-                        (named && !reckless) ||
-                            (desperate && units <= std::max(run_.sourceUnits,
-                                                            tilings_.front().cut.grains * run_.grainUnits))});
+    requests.push_back({tiling.posed->problem, reckless ? desperate && narrow : named});
   }
   for (size_t i = 0; const search::Result* result : solutions.solve(requests)) open[i++]->result = result;
 }

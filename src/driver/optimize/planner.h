@@ -1,40 +1,13 @@
 // The ways to cover one run with tiles: which sizes, which lowerings, and what to do with the remainder.
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
 #include <vector>
 
+#include "driver/optimize/solutions.h"
 #include "search/lift/generate.h"
-#include "search/search.h"
 
 namespace lanesmith::driver {
-
-/// Solves each problem once, however many runs pose it.
-class Solutions {
- public:
-  struct Request {
-    const search::Problem* problem = nullptr;
-    /// Whether the slow byte search may step in where layouts cannot express the problem.
-    bool thorough = false;
-  };
-
-  Solutions(search::Searcher searcher, search::Options options)
-      : searcher_(std::move(searcher)), options_(std::move(options)) {}
-
-  /// In parallel. A problem that the search refuses has an empty front.
-  [[nodiscard]] std::vector<const search::Result*> solve(std::span<const Request> requests);
-
-  /// Why the search last refused a problem; empty if it never has.
-  [[nodiscard]] const std::string& refusal() const { return refusal_; }
-
- private:
-  search::Searcher searcher_;
-  search::Options options_;
-  std::map<std::pair<std::string, bool>, search::Result> results_;
-  std::string refusal_;
-};
 
 class Planner {
  public:

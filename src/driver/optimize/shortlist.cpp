@@ -20,7 +20,7 @@ Deadline shareOf(const Deadline& deadline, double share) {
 search::Options searchOptions(const Workbench& bench) {
   search::Options options{.deadline = shareOf(bench.deadline(), kSearchShare)};
   // A tile uses all the registers it is given, and what was not lifted needs some across it.
-  if (!bench.lifted().obstacles.empty()) options.vectorRegisters -= kRegistersSetAside;
+  if (!bench.lifted().obstacles.empty()) options.registers.vectors -= kRegistersSetAside;
   options.progress = [&bench](const search::Progress& at) {
     bench.tell(fmt::format("{} search: depth {}, {} nodes, {} lowerings", at.engine, at.depth, at.nodes,
                            at.lowerings));
@@ -88,7 +88,7 @@ void Shortlist::search(size_t site) {
   }
   std::optional<lift::Plan> first = anyPlan(planners);
   if (!first) {
-    const std::string& why = solutions_.refusal();
+    const std::string why = solutions_.refusal();
     leave(*lifted.runs.front().stores.front(),
           "no lowering was found for the chain that ends here" + (why.empty() ? "" : ": " + why));
   }

@@ -5,7 +5,7 @@
 #include "emit/ave.h"
 #include "emit/cce.h"
 #include "emit/mlir.h"
-#include "ir/ascendnpu.h"
+#include "rules/ave_names.h"
 #include "search/lift/edges.h"
 #include "search/lift/scopes.h"
 
@@ -37,14 +37,7 @@ ir::Function withVptoCtrl(ir::Function function) {
 }  // namespace
 
 bool hasInstruction(Target target, const isa::Form& form) {
-  if (target != Target::Ave) return true;
-  std::vector<ir::Element> elements;
-  for (const auto& types : {form.operands, form.results}) {
-    for (const ir::Type& type : types) {
-      if (ir::isVector(type)) elements.push_back(type.element);
-    }
-  }
-  return ir::ascendnpu::hasInstruction(form.name, form.attributes, elements);
+  return target != Target::Ave || rules::aveHas(form);
 }
 
 bool Selection::changesAnything() const {
@@ -106,9 +99,9 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
     }
     lift::tidy(isa_, function, *scope, lift::Hoist::LoadsToo);
     emit::markRewritten(*scope);
-    const lift::Pressure had = lift::pressureOf(scoped_, original);
-    const lift::Pressure limit{std::max(had.vectors, lift::kRegisterFiles.vectors),
-                               std::max(had.masks, lift::kRegisterFiles.masks)};
+    const search::RegisterCount had = lift::pressureOf(scoped_, original);
+    const search::RegisterCount limit{std::max(had.vectors, ir::kVectorRegisters),
+                                      std::max(had.masks, ir::kAllocatableMaskRegisters)};
     if (!lift::pressureOf(function, *scope).fits(limit)) return std::nullopt;
   }
   return function;

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <mutex>
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include "search/bytes/walk.h"
 
@@ -158,7 +158,7 @@ class Deepening {
 Coverage search(const Tile& tile, const Options& options, int64_t nodes, Front<Candidate>& front) {
   if (tile.items().size() > Lanes::kMaxItems) return {Stop::NodeLimit};
   const Estimator estimator(tile);
-  Pass pass{tile, estimator, limitsOf(options)};
+  Pass pass{tile, estimator, options.registers};
   int64_t spent = 0;
   if (front.empty()) {
     // Any lowering at all, to return if the nodes run out and to prune with if they do not.

@@ -22,7 +22,7 @@ struct Subtree {
 struct Pass {
   const Tile& tile;
   const Estimator& estimator;
-  RegisterLimits limits;
+  RegisterCount limits;
   int instructions = 0;
   /// Without them there are so few choices that even a long program is soon found.
   bool usesShuffles = true;

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
 
 #include "search/layout/emit.h"
 
@@ -206,7 +206,7 @@ class LabelSetting {
       for (const Label* label = last; label->parent != nullptr; label = label->parent)
         plan.push_back(label->choice);
       std::ranges::reverse(plan);
-      std::optional<Candidate> candidate = assemble(tile_, graph_, choices_, plan).finish(limitsOf(options_));
+      std::optional<Candidate> candidate = assemble(tile_, graph_, choices_, plan).finish(options_.registers);
       if (!candidate) {
         // On its way it may have superseded a label that would have fitted.
         const auto isSlower = [&](const Reached& other) { return other.usage.ticks() > last->usage.ticks(); };

@@ -53,6 +53,25 @@ bool isInstruction(const ir::Op& op) {
          op.name != "func.return";
 }
 
+ir::Op withoutRegions(const ir::Op& op) {
+  return {op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};
+}
+
+std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values) {
+  std::map<int, const ir::Op*> found;
+  while (!values.empty()) {
+    const ir::ValueId value = values.back();
+    values.pop_back();
+    const ir::Op* op = analysis.definition(value);
+    if (op == nullptr || !isData(analysis.typeOf(value)) || !found.emplace(analysis.position(*op), op).second)
+      continue;
+    values.insert(values.end(), op->operands.begin(), op->operands.end());
+  }
+  std::vector<const ir::Op*> ops;
+  for (const auto& [position, op] : found) ops.push_back(op);
+  return ops;
+}
+
 std::optional<int64_t> Loop::trips() const {
   if (!extent.isConstant()) return std::nullopt;
   return std::max<int64_t>(ceilDiv(extent.constant, step), 0);

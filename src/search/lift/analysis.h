@@ -92,4 +92,10 @@ class Analysis {
 /// Whether `op` has a spec: it has no regions and ends none.
 [[nodiscard]] bool isInstruction(const ir::Op& op);
 
+/// A copy of all of `op` but its regions.
+[[nodiscard]] ir::Op withoutRegions(const ir::Op& op);
+
+/// The ops that `values` are made by, directly or not, through registers and masks, in the order of the text.
+[[nodiscard]] std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values);
+
 }  // namespace lanesmith::lift

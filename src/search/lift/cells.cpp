@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/intern.h"
+#include "search/lanes.h"
 #include "search/lift/evaluate.h"
 
 namespace lanesmith::lift {
@@ -13,24 +15,13 @@ constexpr int32_t kComputedSpace = kJunkSpace - 1;
 /// The widest element that a conversion extends to or truncates from.
 constexpr size_t kWidestResize = 4;
 
-template <typename T>
-int intern(std::vector<T>& known, const T& value) {
-  const auto position = std::ranges::find(known, value) - known.begin();
-  if (position == std::ssize(known)) known.push_back(value);
-  return static_cast<int>(position);
-}
-
 bool isVariable(Term piece) { return !piece.isConstant() && piece.node().kind == term::Kind::Variable; }
 
 }  // namespace
 
-ir::Element unsignedOf(int bytes) {
-  return bytes == 1 ? ir::Element::U8 : bytes == 2 ? ir::Element::U16 : ir::Element::U32;
-}
+int Cells::add(const Origin& origin) { return search::intern(origins_, origin); }
 
-int Cells::add(const Origin& origin) { return intern(origins_, origin); }
-
-int Cells::add(const Operation& operation) { return intern(operations_, operation); }
+int Cells::add(const Operation& operation) { return search::intern(operations_, operation); }
 
 CellId Cells::add(Cell cell) {
   const auto [entry, added] = ids_.try_emplace(std::move(cell), static_cast<CellId>(cells_.size()));
@@ -59,7 +50,7 @@ std::optional<int> Cells::computedBytes(Term byte) const {
 CellId Cells::resize(CellId id, int bytes) {
   const int from = (*this)[id].bits / 8;
   if (from == bytes) return id;
-  Operation convert{"pto.vcvt", {}, {unsignedOf(from)}, unsignedOf(bytes)};
+  Operation convert{"pto.vcvt", {}, {search::unsignedOf(from)}, search::unsignedOf(bytes)};
   if (bytes < from) convert.attributes.push_back({"sat", std::string("NOSAT")});
   return add({Cell::Kind::Computed, bytes * 8, add(convert), 0, {id}});
 }

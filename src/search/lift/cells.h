@@ -66,9 +66,6 @@ struct Cell {
   auto operator<=>(const Cell&) const = default;
 };
 
-/// The unsigned integer of that many bytes: 1, 2 or 4.
-[[nodiscard]] ir::Element unsignedOf(int bytes);
-
 class Cells {
  public:
   [[nodiscard]] term::Pool& pool() { return pool_; }

@@ -66,8 +66,7 @@ class EdgeLowering {
     region.arguments = physical ? receive(builder, from.arguments, renamed) : from.arguments;
     for (const ir::Op& original : from.ops) {
       builder.locate(original.location);
-      ir::Op op{original.name,     original.operands, original.results, original.attributes, {},
-                original.location, original.span};
+      ir::Op op = withoutRegions(original);
       for (ValueId& operand : op.operands) {
         if (renamed.contains(operand)) operand = renamed.at(operand);
       }

@@ -24,10 +24,7 @@ struct Evaluation {
 [[nodiscard]] Evaluation evaluate(const isa::Instruction& instruction, ir::Language language,
                                   term::Pool& pool, std::span<const isa::Value> operands, size_t resultCount);
 
-/// How many terms an `isa::Value` of `type` holds, and the width of each.
-[[nodiscard]] int termCount(const ir::Type& type);
-[[nodiscard]] int termWidth(const ir::Type& type);
-/// Every term is `bits`. A pointer is into buffer 0.
+/// Every term is `bits`. A pointer is into buffer 0. Not for an align state.
 [[nodiscard]] isa::Value filled(const ir::Type& type, int64_t bits);
 
 }  // namespace lanesmith::lift

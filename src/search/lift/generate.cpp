@@ -57,7 +57,7 @@ std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder
   for (const ScalarOperand& scalar : posed.scalars) {
     bindings.scalars.push_back(scalar.value ? *scalar.value : builder.constant(scalar.element, scalar.bits));
   }
-  return search::instantiate(piece.lowering, bindings, builder, builder).front();
+  return search::instantiate(piece.lowering, bindings, builder).front();
 }
 
 /// Never negative.
@@ -144,7 +144,7 @@ class Generator {
       }
       if (plan != anchored_.end()) emitPlan(analysis_, builder, *plan->second);
       if (!gone) {
-        ir::Op kept{op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};
+        ir::Op kept = withoutRegions(op);
         for (const ir::Region& nested : op.regions) kept.regions.push_back(copy(nested));
         region.ops.push_back(std::move(kept));
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/values.h"
 #include "search/lift/evaluate.h"
 #include "term/rewrite.h"
 
@@ -59,8 +60,8 @@ std::vector<Term> probe(const isa::Instruction& instruction, const isa::Form& fo
     if (!positionOf(model, space)) continue;
     const auto size = laneSize(type, form);
     for (size_t lane = 0; lane < terms.size() / size; ++lane) {
-      const Term variable =
-          pool.variable(termWidth(type) * static_cast<int>(size), {space, static_cast<int64_t>(lane)});
+      const Term variable = pool.variable(exec::shapeOf(type).width * static_cast<int>(size),
+                                          {space, static_cast<int64_t>(lane)});
       term::split(variable, std::span(terms).subspan(lane * size, size));
     }
   }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "search/lift/run.h"
@@ -38,8 +37,5 @@ struct Posed {
 /// None if the tile cannot be addressed in whole elements, or would read too far past what the source reads.
 [[nodiscard]] std::optional<Posed> pose(const Analysis& analysis, const Run& run, const Cut& cut,
                                         int64_t overRead);
-
-/// Equal for equal problems.
-[[nodiscard]] std::string keyOf(const search::Problem& problem);
 
 }  // namespace lanesmith::lift

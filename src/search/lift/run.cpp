@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "search/lift/edges.h"
+#include "support/text.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -201,8 +202,8 @@ std::string describe(const Analysis& analysis, const Run& run) {
   }
   if (read.empty()) read.insert("registers");
   const std::optional<int64_t> length = run.length();
-  return fmt::format("{} element{}, {} -> {}", length ? std::to_string(*length) : "a run-time number of",
-                     length == 1 ? "" : "s", fmt::join(read, " and "), fmt::join(written, " and "));
+  return fmt::format("{}, {} -> {}", length ? counted(*length, "element") : "a run-time number of elements",
+                     fmt::join(read, " and "), fmt::join(written, " and "));
 }
 
 }  // namespace lanesmith::lift

@@ -6,19 +6,11 @@
 #include <vector>
 
 #include "search/lift/analysis.h"
+#include "search/lift/count.h"
 #include "search/lift/tile.h"
 #include "search/lift/trace.h"
 
 namespace lanesmith::lift {
-
-/// The integer from which the masks of the stores are made: how many units are still to write.
-struct Count {
-  Affine form;
-  ir::Element element = ir::Element::Index;
-  /// A value that holds it, if there is one: it stops at zero where `form` would go below.
-  std::optional<ir::ValueId> value;
-  bool isUnsigned = false;
-};
 
 /// `grain`, over and over. Lengths are in units: what the count counts, or else elements of the first sink.
 struct Run {

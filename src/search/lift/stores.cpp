@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "search/lift/run.h"
+#include "search/lift/vectorizer.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -18,53 +19,6 @@ struct Output {
   Writes writes;
   Stores stores;
 };
-
-bool isOneOf(const ir::Op* op, std::initializer_list<std::string_view> names) {
-  return op != nullptr && std::ranges::find(names, op->name) != names.end();
-}
-
-/// The count that `value` is made from, by clamps and by divisions of what was clamped.
-ir::ValueId unclamped(const Analysis& analysis, ir::ValueId value) {
-  ir::ValueId found = value;
-  while (true) {
-    const ir::Op* op = analysis.definition(value);
-    if (op != nullptr && isInstruction(*op) && isMask(analysis.typeOf(op->results.front()))) {
-      found = value = op->operands.front();
-      continue;
-    }
-    const Affine& form = analysis.form(value);
-    op = form.terms.size() == 1 ? analysis.definition(form.terms.begin()->first) : nullptr;
-    if (isOneOf(op, {"arith.index_cast", "arith.trunci"}) &&
-        isOneOf(analysis.definition(op->operands[0]), {"arith.maxsi"})) {
-      op = analysis.definition(op->operands[0]);
-    }
-    const bool clamps = isOneOf(op, {"arith.minsi", "arith.minui", "arith.maxsi", "arith.maxui"});
-    if (!clamps && !isOneOf(op, {"arith.divui", "arith.divsi", "arith.shrui", "arith.shrsi"})) return found;
-    const bool first = analysis.form(op->operands[1]).isConstant();
-    if (!first && !analysis.form(op->operands[0]).isConstant()) return found;
-    value = op->operands[first ? 0 : 1];
-    if (clamps) found = value;
-  }
-}
-
-std::optional<Count> countOf(const Analysis& analysis, const Stores& stores) {
-  std::vector<ir::ValueId> masks;
-  for (const ir::Op* store : stores) {
-    std::ranges::copy_if(store->operands, std::back_inserter(masks),
-                         [&](ir::ValueId operand) { return isMask(analysis.typeOf(operand)); });
-  }
-  std::optional<Count> count;
-  for (const ir::Op* op : cone(analysis, masks)) {
-    if (op->operands.empty() || !isMask(analysis.typeOf(op->results.front()))) continue;
-    if (!isIntegerScalar(analysis.typeOf(op->operands.front()))) continue;
-    const ir::ValueId value = unclamped(analysis, op->operands.back());
-    Count found{analysis.form(value), analysis.typeOf(value).element, value};
-    if (const auto left = positionalCount(analysis, *op)) found = {*left, found.element};
-    if (!found.form.isConstant() && (!count || found.form.constant > count->form.constant))
-      count = std::move(found);
-  }
-  return count;
-}
 
 bool touch(const Writes& a, const Writes& b) {
   if (a.origin != b.origin || ir::bytes(a.element) != ir::bytes(b.element)) return false;
@@ -251,7 +205,7 @@ std::vector<std::vector<Run>> liftStores(const Analysis& analysis, LaneOps& lane
   // One run has one count.
   std::map<Affine, Stores> families;
   for (const ir::Op* store : stores) {
-    const std::optional<Count> count = countOf(analysis, {store});
+    const std::optional<Count> count = countOf(analysis, {&store, 1});
     families[count ? count->form.variablePart() : Affine{}].push_back(store);
   }
   std::vector<std::vector<Run>> sites;

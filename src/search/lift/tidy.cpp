@@ -1,35 +1,18 @@
 #include "search/lift/tidy.h"
 
 #include <algorithm>
-#include <ranges>
+#include <map>
+#include <set>
 
 #include "ir/pressure.h"
-#include "search/lift/analysis.h"
-#include "search/lift/evaluate.h"
+#include "search/lift/dead_code.h"
 
 namespace lanesmith::lift {
 namespace {
 
-class Tidier {
+class Mover {
  public:
-  Tidier(const isa::Isa& isa, const ir::Function& function, const ir::Op& scope)
-      : function_(function), traits_(function.values.size()), live_(function.values.size()) {
-    ir::walk(scope.regions.front(), [&](const ir::Op& op) {
-      if (!isInstruction(op)) return;
-      const isa::Traits& traits = isa.bind(function, op).traits();
-      changesCtrl_ |= traits.writesSpecial;
-      if (!op.results.empty()) traits_[op.results.front()] = &traits;
-    });
-  }
-
-  void removeDeadCode(ir::Op& scope) {
-    for (const ir::ValueId result : scope.results) live_[result] = true;
-    do {
-      grown_ = false;
-      mark(scope);
-    } while (grown_);
-    sweep(scope.regions.front());
-  }
+  Mover(const ir::Function& function, const ScopeTraits& traits) : function_(function), traits_(traits) {}
 
   /// With `vectors` false, only scalars move.
   void moveCode(ir::Op& scope, std::vector<const ir::Op*> outer, Hoist hoist, bool vectors) {
@@ -40,70 +23,10 @@ class Tidier {
   }
 
  private:
-  [[nodiscard]] const isa::Traits* traitsOf(const ir::Op& op) const {
-    return op.results.empty() ? nullptr : traits_[op.results.front()];
-  }
-
-  [[nodiscard]] bool isLive(const ir::Op& op) const {
-    if (std::ranges::any_of(op.results, [&](ir::ValueId result) { return live_[result]; })) return true;
-    if (!op.regions.empty()) {
-      return op.name == "scf.while" || std::ranges::any_of(op.regions, [&](const ir::Region& region) {
-               return std::ranges::any_of(region.ops, [&](const ir::Op& inner) {
-                 return inner.name != "scf.yield" && isLive(inner);
-               });
-             });
-    }
-    const isa::Traits* traits = traitsOf(op);
-    return traits == nullptr || traits->stores || traits->synchronizes || traits->writesSpecial;
-  }
-
-  void need(ir::ValueId value) {
-    grown_ |= !live_[value];
-    live_[value] = true;
-  }
-
-  /// `op` is live. A value that a loop carries lives only if its argument or its result does.
-  void mark(const ir::Op& op) {
-    const bool isLoop = op.name == "scf.for";
-    for (size_t i = 0; i < op.operands.size(); ++i) {
-      if (isLoop && i >= 3) {
-        const ir::Region& body = op.regions.front();
-        if (!live_[op.results[i - 3]] && !live_[body.arguments[i - 2]]) continue;
-        need(body.arguments[i - 2]);
-        need(body.ops.back().operands[i - 3]);
-      }
-      need(op.operands[i]);
-    }
-    for (const ir::Region& region : op.regions) {
-      for (const ir::Op& inner : std::views::reverse(region.ops)) {
-        if (!(isLoop && inner.name == "scf.yield") && isLive(inner)) mark(inner);
-      }
-    }
-  }
-
-  void dropDeadCarries(ir::Op& loop) const {
-    ir::Region& body = loop.regions.front();
-    for (auto i = std::ssize(loop.results) - 1; i >= 0; --i) {
-      if (live_[body.arguments[static_cast<size_t>(i + 1)]]) continue;
-      loop.results.erase(loop.results.begin() + i);
-      loop.operands.erase(loop.operands.begin() + i + 3);
-      body.arguments.erase(body.arguments.begin() + i + 1);
-      body.ops.back().operands.erase(body.ops.back().operands.begin() + i);
-      if (loop.results.empty()) body.ops.pop_back();
-    }
-  }
-
-  void sweep(ir::Region& region) const {
-    std::erase_if(region.ops, [&](const ir::Op& op) { return !isLive(op); });
-    for (ir::Op& op : region.ops) {
-      if (op.name == "scf.for") dropDeadCarries(op);
-      for (ir::Region& nested : op.regions) sweep(nested);
-    }
-  }
-
   [[nodiscard]] bool isMovable(const ir::Op& op, bool loads) const {
-    const isa::Traits* traits = traitsOf(op);
-    if (traits == nullptr || (traits->needsScope && !vectors_) || (traits->readsSpecial && changesCtrl_))
+    const isa::Traits* traits = traits_.of(op);
+    if (traits == nullptr || (traits->needsScope && !vectors_) ||
+        (traits->readsSpecial && traits_.changesCtrl()))
       return false;
     const bool streams = std::ranges::any_of(
         op.results, [&](ir::ValueId result) { return function_.typeOf(result).is(ir::Type::Kind::Align); });
@@ -167,10 +90,7 @@ class Tidier {
   }
 
   const ir::Function& function_;
-  std::vector<const isa::Traits*> traits_;  ///< By an op's first result.
-  std::vector<bool> live_;
-  bool grown_ = false;
-  bool changesCtrl_ = false;
+  const ScopeTraits& traits_;
   bool vectors_ = true;
 };
 
@@ -191,22 +111,23 @@ std::vector<const ir::Op*> madeBefore(const ir::Function& function, const ir::Op
 
 }  // namespace
 
-Pressure pressureOf(const ir::Function& function, const ir::Op& scope) {
+search::RegisterCount pressureOf(const ir::Function& function, const ir::Op& scope) {
   const ir::Function alone{.values = function.values, .body = scope.regions.front()};
   return {ir::peakPressure(alone, ir::Type::Kind::Register).live,
           ir::peakPressure(alone, ir::Type::Kind::Mask).live};
 }
 
 void tidy(const isa::Isa& isa, ir::Function& function, ir::Op& scope, Hoist hoist) {
-  Tidier tidier(isa, function, scope);
-  tidier.removeDeadCode(scope);
+  const ScopeTraits traits(isa, function, scope);
+  removeDeadCode(function, traits, scope);
+  Mover mover(function, traits);
   const std::vector<const ir::Op*> outer = madeBefore(function, scope);
   ir::Op moved = scope;
-  tidier.moveCode(moved, outer, hoist, true);
-  if (pressureOf(function, moved).fits(kRegisterFiles)) {
+  mover.moveCode(moved, outer, hoist, true);
+  if (pressureOf(function, moved).fits(search::RegisterCount{})) {
     scope = std::move(moved);
   } else {
-    tidier.moveCode(scope, outer, hoist, false);
+    mover.moveCode(scope, outer, hoist, false);
   }
 }
 

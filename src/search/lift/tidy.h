@@ -2,23 +2,12 @@
 #pragma once
 
 #include "isa/isa.h"
+#include "search/lanes.h"
 
 namespace lanesmith::lift {
 
 /// The most registers of each file that are live at once.
-struct Pressure {
-  int vectors = 0;
-  int masks = 0;
-
-  [[nodiscard]] bool fits(const Pressure& limit) const {
-    return vectors <= limit.vectors && masks <= limit.masks;
-  }
-};
-
-/// What a vector function can use without spilling.
-inline constexpr Pressure kRegisterFiles{32, 7};
-
-[[nodiscard]] Pressure pressureOf(const ir::Function& function, const ir::Op& scope);
+[[nodiscard]] search::RegisterCount pressureOf(const ir::Function& function, const ir::Op& scope);
 
 enum class Hoist : uint8_t { PureOps, LoadsToo };
 

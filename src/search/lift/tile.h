@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <variant>
 #include <vector>
 
@@ -52,27 +51,6 @@ struct Tile {
   [[nodiscard]] std::vector<Places*> places();
   /// The most bytes in one vector, and the fewest in one that differs from tile to tile.
   [[nodiscard]] std::pair<int64_t, int64_t> byteRange() const;
-};
-
-/// Adds the vector whose lanes are `lanes` to a tile, with all that it is made from.
-class Vectorizer {
- public:
-  Vectorizer(Cells& cells, const std::map<int, Alignment>& alignments, Tile& tile)
-      : cells_(cells), alignments_(alignments), tile_(tile) {}
-
-  /// None for a table of constants, which would have to come from memory.
-  [[nodiscard]] std::optional<int> add(const std::vector<CellId>& lanes);
-  [[nodiscard]] Places placesOf(int origin, std::vector<int64_t> offsets) const;
-
- private:
-  [[nodiscard]] std::optional<Vector> build(const std::vector<CellId>& lanes);
-  [[nodiscard]] std::optional<Vector> merge(const std::vector<CellId>& lanes);
-  [[nodiscard]] std::vector<CellId> asTruncations(const std::vector<CellId>& lanes);
-
-  Cells& cells_;
-  const std::map<int, Alignment>& alignments_;
-  Tile& tile_;
-  std::map<std::vector<CellId>, int> added_;
 };
 
 /// The tile of which `tile` is `parts` repeats, if there is one.

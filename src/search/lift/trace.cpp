@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exec/values.h"
+#include "search/lift/count.h"
 #include "search/lift/edges.h"
 
 namespace lanesmith::lift {
@@ -22,27 +24,6 @@ std::span<const Term> laneOf(const isa::Value& value, int lane, int size) {
 }
 
 }  // namespace
-
-std::optional<Affine> positionalCount(const Analysis& analysis, const ir::Op& op) {
-  if (!op.name.starts_with("pto.pltm_")) return std::nullopt;
-  const int lanes = ir::kRegisterBytes / ir::bytes(analysis.typeOf(op.results.front()).element);
-  return analysis.form(op.operands[1]) - analysis.form(op.operands[0]) * lanes;
-}
-
-std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values) {
-  std::map<int, const ir::Op*> found;
-  while (!values.empty()) {
-    const ir::ValueId value = values.back();
-    values.pop_back();
-    const ir::Op* op = analysis.definition(value);
-    if (op == nullptr || !isData(analysis.typeOf(value)) || !found.emplace(analysis.position(*op), op).second)
-      continue;
-    values.insert(values.end(), op->operands.begin(), op->operands.end());
-  }
-  std::vector<const ir::Op*> ops;
-  for (const auto& [position, op] : found) ops.push_back(op);
-  return ops;
-}
 
 Writes Tracer::trace(const ir::Op& store) {
   store_ = &store;
@@ -107,7 +88,8 @@ const isa::Value& Tracer::valueOf(ir::ValueId value) {
 isa::Value Tracer::input(ir::ValueId value, Origin::Kind kind) {
   const ir::Type& type = analysis_.typeOf(value);
   if (!isVector(type) && !isScalar(type)) {
-    return {std::vector(static_cast<size_t>(termCount(type)), cells_.junk(termWidth(type)))};
+    return {
+        std::vector(static_cast<size_t>(exec::shapeOf(type).count), cells_.junk(exec::shapeOf(type).width))};
   }
   const int origin = cells_.add(Origin{kind, {}, value});
   const int period = kind == Origin::Kind::Register ? ir::kRegisterBytes : ir::bytes(type.element);
@@ -115,7 +97,7 @@ isa::Value Tracer::input(ir::ValueId value, Origin::Kind kind) {
   for (int i = 0; i < (isScalar(type) ? period : ir::kRegisterBytes); ++i) {
     bytes.push_back(cells_.inputByte(origin, i % period));
   }
-  if (isScalar(type)) return {{term::zext(term::join(bytes), termWidth(type))}};
+  if (isScalar(type)) return {{term::zext(term::join(bytes), exec::shapeOf(type).width)}};
   return {std::move(bytes)};
 }
 
@@ -126,7 +108,7 @@ isa::Value Tracer::sampled(ir::ValueId value) {
   if (form.isConstant()) return filled(type, form.constant);
   const ir::Op* op = analysis_.definition(value);
   // What a mask leaves of a count stops at zero, which its form does not say.
-  const bool leftOver = op != nullptr && isInstruction(*op) && isMask(analysis_.typeOf(op->results.front()));
+  const bool leftOver = givesMask(analysis_, op);
   if (sample_ && form.terms == sample_->count.terms &&
       (!leftOver || form.constant >= sample_->count.constant)) {
     return filled(type, sample_->value + form.constant - sample_->count.constant);

@@ -75,11 +75,4 @@ class Tracer {
   std::unordered_map<ir::ValueId, isa::Value> counts_;
 };
 
-/// For an op that makes a mask from a register's position and a total, the count that is left at that
-/// position.
-[[nodiscard]] std::optional<Affine> positionalCount(const Analysis& analysis, const ir::Op& op);
-
-/// The ops that `values` are made by, directly or not, through registers and masks, in the order of the text.
-[[nodiscard]] std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values);
-
 }  // namespace lanesmith::lift

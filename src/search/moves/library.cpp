@@ -61,10 +61,6 @@ Form withRegisters(Form form, Element from, Element to) {
 
 }  // namespace
 
-Element unsignedOf(int laneBytes) {
-  return laneBytes > kWidestMask ? Element::U64 : kUnsigned[log2Of(laneBytes)];
-}
-
 Form fullMaskForm(const Type& mask) {
   return {fmt::format("pto.pset_b{}", ir::bits(mask.element)), {}, {mask}, {{"pattern", "PAT_ALL"}}};
 }
@@ -160,9 +156,8 @@ const MoveSet& Library::accesses(const AccessKey& key) const {
   if (const auto known = accesses_.find(key); known != accesses_.end()) return known->second;
   const auto& [stores, element, blockStrides] = key;
   std::vector<Move> moves;
-  const auto add = [&, stores = stores, width = ir::bytes(element)](const Form& form,
-                                                                    std::optional<int> stride) {
-    if (std::optional<Move> move = derive::access(isa_, form, width, stride))
+  const auto add = [&](const Form& form, std::optional<int> stride) {
+    if (std::optional<Move> move = derive::access(isa_, form, ir::bytes(element), stride))
       moves.push_back(stores ? cheapestMasking(std::move(*move)) : priced(std::move(*move)));
   };
   for (const std::string& op : stores ? candidates().stores : candidates().loads) {

@@ -29,8 +29,6 @@ class Library {
   Library(isa::Isa isa, cost::Timing timing, Filter filter = {})
       : isa_(std::move(isa)), timing_(std::move(timing)), filter_(std::move(filter)) {}
 
-  [[nodiscard]] const isa::Isa& isa() const { return isa_; }
-
   /// `blockStrides`, in blocks, are those at which the block-strided forms are included.
   [[nodiscard]] const MoveSet& loads(ir::Element element, const std::vector<int>& blockStrides) const;
   [[nodiscard]] const MoveSet& stores(ir::Element element, const std::vector<int>& blockStrides) const;
@@ -79,7 +77,6 @@ class Library {
   mutable std::map<std::string, MoveSet> lanewise_;
 };
 
-[[nodiscard]] ir::Element unsignedOf(int laneBytes);
 /// `pset_bW "PAT_ALL"`, and `plt_bW`, for masks of this type.
 [[nodiscard]] isa::Form fullMaskForm(const ir::Type& mask);
 [[nodiscard]] isa::Form prefixMaskForm(const ir::Type& mask);

@@ -1,9 +1,12 @@
 #include "search/moves/move.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <set>
+
+#include "support/arithmetic.h"
 
 namespace lanesmith::search {
 namespace {
@@ -100,10 +103,10 @@ Usage MoveSet::leastFor(int count) const {
     int quantum = 0;
     for (size_t i = 0; i < moves_.size(); ++i) {
       const int each = moves_[i].usage.counts[unit];
-      best = std::min(best, (count * each + capacities_[i] - 1) / capacities_[i]);
+      best = std::min(best, ceilDiv(count * each, capacities_[i]));
       quantum = std::gcd(quantum, each);
     }
-    if (quantum != 0) least.counts[unit] = (best + quantum - 1) / quantum * quantum;
+    if (quantum != 0) least.counts[unit] = roundUp(best, quantum);
   }
   return least;
 }

@@ -2,21 +2,14 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <optional>
 #include <vector>
 
 #include "isa/form.h"
+#include "search/lanes.h"
 #include "search/usage.h"
 
 namespace lanesmith::search {
-
-inline constexpr int kBlockBytes = 32;
-
-[[nodiscard]] inline int lanesOf(int laneBytes) { return ir::kRegisterBytes / laneBytes; }
-[[nodiscard]] inline int log2Of(int powerOfTwo) {
-  return std::countr_zero(static_cast<unsigned>(powerOfTwo));
-}
 
 /// One instruction. It reads lanes on its source side and writes lanes on its destination side; the lanes of
 /// a side's registers are numbered on from one register to the next.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "term/rewrite.h"
+
 namespace lanesmith::search {
 namespace {
 
@@ -96,20 +98,14 @@ std::optional<Origin> Probe::originOf(Term byte) {
 
 std::optional<std::vector<Origin>> Probe::originsOf(std::span<const Term> terms) {
   std::vector<Origin> origins;
-  std::vector<const term::Node*> seen;
-  const auto visit = [&](Term term) {
-    if (!term.isConstant() && std::ranges::find(seen, &term.node()) == seen.end())
-      seen.push_back(&term.node());
-  };
-  std::ranges::for_each(terms, visit);
-  for (size_t next = 0; next < seen.size(); ++next) {
-    const term::Node& node = *seen[next];
-    std::ranges::for_each(node.operands, visit);
-    if (node.kind != term::Kind::Variable || node.symbol.space == kScalar) continue;
-    if (node.symbol.space == kArbitrary) return std::nullopt;
-    origins.push_back({node.symbol.space, node.symbol.index});
-  }
-  return origins;
+  bool specified = true;
+  term::visitNodes(terms, [&](const term::Node& node) {
+    if (node.kind != term::Kind::Variable) return true;
+    specified &= node.symbol.space != kArbitrary;
+    if (node.symbol.space != kScalar) origins.push_back({node.symbol.space, node.symbol.index});
+    return false;
+  });
+  return specified ? std::optional(std::move(origins)) : std::nullopt;
 }
 
 void Probe::openFunctions() {
