@@ -100,6 +100,12 @@ void Assembler::appendAddress(const Move& move, operand::Address address,
 std::vector<Operand> Assembler::load(const Move& move, int input, int64_t offset) {
   std::vector<Operand> operands;
   appendAddress(move, {false, input, offset}, operands);
+  if (std::get<Stream>(tile_.problem().inputs[input].place).readOnce) {
+    for (const int64_t element : move.memory) {
+      const std::pair load(&move, offset);
+      readsTwice_ |= loads_.try_emplace({input, offset + element}, load).first->second != load;
+    }
+  }
   return run(move, std::move(operands));
 }
 
@@ -134,7 +140,7 @@ std::optional<Candidate> Assembler::finish(const RegisterCount& limits) && {
   Lowering& lowering = candidate_.lowering;
   lowering.instructions = candidate_.usage.instructions();
   lowering.use = candidate_.usage.use();
-  if (!arrange(lowering, limits)) return std::nullopt;
+  if (readsTwice_ || !arrange(lowering, limits)) return std::nullopt;
   return std::move(candidate_);
 }
 

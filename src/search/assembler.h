@@ -2,6 +2,7 @@
 // steps.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -36,7 +37,7 @@ class Assembler {
   /// A mask of the first `lanes` lanes.
   Operand prefixMask(const ir::Type& type, int lanes);
 
-  /// None if it needs more registers than `limits`.
+  /// None if it needs more registers than `limits`, or reads twice what is to be read once.
   [[nodiscard]] std::optional<Candidate> finish(const RegisterCount& limits) &&;
 
  private:
@@ -48,6 +49,9 @@ class Assembler {
 
   const Tile& tile_;
   Candidate candidate_;
+  /// By input and byte, for those that are to be read once: the load that reads it, and that load's offset.
+  std::map<std::pair<int, int64_t>, std::pair<const Move*, int64_t>> loads_;
+  bool readsTwice_ = false;
 };
 
 }  // namespace lanesmith::search

@@ -25,6 +25,9 @@ struct Stream {
   /// For an input: how many bytes past the last element a load may read. Bytes between elements may always be
   /// read, and bytes before the base never.
   int64_t overread = ir::kDefaultOverRead;
+  /// For an input that an output overwrites: no two loads may overlap, since nothing would order the one that
+  /// the store does not depend on.
+  bool readOnce = false;
 
   bool operator==(const Stream&) const = default;
 };
@@ -114,7 +117,7 @@ struct Output {
   bool operator==(const Output&) const = default;
 };
 
-/// Outputs overlap neither each other nor any input.
+/// Outputs overlap neither each other nor any input, but for `Stream::readOnce`.
 struct Problem {
   std::vector<Port> inputs;
   std::vector<Node> nodes;  ///< Each comes after those it uses.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from snippets import snippets
 from support import (
     CAST,
     EXAMPLES,
@@ -44,12 +45,56 @@ def test_case(case, tmp_path):
         return
     written = out.read_text()
     assert (written == source) == (expected == "unchanged")
-    assert "pto.vmi" not in written
+    assert "pto.vmi." not in written
     assert "was dropped" not in done.stdout
     assert all(piece in code_of(written) for piece in directives(source, "KEEPS"))
     assert not any(piece in code_of(written) for piece in directives(source, "ABSENT"))
     if expected == "faster":
         assert cycles_of(out) < cycles_of(case)
+
+
+@pytest.mark.parametrize("snippet", snippets("../optimize/logical.cases"))
+def test_logical_case(snippet, tmp_path):
+    kernel = snippet.write("source", tmp_path)
+    text = re.sub(r"!(\d+xpred)", r"!pto.vmi.mask<\1>", kernel.read_text())
+    text = re.sub(r"!(\d+x\w+)", r"!pto.vmi.vreg<\1>", text)
+    kernel.write_text(re.sub(r"!\*(\w+)", r"!pto.ptr<\1, ub>", text))
+    written = lanesmith("optimize", kernel, *snippet.options).stdout
+    assert "pto.vmi." not in written
+    snippet.check(written)
+
+
+@pytest.mark.parametrize(
+    "folder", shared_cases("conformance/vmi/*_i16_kernel") + shared_cases("conformance/vmi/vmull*")
+)
+def test_an_upstream_logical_kernel_is_lowered(folder, tmp_path):
+    function = folder.name.partition("--")[2] or "only"
+    answer = lanesmith_json(
+        "optimize", folder / "kernel.pto", "--function", function, "-o", tmp_path / "out.pto"
+    )
+    assert answer["changed"]
+
+
+def test_an_unchanged_kernel_says_whether_it_is_free_of_faults(tmp_path):
+    out = tmp_path / "out.pto"
+    kernel = Path(__file__).with_name("optimize") / "already-best.pto"
+    checked = lanesmith_json("optimize", kernel, "-o", out)
+    assert (checked["verdict"], checked["changed"], checked["unchecked"]) == ("equivalent", False, None)
+    assert checked["assumptions"] == lanesmith_json("verify", kernel, kernel)["assumptions"]
+
+    late = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out)
+    assert (late["verdict"], late["changed"]) == ("equivalent", False)
+    assert "out of time" in late["unchecked"]
+    assert "does not fault" in late["domain"]
+
+
+@pytest.mark.parametrize("folder", shared_cases("chains/scale-f32-e4m3-256"))
+def test_a_choice_that_leans_on_one_scenario_names_a_steadier_one(folder, tmp_path):
+    answer = lanesmith_json("optimize", folder / "logical.pto", "-o", tmp_path / "out.pto")
+    steadier = answer["chains"][0]["steadier"]
+    assert steadier["chosen_cycles"] == answer["after"]["scenarios"][steadier["scenario"]]
+    assert 2 * steadier["cycles"] < steadier["chosen_cycles"]
+    assert steadier["default_cycles"] > 1.02 * answer["after"]["cycles"]
 
 
 def test_the_answer_describes_the_kernel_that_was_written(tmp_path):

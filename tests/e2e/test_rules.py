@@ -151,3 +151,12 @@ def test_a_table_that_is_cut_short_is_located(catalog, write):
     table = write(catalog[LOAD])
     table.write_text(table.read_text()[:300])
     assert "table.json:" in lanesmith("rules", "check", table, expect=2).stderr
+
+
+def test_the_page_keeps_an_unsolved_key_as_text(catalog, tmp_path):
+    entry = {"name": HOSTILE, "key": catalog[LOAD]["key"], "conditions": {}, "reason": HOSTILE}
+    table = tmp_path / "table.json"
+    table.write_text(json.dumps({"version": 1, "rules": [], "unsolved": [entry]}))
+    page = lanesmith("rules", "export", table, "--format", "markdown").stdout
+    assert "Keys without a rule" in page
+    assert "<script>" not in page and "[y](z)" not in page

@@ -26,7 +26,8 @@ struct Lifting {
 
   ir::Function function;
   Analysis analysis{builtin(), function};
-  Lifted lifted = lift(analysis);
+  LaneOps laneOps{builtin(), function.language};
+  Lifted lifted = lift(analysis, laneOps, Grouping::Together);
 };
 
 int countOps(const ir::Region& region, std::string_view name) {

@@ -1,6 +1,7 @@
 #include "driver/optimize/optimize.h"
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -13,8 +14,6 @@ namespace {
 
 /// Costing the input and the output is worth this long, even at the deadline.
 constexpr double kCostSeconds = 0.4;
-/// An input that comes out unchanged needs no proof, so the search for faults in it is cut short.
-constexpr double kFaultSeconds = 3;
 
 std::string describe(const lift::Plan& plan) {
   std::vector<std::string> pieces;
@@ -32,7 +31,8 @@ cost::Cost costOf(const Workbench& bench, const ir::Function& function) {
 }
 
 /// With nothing better proved, a physical kernel comes out as it went in, in the language asked for.
-Attempt withoutChange(const Workbench& bench, const NamedText& file, const Proving& proving) {
+Attempt withoutChange(const Workbench& bench, const NamedText& file, const Proving& proving,
+                      std::string& unchecked) {
   if (!proving.failures.empty() && sourceFaults(proving.failures.back()))
     return {.verdict = proving.failures.back()};
   if (bench.source().isLogical()) {
@@ -42,19 +42,24 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
                                 : "the last attempt gave " + proving.failures.back().describe();
     return {.verdict = {prove::Unknown{"no lowering was proved; " + why}}};
   }
-  if (!bench.inputIsOutput()) return bench.attempt(bench.source(), bench.deadline());
-  if (proving.failures.empty()) {
-    Attempt checked = bench.attempt(bench.source(), bench.deadline().atMost(kFaultSeconds));
-    if (sourceFaults(checked.verdict)) return checked;
+  Attempt checked = bench.attempt(bench.source());
+  if (!bench.inputIsOutput() || sourceFaults(checked.verdict)) return checked;
+  if (!checked.verdict.proved()) {
+    // The same text does the same, so all that the proof left open is whether that includes a fault.
+    const auto* unknown = std::get_if<prove::Unknown>(&checked.verdict.outcome);
+    unchecked =
+        unknown != nullptr ? unknown->reason : "what the kernel writes is not determined by its inputs";
+    checked.verdict.outcome =
+        prove::Equivalent{"every input on which the source does not fault, since the text is unchanged"};
   }
-  return {file.text, bench.source(), {prove::Equivalent{"every input, since the text is unchanged"}}};
+  return {file.text, bench.source(), std::move(checked.verdict)};
 }
 
 /// Adds the chains, their fronts, and how good the result is known to be.
 void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist& shortlist,
             const Selection& selection, Optimized& result) {
   const std::vector<lift::Site>& sites = bench.lifted().sites;
-  bool exhausted = !sites.empty() && result.left.empty() && result.rejected.empty() &&
+  bool exhausted = !sites.empty() && !bench.hasRote() && result.left.empty() && result.rejected.empty() &&
                    result.stop != search::Stop::Deadline;
   double busy = 0;
   for (size_t site = 0; site < sites.size(); ++site) {
@@ -69,6 +74,7 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
         if (!tiling.result->searched.empty()) chain.searched = tiling.result->searched;
       }
     }
+    if (plan) chain.steadier = shortlist.ranking(site).steadier;
     std::ranges::move(frontOf(shortlist.ranking(site), static_cast<int>(site), plan),
                       std::back_inserter(result.front));
     // Chains may keep different units busy, so their bounds do not add up.
@@ -80,19 +86,19 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
     result.optimality = search::Optimality::MeetsBound;
 }
 
-}  // namespace
-
-Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-                   const ir::Function& source, const OptimizeOptions& options) {
-  const Workbench bench(isa, timing, file, source, options);
+Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Timing& timing,
+                     const NamedText& file) {
+  const ir::Function& source = bench.source();
   Optimized result;
   if (!source.isLogical()) result.before = costOf(bench, source);
-  Shortlist shortlist(
-      bench, {isa, timing, [&](const isa::Form& form) { return hasInstruction(options.target, form); }});
+  Shortlist shortlist(bench, {isa, timing, [&](const isa::Form& form) {
+                                return hasInstruction(bench.options().target, form);
+                              }});
   Proving proving = proveBest(bench, shortlist);
 
   result.changed = proving.proved && !proving.proved->function.isLogical();
-  Attempt written = result.changed ? std::move(*proving.proved) : withoutChange(bench, file, proving);
+  Attempt written =
+      result.changed ? std::move(*proving.proved) : withoutChange(bench, file, proving, result.unchecked);
   result.verdict = std::move(written.verdict);
   if (result.verdict.proved()) {
     result.text = std::move(written.text);
@@ -104,6 +110,56 @@ Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedT
   for (const prove::Verdict& failure : proving.failures) result.rejected.push_back(failure.describe());
   assess(bench, timing, shortlist, result.changed ? proving.selection : bench.nothing(), result);
   return result;
+}
+
+/// Keeps the fastest of several ways to lower a logical kernel, or else the first verdict, or else the last
+/// error.
+class Contest {
+ public:
+  void enter(const std::function<Optimized()>& way) {
+    if (best_ && sourceFaults(best_->verdict)) return;
+    try {
+      Optimized result = way();
+      if (!best_ || (result.after && (!best_->after || result.after->cycles() <= best_->after->cycles())))
+        best_ = std::move(result);
+    } catch (const Error&) {
+      error_ = std::current_exception();
+    } catch (const OutOfTime&) {
+      if (!best_) throw;
+      best_->stop = search::Stop::Deadline;
+    }
+  }
+
+  [[nodiscard]] bool allRefused() const { return !best_; }
+
+  Optimized winner() && {
+    if (!best_) std::rethrow_exception(error_);
+    return std::move(*best_);
+  }
+
+ private:
+  std::optional<Optimized> best_;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
+                   const ir::Function& source, const OptimizeOptions& options) {
+  using lift::Grouping;
+  using lift::Rote;
+  const auto with = [&](Rote rote, Grouping grouping) {
+    return optimizeOn(Workbench(isa, timing, file, source, options, rote, grouping), isa, timing, file);
+  };
+  if (!source.isLogical()) return with(Rote::AsNeeded, Grouping::Together);
+
+  // Either kind of rote may give the faster kernel, or the only one.
+  Contest contest;
+  if (lift::hasAwkwardOps(isa, source))
+    contest.enter([&] { return with(Rote::Eagerly, Grouping::Together); });
+  contest.enter([&] { return with(Rote::AsNeeded, Grouping::Together); });
+  if (contest.allRefused()) contest.enter([&] { return with(Rote::Eagerly, Grouping::StoreByStore); });
+  return std::move(contest).winner();
 }
 
 }  // namespace lanesmith::driver

@@ -18,14 +18,21 @@ namespace lanesmith::driver {
 /// The language of the kernel that is written.
 enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
 
+/// In percent. The cost model cannot tell apart two kernels that differ by less.
+inline constexpr int kDefaultMargin = 2;
+
 struct OptimizeOptions {
   Target target = Target::Vpto;
   front::ReadOptions read;
   /// Its deadline is that of the whole job.
   prove::Options proof;
   cost::Options cost;
+
   /// Receives one line on what the job is doing, from any thread.
   std::function<void(const std::string&)> progress;
+  /// By how many percent a lowering may be slower than the best under the default scenario, and still be
+  /// taken for doing better under the others.
+  int margin = kDefaultMargin;
 };
 
 /// One way to lower a chain, costed as a whole kernel.
@@ -40,12 +47,23 @@ struct FrontPoint {
   bool chosen = false;
 };
 
+/// A lowering that lies outside the margin, but is much faster than the chosen one under some scenario.
+struct Steadier {
+  std::string scenario;      ///< The one under which it gains most.
+  int64_t cycles = 0;        ///< Of the whole kernel, under that scenario.
+  int64_t chosenCycles = 0;  ///< Likewise.
+  int64_t defaultCycles = 0;
+  int margin = 0;  ///< The least that takes it in.
+  std::string summary;
+};
+
 /// A graph of elementwise ops that was lifted.
 struct Chain {
   Location where;
   std::string description;  ///< Such as `8192 elements, f32 -> f8E4M3FN`.
   std::string lowering;     ///< What was written for it; empty if it stays as it was.
   std::string searched;     ///< The class of programs that was searched to the end; empty if none was.
+  std::optional<Steadier> steadier;
 };
 
 /// Something that was left as it was.
@@ -61,6 +79,8 @@ struct Optimized {
   ir::Function function;
   bool changed = false;
   prove::Verdict verdict;
+  /// Of an input that comes out as it is: why it is not known to be free of faults. Empty if it is.
+  std::string unchecked;
 
   std::optional<cost::Cost> before;  ///< None for a logical kernel.
   std::optional<cost::Cost> after;   ///< None only if time ran out.

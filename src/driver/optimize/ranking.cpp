@@ -2,19 +2,21 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <ranges>
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "rules/price.h"
+
 namespace lanesmith::driver {
 namespace {
 
-/// The margin of the scenario rule, in percent.
-constexpr int64_t kNearPercent = 2;
-/// How many of the fastest plans are tried with other endings, and how many under every scenario.
+/// How many of the fastest plans are tried with other endings, and how many within the default margin under
+/// every scenario.
 constexpr size_t kVaried = 3;
 constexpr size_t kFinalists = 8;
+/// A scenario that costs this many percent more than the default is worth looking for a steadier plan.
+constexpr int kUnsteady = 25;
 
 /// Whether `wide` only repeats what `narrow` does, or does worse.
 bool isUnrolling(const lift::Piece& wide, const lift::Piece& narrow) {
@@ -37,84 +39,6 @@ bool isClumsier(const std::optional<lift::Plan>& plan, const std::optional<lift:
   return isUnrolling(ours, theirs);
 }
 
-class Ranker {
- public:
-  Ranker(const Workbench& bench, const Selection& others, size_t site, const Deadline& deadline)
-      : bench_(bench), others_(others), site_(site), deadline_(deadline) {}
-
-  /// Keeps the candidates sorted by cycles, and otherwise in the order in which they came.
-  void add(std::vector<std::optional<lift::Plan>> plans) {
-    std::vector<std::optional<cost::Cost>> costs(plans.size());
-    tbb::parallel_for(size_t{0}, plans.size(), [&](size_t i) { costs[i] = predict(plans[i], true); });
-    for (size_t i = 0; i < plans.size(); ++i) {
-      if (!costs[i]) continue;
-      const auto place = std::ranges::upper_bound(candidates_, costs[i]->cycles(), {},
-                                                  [](const Candidate& other) { return other.cost.cycles(); });
-      candidates_.insert(place, {std::move(plans[i]), std::move(*costs[i])});
-    }
-  }
-
-  [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
-
-  Ranking finish() && {
-    const std::vector<size_t> finalists = pickFinalists();
-    std::vector<cost::Cost> costs(finalists.size());
-    if (finalists.size() > 1) {
-      tbb::parallel_for(size_t{0}, finalists.size(), [&](size_t i) {
-        costs[i] = predict(candidates_[finalists[i]].plan, false).value_or(cost::Cost{});
-      });
-    }
-    if (!finalists.empty()) {
-      const size_t winner = finalists[finalists.size() > 1 && !late_ ? cost::choose(costs) : 0];
-      const auto at = candidates_.begin() + static_cast<std::ptrdiff_t>(winner);
-      std::rotate(candidates_.begin(), at, at + 1);
-    }
-    return {std::move(candidates_), !late_};
-  }
-
- private:
-  std::optional<cost::Cost> predict(const std::optional<lift::Plan>& plan, bool defaultOnly) {
-    try {
-      deadline_.check();
-      Selection selection = others_;
-      selection.plans[site_] = plan;
-      std::optional<ir::Function> function = bench_.assemble(selection);
-      if (function) return bench_.predict(std::move(*function), defaultOnly, deadline_);
-    } catch (const OutOfTime&) {
-      late_ = true;
-    }
-    return std::nullopt;
-  }
-
-  /// Those near the best. A clumsy plan has to win by more than the model's margin.
-  [[nodiscard]] std::vector<size_t> pickFinalists() const {
-    std::vector<size_t> near;
-    while (near.size() < candidates_.size() &&
-           isNear(candidates_[near.size()].cost.cycles(), candidates_.front().cost.cycles()))
-      near.push_back(near.size());
-    // Nothing that is slower than the source replaces it.
-    const auto source =
-        std::ranges::find(candidates_, false, [](const Candidate& one) { return one.plan.has_value(); });
-    if (source != candidates_.end())
-      std::erase_if(near, [&](size_t i) { return candidates_[i].cost.cycles() > source->cost.cycles(); });
-    std::vector<size_t> finalists;
-    for (const size_t i : near) {
-      const std::optional<lift::Plan>& plan = candidates_[i].plan;
-      const bool clumsy =
-          std::ranges::any_of(near, [&](size_t rival) { return isClumsier(plan, candidates_[rival].plan); });
-      if (!plan || (!clumsy && finalists.size() < kFinalists)) finalists.push_back(i);
-    }
-    return finalists;
-  }
-
-  const Workbench& bench_;
-  const Selection& others_;
-  size_t site_;
-  Deadline deadline_;
-  std::vector<Candidate> candidates_;
-  std::atomic<bool> late_ = false;
-};
-
 /// Its main tile; or all its tiles, where each runs once.
 FrontPoint pointOf(const lift::Plan& plan) {
   int64_t units = 0;
@@ -131,6 +55,131 @@ FrontPoint pointOf(const lift::Plan& plan) {
   return point;
 }
 
+rules::Prices pricesOf(const cost::Cost& cost) {
+  rules::Prices prices;
+  for (const cost::Prediction& each : cost.scenarios)
+    prices.push_back({each.scenario, static_cast<double>(std::max<int64_t>(each.cycles, 1))});
+  return prices;
+}
+
+class Ranker {
+ public:
+  Ranker(const Workbench& bench, const Selection& others, size_t site, const Deadline& deadline)
+      : bench_(bench), others_(others), site_(site), deadline_(deadline) {}
+
+  /// Keeps the candidates sorted by cycles, and otherwise in the order in which they came.
+  void add(std::vector<std::optional<lift::Plan>> plans) {
+    std::vector<std::optional<cost::Cost>> costs(plans.size());
+    tbb::parallel_for(size_t{0}, plans.size(), [&](size_t i) { costs[i] = predict(plans[i], true); });
+    for (size_t i = 0; i < plans.size(); ++i) {
+      if (!costs[i]) continue;
+      const int64_t cycles = costs[i]->cycles();
+      candidates_.insert(std::ranges::upper_bound(candidates_, cycles, {}, &Candidate::cycles),
+                         {std::move(plans[i]), cycles});
+    }
+  }
+
+  [[nodiscard]] const std::vector<Candidate>& candidates() const { return candidates_; }
+
+  Ranking finish() && {
+    if (candidates_.empty()) return {.complete = !late_};
+    const Winner winner = pick(bench_.options().margin);
+    const std::optional<Steadier> steadier = steadierThan(winner);
+    const auto at = candidates_.begin() + static_cast<std::ptrdiff_t>(winner.position);
+    std::rotate(candidates_.begin(), at, at + 1);
+    return {std::move(candidates_), steadier, !late_};
+  }
+
+ private:
+  struct Winner {
+    size_t position = 0;
+    cost::Cost cost;  ///< It has no scenarios if time ran out.
+  };
+
+  /// The scenario rule.
+  Winner pick(int margin) {
+    const std::vector<size_t> finalists = pickFinalists(margin);
+    std::vector<cost::Cost> costs(finalists.size());
+    tbb::parallel_for(size_t{0}, finalists.size(), [&](size_t i) {
+      costs[i] = predict(candidates_[finalists[i]].plan, false).value_or(cost::Cost{});
+    });
+    if (late_) return {finalists.front()};
+    std::vector<rules::Prices> prices;
+    std::ranges::transform(costs, std::back_inserter(prices), pricesOf);
+    const size_t best = rules::choosePrices(prices);
+    return {finalists[best], std::move(costs[best])};
+  }
+
+  /// What the rule picks when its margin is all that `chosen` loses under its worst scenario, if that is
+  /// much.
+  std::optional<Steadier> steadierThan(const Winner& chosen) {
+    if (late_) return std::nullopt;
+    const std::vector<cost::Prediction>& scenarios = chosen.cost.scenarios;
+    const auto worst = std::ranges::max_element(scenarios, {}, &cost::Prediction::cycles);
+    if (isNear(worst->cycles, chosen.cost.cycles(), kUnsteady)) return std::nullopt;
+    const Winner other = pick(marginFor(worst->cycles));
+    if (late_) return std::nullopt;
+    const std::optional<lift::Plan>& plan = candidates_[other.position].plan;
+    const int64_t cycles = other.cost.scenarios[static_cast<size_t>(worst - scenarios.begin())].cycles;
+    if (isNear(worst->cycles, cycles, kUnsteady)) return std::nullopt;
+    return Steadier{worst->scenario,
+                    cycles,
+                    worst->cycles,
+                    other.cost.cycles(),
+                    marginFor(other.cost.cycles()),
+                    plan ? pointOf(*plan).summary : "the input"};
+  }
+
+  [[nodiscard]] int marginFor(int64_t cycles) const {
+    return static_cast<int>(ceilDiv(100 * cycles, std::max<int64_t>(candidates_.front().cycles, 1))) - 100;
+  }
+
+  std::optional<cost::Cost> predict(const std::optional<lift::Plan>& plan, bool defaultOnly) {
+    try {
+      deadline_.check();
+      Selection selection = others_;
+      selection.plans[site_] = plan;
+      std::optional<ir::Function> function = bench_.assemble(selection);
+      if (function) return bench_.predict(std::move(*function), defaultOnly, deadline_);
+    } catch (const OutOfTime&) {
+      late_ = true;
+    }
+    return std::nullopt;
+  }
+
+  /// Those within `margin` of the best. A clumsy plan has to win by more than the model can be trusted to.
+  [[nodiscard]] std::vector<size_t> pickFinalists(int margin) const {
+    std::vector<size_t> near;
+    // Nothing that is slower than the source replaces it.
+    const auto source =
+        std::ranges::find(candidates_, false, [](const Candidate& one) { return one.plan.has_value(); });
+    for (const Candidate& candidate : candidates_) {
+      if (!isNear(candidate.cycles, candidates_.front().cycles, margin) ||
+          (source != candidates_.end() && candidate.cycles > source->cycles))
+        break;
+      near.push_back(near.size());
+    }
+
+    std::vector<size_t> finalists;
+    for (const size_t i : near) {
+      const auto& [plan, cycles] = candidates_[i];
+      const bool clumsy = std::ranges::any_of(near, [&](size_t rival) {
+        return isNear(candidates_[rival].cycles, cycles) && isClumsier(plan, candidates_[rival].plan);
+      });
+      if (!plan || (!clumsy && (finalists.size() < kFinalists || margin > kDefaultMargin)))
+        finalists.push_back(i);
+    }
+    return finalists;
+  }
+
+  const Workbench& bench_;
+  const Selection& others_;
+  size_t site_;
+  Deadline deadline_;
+  std::vector<Candidate> candidates_;
+  std::atomic<bool> late_ = false;
+};
+
 bool beats(const FrontPoint& a, const FrontPoint& b) {
   return a.elements == b.elements && a.cycles <= b.cycles && a.instructions <= b.instructions &&
          a.loads <= b.loads && a.stores <= b.stores;
@@ -138,7 +187,7 @@ bool beats(const FrontPoint& a, const FrontPoint& b) {
 
 }  // namespace
 
-bool isNear(int64_t cycles, int64_t best) { return cycles * 100 <= best * (100 + kNearPercent); }
+bool isNear(int64_t cycles, int64_t best, int margin) { return cycles * 100 <= best * (100 + margin); }
 
 Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others, size_t site,
              const Deadline& deadline) {
@@ -163,11 +212,11 @@ std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain, const std::op
     return a.posed == b.posed && a.lowering.steps == b.lowering.steps;
   };
   std::vector<FrontPoint> front;
-  for (const auto& [plan, cost] : ranking.candidates) {
+  for (const auto& [plan, cycles] : ranking.candidates) {
     if (!plan || plan->pieces.empty()) continue;
     FrontPoint point = pointOf(*plan);
     point.chain = chain;
-    point.cycles = cost.cycles();
+    point.cycles = cycles;
     point.chosen = chosen && std::ranges::equal(chosen->pieces, plan->pieces, same);
     if (point.chosen ||
         std::ranges::none_of(front, [&](const FrontPoint& other) { return beats(other, point); }))

@@ -11,17 +11,18 @@ namespace lanesmith::driver {
 
 struct Candidate {
   std::optional<lift::Plan> plan;  ///< None for the site as it is.
-  cost::Cost cost;                 ///< Under every scenario only if it was near the best.
+  int64_t cycles = 0;              ///< Of the whole kernel, under the default scenario.
 };
 
 struct Ranking {
   /// The one that the scenario rule picks, then the rest by their cycles.
   std::vector<Candidate> candidates;
-  bool complete = true;  ///< False if the deadline passed.
+  std::optional<Steadier> steadier;  ///< Than the first.
+  bool complete = true;              ///< False if the deadline passed.
 };
 
-/// Within the margin of the scenario rule.
-[[nodiscard]] bool isNear(int64_t cycles, int64_t best);
+/// No more than `margin` percent above `best`.
+[[nodiscard]] bool isNear(int64_t cycles, int64_t best, int margin = kDefaultMargin);
 
 /// The other sites are as in `others`. If it may stay, the site as it is competes too, and wins a tie.
 [[nodiscard]] Ranking rank(const Workbench& bench, std::span<const Planner> planners, const Selection& others,

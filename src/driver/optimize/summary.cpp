@@ -50,6 +50,12 @@ std::string describeChain(const Optimized& result, int position) {
   const Chain& chain = result.chains[static_cast<size_t>(position)];
   std::string text = fmt::format("\nchain at {}: {}\n  {}\n", chain.where.str(), chain.description,
                                  chain.lowering.empty() ? "kept as it was" : chain.lowering);
+  if (const std::optional<Steadier>& other = chain.steadier) {
+    text += fmt::format(
+        "  it takes {} cycles under {}. --margin {} admits one that takes {} there, and {} by default: {}\n",
+        other->chosenCycles, other->scenario, other->margin, other->cycles, other->defaultCycles,
+        other->summary);
+  }
   if (std::ranges::count(result.front, position, &FrontPoint::chain) < 2) return text;
   size_t shown = 0;
   for (const FrontPoint& point : result.front) {
@@ -63,6 +69,15 @@ std::string describeChain(const Optimized& result, int position) {
   return text;
 }
 
+Json toJson(const Steadier& steadier) {
+  return {{"scenario", steadier.scenario},
+          {"cycles", steadier.cycles},
+          {"chosen_cycles", steadier.chosenCycles},
+          {"default_cycles", steadier.defaultCycles},
+          {"margin", steadier.margin},
+          {"summary", steadier.summary}};
+}
+
 Json toJson(const Location& where) {
   return {{"file", where.file ? *where.file : ""}, {"line", where.line}, {"column", where.column}};
 }
@@ -72,8 +87,9 @@ Json toJson(const Location& where) {
 std::string describe(const Optimized& result) {
   std::string text = result.verdict.describe() + "\n";
   if (!result.after) return text;
-  for (const std::string& assumption : result.verdict.assumptions)
-    text += fmt::format("  assumes: {}\n", assumption);
+  if (!result.unchecked.empty())
+    text += fmt::format("  not known to be free of faults: {}\n", headline(result.unchecked));
+  text += result.verdict.describeAssumptions();
   text += describeCycles(result);
   for (const std::string& note : result.after->notes) text += fmt::format("note: {}\n", note);
   text += fmt::format("optimality: {}; {}", search::name(result.optimality), whyStopped(result));
@@ -104,6 +120,7 @@ Json toJson(const Optimized& result) {
             {"lower_bound", result.lowerBound},
             {"assumptions", result.verdict.assumptions},
             {"message", result.verdict.describe()},
+            {"unchecked", result.unchecked.empty() ? Json() : Json(result.unchecked)},
             {"front", Json::array()},
             {"chains", Json::array()},
             {"left", Json::array()},
@@ -122,7 +139,8 @@ Json toJson(const Optimized& result) {
     json["chains"].push_back({{"location", toJson(chain.where)},
                               {"description", chain.description},
                               {"lowering", chain.lowering.empty() ? Json() : Json(chain.lowering)},
-                              {"searched", chain.searched}});
+                              {"searched", chain.searched},
+                              {"steadier", chain.steadier ? toJson(*chain.steadier) : Json()}});
   }
   for (const Remark& remark : result.left)
     json["left"].push_back({{"location", toJson(remark.where)}, {"message", remark.message}});

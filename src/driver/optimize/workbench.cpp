@@ -6,16 +6,11 @@
 #include "emit/cce.h"
 #include "emit/mlir.h"
 #include "rules/ave_names.h"
-#include "search/lift/edges.h"
 #include "search/lift/scopes.h"
+#include "search/lift/tidy.h"
 
 namespace lanesmith::driver {
 namespace {
-
-ir::Function tidied(const isa::Isa& isa, ir::Function function) {
-  for (ir::Op* scope : lift::scopesOf(function.body)) lift::tidy(isa, function, *scope, lift::Hoist::PureOps);
-  return function;
-}
 
 /// Without the marks that tell `spliceMlir` what to print.
 ir::Function unmarked(ir::Function function) {
@@ -45,16 +40,15 @@ bool Selection::changesAnything() const {
 }
 
 Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-                     const ir::Function& source, const OptimizeOptions& options)
+                     const ir::Function& source, const OptimizeOptions& options, lift::Rote rote,
+                     lift::Grouping grouping)
     : isa_(isa),
       timing_(timing),
       file_(file),
       options_(options),
       source_(isa, source),
       scoped_(lift::encloseVectorCode(isa, source)),
-      prepared_(tidied(isa, lift::lowerEdges(isa, scoped_))),
-      analysis_(isa, prepared_),
-      lifted_(lift::lift(analysis_)) {}
+      prepared_(lift::prepare(isa, scoped_, rote, grouping)) {}
 
 bool Workbench::inputIsOutput() const {
   switch (scoped_.language) {
@@ -67,12 +61,12 @@ bool Workbench::inputIsOutput() const {
 
 bool Workbench::mayStay(size_t site) const {
   const auto isWritable = [&](const ir::Op* op) {
-    if (analysis_.instruction(*op) == nullptr) return true;
-    const isa::Form form = isa::Form::of(prepared_, *op);
+    if (analysis().instruction(*op) == nullptr) return true;
+    const isa::Form form = isa::Form::of(prepared_->function, *op);
     return std::ranges::none_of(form.operands, ir::isLogical) && hasInstruction(options_.target, form);
   };
-  return std::ranges::all_of(lifted_.sites[site].runs.front().stores, [&](const ir::Op* store) {
-    return isWritable(store) && std::ranges::all_of(lift::cone(analysis_, store->operands), isWritable);
+  return std::ranges::all_of(lifted().sites[site].runs.front().stores, [&](const ir::Op* store) {
+    return isWritable(store) && std::ranges::all_of(lift::cone(analysis(), store->operands), isWritable);
   });
 }
 
@@ -86,14 +80,14 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
   for (size_t site = 0; site < selection.plans.size(); ++site) {
     if (!selection.plans[site]) continue;
     plans.push_back(*selection.plans[site]);
-    rewritten.insert(lifted_.sites[site].scope);
+    rewritten.insert(lifted().sites[site].scope);
   }
-  ir::Function function = lift::generate(analysis_, plans);
+  ir::Function function = lift::generate(analysis(), plans);
   const auto originals = lift::scopesOf(scoped_.body);
-  const auto lifted = lift::scopesOf(prepared_.body);
+  const auto prepared = lift::scopesOf(prepared_->function.body);
   for (size_t i = 0; ir::Op * scope : lift::scopesOf(function.body)) {
     const ir::Op& original = *originals[i];
-    if (!rewritten.contains(lifted[i++]) && !selection.tidyAll) {
+    if (!rewritten.contains(prepared[i++]) && !selection.tidyAll) {
       *scope = original;
       continue;
     }
@@ -129,17 +123,16 @@ std::string Workbench::print(const ir::Function& function) const {
   throw std::logic_error("unknown target");
 }
 
-Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
+Attempt Workbench::attempt(const ir::Function& function) const {
   Attempt attempt{.function = unmarked(function)};
   // A kernel that is still partly logical is a step on the way, and is never written.
   if (!function.isLogical()) {
     attempt.text = print(function);
     attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
   }
-  prove::Options options = options_.proof;
-  options.deadline = deadline;
+
   try {
-    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options);
+    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options_.proof);
   } catch (const LimitExceeded& error) {
     attempt.verdict = {prove::Unknown{error.message()}};
   }

@@ -1,12 +1,13 @@
 // A kernel, lifted: builds it again with any choice of plans, and costs, prints and proves the result.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "driver/optimize/optimize.h"
 #include "search/lift/generate.h"
-#include "search/lift/tidy.h"
+#include "search/lift/prepare.h"
 
 namespace lanesmith::driver {
 
@@ -33,17 +34,20 @@ struct Attempt {
 class Workbench {
  public:
   Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-            const ir::Function& source, const OptimizeOptions& options);
+            const ir::Function& source, const OptimizeOptions& options, lift::Rote rote,
+            lift::Grouping grouping);
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
   [[nodiscard]] const ir::Function& source() const { return source_.function(); }
   [[nodiscard]] const OptimizeOptions& options() const { return options_; }
   [[nodiscard]] const Deadline& deadline() const { return options_.proof.deadline; }
-  [[nodiscard]] const lift::Analysis& analysis() const { return analysis_; }
-  [[nodiscard]] const lift::Lifted& lifted() const { return lifted_; }
+  [[nodiscard]] const lift::Analysis& analysis() const { return prepared_->analysis; }
+  [[nodiscard]] const lift::Lifted& lifted() const { return prepared_->lifted; }
+  /// Whether some logical op got a fixed lowering.
+  [[nodiscard]] bool hasRote() const { return prepared_->hasRote; }
   [[nodiscard]] Selection nothing() const {
-    return {std::vector<std::optional<lift::Plan>>(lifted_.sites.size())};
+    return {std::vector<std::optional<lift::Plan>>(lifted().sites.size())};
   }
   /// Whether the input is already in the language to write.
   [[nodiscard]] bool inputIsOutput() const;
@@ -55,7 +59,7 @@ class Workbench {
   [[nodiscard]] std::optional<ir::Function> assemble(const Selection& selection) const;
   [[nodiscard]] cost::Cost predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const;
   /// Prints `function`, reads the text again and proves what was read against the source.
-  [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
+  [[nodiscard]] Attempt attempt(const ir::Function& function) const;
 
  private:
   [[nodiscard]] std::string print(const ir::Function& function) const;
@@ -65,10 +69,8 @@ class Workbench {
   const NamedText& file_;
   const OptimizeOptions& options_;
   exec::Program source_;
-  ir::Function scoped_;    ///< The source, with all its vector code in scopes.
-  ir::Function prepared_;  ///< The same, tidied. This is what is lifted.
-  lift::Analysis analysis_;
-  lift::Lifted lifted_;
+  ir::Function scoped_;  ///< The source, with all its vector code in scopes.
+  std::unique_ptr<const lift::Prepared> prepared_;
 };
 
 }  // namespace lanesmith::driver

@@ -9,6 +9,13 @@ using Kind = Decision::Kind;
 
 constexpr int64_t kNodesPerWatch = 256;
 
+/// The first lane of `goal` whose item has another source than those before it. There is one.
+int firstLaneOfOtherSource(const Tile& tile, const Goal& goal) {
+  int lane = 0;
+  while (goal.lanes[lane] < 0 || tile.item(goal.lanes[lane]).source == goal.firstSource) ++lane;
+  return lane;
+}
+
 /// The two goals whose blend at `boundary` meets `goal`.
 std::array<Lanes, 2> splitAt(const Lanes& goal, int boundary) {
   std::array parts = {goal, goal};
@@ -172,10 +179,15 @@ void Walk::tryCombiners(const State& state, GoalId id) {
     if (const auto parts = splitByBit(goal.lanes, std::countr_zero(bits)))
       take(state, {.move = moves.merge, .made = made}, *parts);
   if (goal.obstacle == Obstacle::None && !goal.invariant) return;
-  if (const std::optional<int> boundary = firstLaneOutOfReach(tile_, goal.lanes)) {
+  const auto blendAt = [&](int boundary) {
     if (moves.blend != nullptr)
-      take(state, {.kind = Kind::Blend, .move = moves.blend, .made = made, .count = *boundary},
-           splitAt(goal.lanes, *boundary));
+      take(state, {.kind = Kind::Blend, .move = moves.blend, .made = made, .count = boundary},
+           splitAt(goal.lanes, boundary));
+  };
+  if (!goal.source) {
+    blendAt(firstLaneOfOtherSource(tile_, goal));
+  } else if (const std::optional<int> boundary = firstLaneOutOfReach(tile_, goal.lanes)) {
+    blendAt(*boundary);
   } else if (moves.gather != nullptr) {
     for (const Gather& gather : gathersFor(tile_, goal.lanes))
       take(state, {.kind = Kind::Gather, .move = moves.gather, .made = made, .indices = gather.indices},

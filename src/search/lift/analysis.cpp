@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
+#include "search/lanes.h"
 #include "search/lift/evaluate.h"
 
 namespace lanesmith::lift {
@@ -57,7 +59,8 @@ ir::Op withoutRegions(const ir::Op& op) {
   return {op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};
 }
 
-std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values) {
+std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values,
+                                std::string_view boundary) {
   std::map<int, const ir::Op*> found;
   while (!values.empty()) {
     const ir::ValueId value = values.back();
@@ -65,7 +68,7 @@ std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueI
     const ir::Op* op = analysis.definition(value);
     if (op == nullptr || !isData(analysis.typeOf(value)) || !found.emplace(analysis.position(*op), op).second)
       continue;
-    values.insert(values.end(), op->operands.begin(), op->operands.end());
+    if (op->name != boundary) values.insert(values.end(), op->operands.begin(), op->operands.end());
   }
   std::vector<const ir::Op*> ops;
   for (const auto& [position, op] : found) ops.push_back(op);
@@ -110,6 +113,16 @@ std::optional<ir::ValueId> Analysis::root(const Affine& address) const {
     if (atom < values_.size() && isPointer(typeOf(atom))) return atom;
   }
   return std::nullopt;
+}
+
+int Analysis::alignmentOf(const Affine& address) const {
+  int64_t evident = std::gcd(int64_t{search::kBlockBytes}, address.constant % search::kBlockBytes);
+  for (const auto& [atom, coefficient] : address.terms) {
+    const bool isArgument = owner(atom) == nullptr && definition(atom) == nullptr;
+    if (!isArgument || !isPointer(typeOf(atom)))
+      evident = std::gcd(evident, coefficient % search::kBlockBytes);
+  }
+  return static_cast<int>(evident);
 }
 
 std::optional<Affine> Analysis::addressOffset(const ir::Op& op) const {

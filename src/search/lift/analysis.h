@@ -56,6 +56,8 @@ class Analysis {
   [[nodiscard]] bool isUnsigned(ir::ValueId atom) const { return unsigned_.contains(atom); }
   /// The pointer from which an address is made; none for an absolute address.
   [[nodiscard]] std::optional<ir::ValueId> root(const Affine& address) const;
+  /// The greatest power of two, up to 32, that `address` is evidently a multiple of.
+  [[nodiscard]] int alignmentOf(const Affine& address) const;
   /// What the operands of a load or store that are not constant add to each address it touches.
   [[nodiscard]] std::optional<Affine> addressOffset(const ir::Op& op) const;
 
@@ -96,6 +98,8 @@ class Analysis {
 [[nodiscard]] ir::Op withoutRegions(const ir::Op& op);
 
 /// The ops that `values` are made by, directly or not, through registers and masks, in the order of the text.
-[[nodiscard]] std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values);
+/// It does not look behind an op of the name `boundary`.
+[[nodiscard]] std::vector<const ir::Op*> cone(const Analysis& analysis, std::vector<ir::ValueId> values,
+                                              std::string_view boundary = {});
 
 }  // namespace lanesmith::lift

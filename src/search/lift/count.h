@@ -8,13 +8,15 @@
 
 namespace lanesmith::lift {
 
-/// The integer from which the masks of the stores are made: how many units are still to write.
+/// The integer from which the masks of the stores are made: how much is still to write.
 struct Count {
   Affine form;
   ir::Element element = ir::Element::Index;
   /// A value that holds it, if there is one: it stops at zero where `form` would go below.
   std::optional<ir::ValueId> value;
   bool isUnsigned = false;
+  /// This much of it makes one unit, and so does any remainder: 2 where it counts fp4 numbers and not bytes.
+  int64_t perUnit = 1;
 };
 
 /// None if the masks of `stores` are made from no such integer.

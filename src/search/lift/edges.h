@@ -2,14 +2,23 @@
 // so fix the layouts of the chains around them.
 #pragma once
 
-#include "isa/isa.h"
+#include <optional>
+#include <set>
+#include <string_view>
+
+#include "search/lift/analysis.h"
+#include "search/lift/lane_op.h"
 
 namespace lanesmith::lift {
 
 /// Takes a logical vector and gives its registers. A chain ends here as it does at a store.
 inline constexpr std::string_view kSplit = "lanesmith.split";
+/// The inverse. A chain starts here as it does at a load.
+inline constexpr std::string_view kJoin = "lanesmith.join";
 
-/// Lowers reductions, and the vectors that loops carry and branches give. What it cannot lower stays.
-[[nodiscard]] ir::Function lowerEdges(const isa::Isa& isa, ir::Function function);
+/// Lowers `ops`, and the vectors that loops carry and branches give. What it cannot lower stays, as does dead
+/// code. None if nothing changes.
+[[nodiscard]] std::optional<ir::Function> lowerEdges(const Analysis& analysis, LaneOps& laneOps,
+                                                     const std::set<const ir::Op*>& ops);
 
 }  // namespace lanesmith::lift

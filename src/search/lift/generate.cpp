@@ -60,6 +60,11 @@ std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder
   return search::instantiate(piece.lowering, bindings, builder).front();
 }
 
+/// `value` is not negative.
+Affine quotientUp(ScalarCode& code, const Affine& value, int64_t divisor) {
+  return divisor == 1 ? value : code.binary("divui", value + (divisor - 1), {divisor});
+}
+
 /// Never negative.
 Affine lengthOf(ScalarCode& code, const Run& run) {
   if (const auto length = run.length()) return {*length};
@@ -67,14 +72,15 @@ Affine lengthOf(ScalarCode& code, const Run& run) {
   if (const auto& loop = run.unbounded) {
     const Affine extent = code.binary("maxsi", loop->extent, {});
     // The usual tail: the count is what is left of the loop's own range.
-    if (run.count && loop->step == run.units && run.count->form == loop->extent) return extent;
-    length = (loop->step == 1 ? extent : code.binary("divui", extent + (loop->step - 1), {loop->step})) *
-             run.units;
+    if (run.count && loop->step == run.units * run.count->perUnit && run.count->form == loop->extent)
+      return quotientUp(code, extent, run.count->perUnit);
+    length = quotientUp(code, extent, loop->step) * run.units;
   }
   if (!run.count) return length;
-  const auto& [form, element, value, isUnsigned] = *run.count;
+  const auto& [form, element, value, isUnsigned, perUnit] = *run.count;
   const Affine count = value ? code.widened(*value, isUnsigned) : code.wrapped(form, element, isUnsigned);
-  return code.binary("minsi", length, isUnsigned ? count : code.binary("maxsi", count, {}));
+  return code.binary("minsi", length,
+                     quotientUp(code, isUnsigned ? count : code.binary("maxsi", count, {}), perUnit));
 }
 
 void emitPlan(const Analysis& analysis, ir::Builder& builder, const Plan& plan) {

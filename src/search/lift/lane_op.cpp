@@ -105,7 +105,8 @@ bool takesSameOperands(const isa::Form& candidate, const isa::Form& logical) {
     const ir::Type& type = candidate.operands[i];
     if (!isVector(type) && !isMask(type) && !isScalar(type)) return false;
     const auto position = positionOf(logical, spaceOf(candidate, i));
-    if (position ? !alike(type, logical.operands[*position]) : !isMask(type)) return false;
+    const bool governs = isMask(type) && i + 1 == candidate.operands.size();
+    if (position ? !alike(type, logical.operands[*position]) : !governs) return false;
   }
   return true;
 }

@@ -67,7 +67,7 @@ bool dependsOnCounterAlone(const Analysis& analysis, const ir::Op& loop, Run& ru
 /// Makes the count that of the first trip. False unless each trip takes its length off the count.
 bool rewindCount(const ir::Op& op, const Loop& loop, Run& run) {
   Count& count = *run.count;
-  if (count.form.coefficient(loop.counter) != -run.units) return false;
+  if (count.form.coefficient(loop.counter) != -run.units * count.perUnit) return false;
   count.form = count.form.with(loop.counter, {});
   const std::vector<ir::ValueId>& arguments = op.regions.front().arguments;
   const auto carried = std::find(arguments.begin() + 1, arguments.end(), count.value);
@@ -135,15 +135,16 @@ void addRuns(const Analysis& analysis, Run run, Site& site) {
 
 class Finder {
  public:
-  explicit Finder(const Analysis& analysis)
-      : analysis_(analysis), laneOps_(analysis.isa(), analysis.function().language) {}
+  Finder(const Analysis& analysis, LaneOps& laneOps, Grouping grouping)
+      : analysis_(analysis), laneOps_(laneOps), grouping_(grouping) {}
 
   void visit(const ir::Region& region, const ir::Op* scope) {
     std::vector<const ir::Op*> stores;
     for (const ir::Op& op : region.ops) {
       const bool fenced =
           !stores.empty() && analysis_.fencesBefore(op) != analysis_.fencesBefore(*stores.back());
-      if (fenced || !op.regions.empty()) addSites(std::exchange(stores, {}), scope);
+      if (fenced || !op.regions.empty() || grouping_ == Grouping::StoreByStore)
+        addSites(std::exchange(stores, {}), scope);
       if (scope != nullptr && isVectorStore(analysis_, op)) stores.push_back(&op);
       if (scope != nullptr && op.name == kSplit) addSites({&op}, scope);
       for (const ir::Region& nested : op.regions) visit(nested, op.name == "pto.vecscope" ? &op : scope);
@@ -169,7 +170,8 @@ class Finder {
   }
 
   const Analysis& analysis_;
-  LaneOps laneOps_;
+  LaneOps& laneOps_;
+  Grouping grouping_;
   Lifted lifted_;
 };
 
@@ -179,11 +181,12 @@ std::optional<int64_t> Run::length() const {
   if (unbounded || (count && !count->form.isConstant())) return std::nullopt;
   if (!count) return units;
   const int64_t limit = count->form.constant;
-  return limit < 0 && count->isUnsigned ? units : std::clamp<int64_t>(limit, 0, units);
+  return limit < 0 && count->isUnsigned ? units
+                                        : std::clamp<int64_t>(ceilDiv(limit, count->perUnit), 0, units);
 }
 
-Lifted lift(const Analysis& analysis) {
-  Finder finder(analysis);
+Lifted lift(const Analysis& analysis, LaneOps& laneOps, Grouping grouping) {
+  Finder finder(analysis, laneOps, grouping);
   finder.visit(analysis.function().body, nullptr);
   return std::move(finder).finish();
 }

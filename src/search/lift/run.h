@@ -43,7 +43,11 @@ struct Lifted {
   std::vector<Obstacle> obstacles;  ///< In the order of the text, and at most one for each op.
 };
 
-[[nodiscard]] Lifted lift(const Analysis& analysis);
+/// Whether the stores of a block make one site, and so share their work, or several that are easier to
+/// search.
+enum class Grouping : uint8_t { Together, StoreByStore };
+
+[[nodiscard]] Lifted lift(const Analysis& analysis, LaneOps& laneOps, Grouping grouping);
 
 /// The runs for some of `stores`, which stand in one block with no barrier or loop between them. Each inner
 /// list is one site's.

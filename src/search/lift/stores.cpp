@@ -13,6 +13,8 @@ using Stores = std::vector<const ir::Op*>;
 
 /// A count at which no mask is partial. It fits an i16.
 constexpr int64_t kPlenty = 16384;
+/// A count of bytes over lanes of 32 bits.
+constexpr int64_t kFinestCount = 4;
 
 /// What the stores that touch one another write.
 struct Output {
@@ -105,12 +107,14 @@ std::vector<int64_t> prefixes(TraceContext& context, const std::vector<Output>& 
   return sizes;
 }
 
-/// The count at which all of `outputs` are whole. Also finds whether it has a sign.
+/// The units in all of `outputs`. Also finds whether the count has a sign, and how much of it makes a unit.
 int64_t unitsOf(TraceContext& context, const std::vector<Output>& outputs, const Tile& tile, Count& count) {
   const std::vector<int64_t> perUnit = prefixes(context, outputs, count, 1);
   const int64_t units = perUnit.front() == 0 ? 0 : std::ssize(outputs.front().writes.bytes) / perUnit.front();
+  while (count.perUnit < kFinestCount && prefixes(context, outputs, count, 2 * count.perUnit) == perUnit)
+    count.perUnit *= 2;
   for (const int64_t value : {units / 2 + 1, units - 1}) {
-    const std::vector<int64_t> written = prefixes(context, outputs, count, value);
+    const std::vector<int64_t> written = prefixes(context, outputs, count, value * count.perUnit);
     for (size_t i = 0; i < outputs.size(); ++i) {
       const int64_t lanes = std::ssize(tile.sinks[i].places.offsets);
       if (perUnit[i] * units != std::ssize(outputs[i].writes.bytes) || written[i] != perUnit[i] * value ||

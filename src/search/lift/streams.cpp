@@ -62,6 +62,12 @@ const Window& Streams::windowOf(const Places& places, int size) const {
 search::Stream Streams::input(const Window& window, std::vector<PortSource>& sources) const {
   search::Stream stream = streamOf(*window.places, window.offsets, window.size, sources);
   stream.overread = overReadOf(*window.places);
+  // With one sink, a store depends on the loads of the bytes that it writes.
+  stream.readOnce =
+      !cut_.reckless && tile_.sinks.size() > 1 && std::ranges::any_of(tile_.sinks, [&](const Sink& sink) {
+        return sink.places.origin == window.places->origin && sink.places.offsets.front() < window.end() &&
+               sink.places.offsets.back() >= window.offsets.front();
+      });
   return stream;
 }
 
@@ -72,13 +78,8 @@ search::Stream Streams::output(const Places& places, int size, std::vector<PortS
 }
 
 Alignment Streams::alignmentOf(const Places& places) const {
-  int64_t evident = kBlockBytes;
-  for (const auto& [atom, coefficient] : places.origin.address.terms) {
-    const bool isArgument = analysis_.owner(atom) == nullptr && analysis_.definition(atom) == nullptr;
-    if (!isArgument || !isPointer(analysis_.typeOf(atom))) evident = std::gcd(evident, coefficient);
-  }
-  Alignment known =
-      evident > places.alignment.bytes ? Alignment{static_cast<int>(evident)} : places.alignment;
+  const int evident = analysis_.alignmentOf(places.origin.address.variablePart());
+  Alignment known = evident > places.alignment.bytes ? Alignment{evident} : places.alignment;
   known.bytes = static_cast<int>(std::gcd(int64_t{known.bytes}, places.stride / cut_.grains * cut_.spacing));
   return known;
 }

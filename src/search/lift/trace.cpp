@@ -30,7 +30,7 @@ Writes Tracer::trace(const ir::Op& store) {
   // In program order, so that a long chain does not recurse deeply.
   for (const ir::Op* op : cone(analysis_, store.operands)) {
     for (const ir::ValueId result : op->results) {
-      if (isData(analysis_.typeOf(result))) valueOf(result);
+      if (isData(analysis_.typeOf(result)) && analysis_.isUsed(result)) valueOf(result);
     }
   }
   if (store.name == kSplit) {
@@ -99,6 +99,12 @@ isa::Value Tracer::input(ir::ValueId value, Origin::Kind kind) {
   }
   if (isScalar(type)) return {{term::zext(term::join(bytes), exec::shapeOf(type).width)}};
   return {std::move(bytes)};
+}
+
+/// A register that was made by rote, and is not to become part of a chain again.
+isa::Value Tracer::asItStands(ir::ValueId reg) {
+  const bool uniform = repeatsEvery(valueOf(reg), ir::bytes(analysis_.typeOf(reg).element));
+  return input(reg, uniform ? Origin::Kind::Uniform : Origin::Kind::Register);
 }
 
 /// An integer from which a mask is made.
@@ -188,7 +194,9 @@ std::vector<isa::Value> Tracer::compute(const ir::Op& op) {
   std::vector<isa::Value> operands;
   for (const ir::ValueId operand : op.operands) {
     const ir::Type& type = analysis_.typeOf(operand);
-    operands.push_back(makesMask && isScalar(type) ? sampled(operand) : valueOf(operand));
+    operands.push_back(makesMask && isScalar(type) ? sampled(operand)
+                       : op.name == kJoin          ? asItStands(operand)
+                                                   : valueOf(operand));
     if (isMask(type) && std::ranges::any_of(operands.back().terms, Cells::isJunk)) {
       throw Obstacle{&op, "has a mask that is known only at run time"};
     }

@@ -58,6 +58,7 @@ class Tracer {
   const isa::Value& valueOf(ir::ValueId value);
   std::vector<isa::Value> resultsOf(const ir::Op& op);
   isa::Value input(ir::ValueId value, Origin::Kind kind);
+  isa::Value asItStands(ir::ValueId reg);
   isa::Value sampled(ir::ValueId value);
   Evaluation run(const ir::Op& op, std::span<const isa::Value> operands);
   std::pair<int, Evaluation> access(const ir::Op& op);

@@ -1,0 +1,148 @@
+// Logical loads and stores that are no part of a chain.
+#include <algorithm>
+
+#include "exec/values.h"
+#include "search/lanes.h"
+#include "search/lift/rote/masks.h"
+#include "search/lift/rote/ops.h"
+
+namespace lanesmith::lift {
+namespace {
+
+using ir::Element;
+using ir::Type;
+using ir::ValueId;
+
+const Type kAlignState{Type::Kind::Align};
+
+/// The pointer operand of a contiguous or grouped access, which its offset follows.
+size_t baseOf(const ir::Op& op) { return op.results.empty() ? 1 : 0; }
+
+Affine startOf(const Analysis& analysis, const ir::Op& op) {
+  const ValueId base = op.operands[baseOf(op)];
+  return analysis.form(base) +
+         analysis.form(op.operands[baseOf(op) + 1]) * ir::bytes(analysis.typeOf(base).element);
+}
+
+ValueId offsetOf(RoteCode& code, const ir::Op& op, int first) {
+  const ValueId offset = op.operands[baseOf(op) + 1];
+  if (first == 0) return offset;
+  return code.builder().value("arith.addi", {offset, code.builder().constant(Element::Index, first)},
+                              code.typeOf(offset));
+}
+
+ValueId addressOf(RoteCode& code, const ir::Op& op, int first) {
+  const ValueId base = op.operands[baseOf(op)];
+  return code.op("pto.addptr", {base, offsetOf(code, op, first)}, {code.typeOf(base)}).front();
+}
+
+void loadAligned(RoteCode& code, const ir::Op& op) {
+  Values registers;
+  for (const Type& reg : registersOf(code.typeOf(op.results.front()))) {
+    const ValueId offset = offsetOf(code, op, reg.lanes * static_cast<int>(registers.size()));
+    registers.push_back(code.op("pto.vlds", {op.operands.front(), offset}, {reg}).front());
+  }
+  code.define(op.results.front(), std::move(registers));
+}
+
+void loadUnaligned(RoteCode& code, const ir::Op& op) {
+  ValueId state = code.op("pto.vldas", {addressOf(code, op, 0)}, {kAlignState}).front();
+  Values registers;
+  for (const Type& reg : registersOf(code.typeOf(op.results.front()))) {
+    const ValueId at = addressOf(code, op, reg.lanes * static_cast<int>(registers.size()));
+    const Values loaded = code.op("pto.vldus", {at, state}, {reg, kAlignState});
+    registers.push_back(loaded[0]);
+    state = loaded[1];
+  }
+  code.define(op.results.front(), std::move(registers));
+}
+
+/// A stream takes a count, and so no mask but a prefix.
+void storeUnaligned(RoteCode& code, const ir::Op& op) {
+  const Type type = code.typeOf(op.operands.front());
+  const int width = Type::vreg(type.element).lanes;
+  const std::optional<ValueId> mask = maskOperandOf(code.analysis(), op);
+  const std::optional<GroupPrefix> prefix = mask ? prefixOf(code.analysis(), *mask) : std::nullopt;
+  if (mask && (!prefix || prefix->size != type.lanes)) throw Unlowerable{};
+  const Values registers = code.split(op.operands.front());
+  Values stream{code.op("pto.init_align", {}, {kAlignState}).front(), addressOf(code, op, 0)};
+  for (int first = 0; first < type.lanes; first += width) {
+    const int lanes = std::min(width, type.lanes - first);
+    const ValueId count =
+        prefix ? code.lanesBelow(prefix->count, first, lanes) : code.builder().constant(Element::I32, lanes);
+    stream = code.op("pto.vstus", {stream[0], count, registers[first / width], stream[1]},
+                     {kAlignState, code.typeOf(stream[1])});
+  }
+  code.op("pto.vstas", {stream[0], stream[1], code.builder().constant(Element::I32, 0)}, {});
+}
+
+void storeMasked(RoteCode& code, const ir::Op& op, ValueId mask) {
+  const int laneBytes = ir::bytes(code.typeOf(op.operands.front()).element);
+  for (int reg = 0; const ValueId data : code.split(op.operands.front())) {
+    const ValueId offset = offsetOf(code, op, reg * search::lanesOf(laneBytes));
+    code.op("pto.vsts", {data, op.operands[1], offset, physicalMask(code, mask, laneBytes, reg++)}, {});
+  }
+}
+
+/// A gather or a scatter. Its last operands are the pointer, the indices and the mask.
+void accessIndexed(RoteCode& code, const ir::Op& op) {
+  const std::span last = std::span(op.operands).last(3);
+  const Element element = code.typeOf(last[0]).element;
+  const int laneBytes = ir::bytes(element);
+  if (laneBytes != ir::bytes(code.typeOf(last[1]).element)) throw Unlowerable{};
+  Values gathered;
+  for (int reg = 0; const ValueId indices : code.split(last[1])) {
+    Values operands{last[0], code.retype(indices, search::unsignedOf(laneBytes)),
+                    physicalMask(code, last[2], laneBytes, reg)};
+    if (op.results.empty()) {
+      operands.insert(operands.begin(), code.split(op.operands.front())[reg]);
+      code.op("pto.vscatter", std::move(operands), {});
+    } else {
+      gathered.push_back(code.op("pto.vgather2", std::move(operands), {Type::vreg(element)}).front());
+    }
+    ++reg;
+  }
+  if (!op.results.empty()) code.define(op.results.front(), std::move(gathered));
+}
+
+}  // namespace
+
+bool isPlainAccess(const Analysis& analysis, const ir::Op& op) {
+  if (op.name == "pto.vmi.vload" || op.name == "pto.vmi.load")
+    return op.operands.size() == 2 && op.results.size() == 1 && op.text("dist_mode") != "brc";
+  const bool stores =
+      op.name == "pto.vmi.vstore" || op.name == "pto.vmi.store" || op.name == "pto.vmi.masked_store";
+  return stores && op.operands.size() == (maskOperandOf(analysis, op) ? 4U : 3U);
+}
+
+bool isAligned(const Analysis& analysis, const ir::Op& op) {
+  return analysis.alignmentOf(startOf(analysis, op)) == search::kBlockBytes;
+}
+
+bool overwrites(const Analysis& analysis, const ir::Op& store, const ir::Op& load) {
+  const Affine written = startOf(analysis, store);
+  const Affine read = startOf(analysis, load);
+  const std::optional<int64_t> ahead = (written - read).asConstant();
+  if (!ahead) return analysis.root(read) && analysis.root(read) == analysis.root(written);
+  const auto sizeOf = [&](ValueId vector) {
+    return static_cast<int64_t>(exec::bytesOf(analysis.typeOf(vector)));
+  };
+  return -sizeOf(store.operands.front()) < *ahead && *ahead < sizeOf(load.results.front());
+}
+
+bool isIndexedAccess(const ir::Op& op) {
+  return op.name == "pto.vmi.vgather" || (op.isLogical() && op.name.ends_with("scatter"));
+}
+
+void lowerAccess(RoteCode& code, const ir::Op& op) {
+  if (isIndexedAccess(op)) return accessIndexed(code, op);
+  if (!isAligned(code.analysis(), op))
+    return op.results.empty() ? storeUnaligned(code, op) : loadUnaligned(code, op);
+  if (!op.results.empty()) return loadAligned(code, op);
+  // With no mask, a chain would have taken the store if it could take its value.
+  const std::optional<ValueId> mask = maskOperandOf(code.analysis(), op);
+  if (!mask) throw Unlowerable{};
+  storeMasked(code, op, *mask);
+}
+
+}  // namespace lanesmith::lift

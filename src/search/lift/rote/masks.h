@@ -1,0 +1,28 @@
+// Logical masks in mask registers.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "search/lift/rote/code.h"
+
+namespace lanesmith::lift {
+
+/// The first `count` lanes in each group of `size`.
+struct GroupPrefix {
+  ir::ValueId count = 0;
+  int size = 0;
+};
+
+/// What is known of a logical mask. Both may be absent, or present.
+[[nodiscard]] std::optional<GroupPrefix> prefixOf(const Analysis& analysis, ir::ValueId mask);
+[[nodiscard]] std::optional<std::vector<bool>> constantBitsOf(const Analysis& analysis, ir::ValueId mask);
+
+/// The logical mask that `op` runs under or selects by, if it has one.
+[[nodiscard]] std::optional<ir::ValueId> maskOperandOf(const Analysis& analysis, const ir::Op& op);
+
+/// The part of a logical mask that governs register `reg` of a vector with lanes of `laneBytes`. Lanes past
+/// the vector's end are inactive. Throws `Unlowerable`.
+[[nodiscard]] ir::ValueId physicalMask(RoteCode& code, ir::ValueId mask, int laneBytes, int reg);
+
+}  // namespace lanesmith::lift

@@ -1,0 +1,30 @@
+// The fixed lowerings of logical ops. Each defines the op's vectors, or throws `Unlowerable`.
+#pragma once
+
+#include "search/lift/rote/code.h"
+
+namespace lanesmith::lift {
+
+/// The sum, maximum or minimum of each group of lanes.
+[[nodiscard]] bool isReduction(const ir::Op& op);
+void lowerReduction(RoteCode& code, const ir::Op& op);
+
+/// Of consecutive elements, with one vector and no stride.
+[[nodiscard]] bool isPlainAccess(const Analysis& analysis, const ir::Op& op);
+/// Whether such an access evidently starts at a 32-byte boundary.
+[[nodiscard]] bool isAligned(const Analysis& analysis, const ir::Op& op);
+/// Whether a store of one vector at a pointer and an offset seems to write what a plain load reads.
+[[nodiscard]] bool overwrites(const Analysis& analysis, const ir::Op& store, const ir::Op& load);
+/// A gather or a scatter.
+[[nodiscard]] bool isIndexedAccess(const ir::Op& op);
+/// Of either kind.
+void lowerAccess(RoteCode& code, const ir::Op& op);
+
+/// Lanes that count up or down.
+[[nodiscard]] bool isIota(const ir::Op& op);
+/// An op on registers alone: an iota, a histogram, or one that works lane by lane on lanes of one width.
+void lowerComputation(RoteCode& code, const ir::Op& op);
+/// The results of the last kind, for one register.
+[[nodiscard]] Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg);
+
+}  // namespace lanesmith::lift

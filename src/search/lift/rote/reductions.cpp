@@ -1,0 +1,202 @@
+// Logical reductions.
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "search/lanes.h"
+#include "search/lift/evaluate.h"
+#include "search/lift/rote/masks.h"
+#include "search/lift/rote/ops.h"
+
+namespace lanesmith::lift {
+namespace {
+
+using ir::Element;
+using ir::Type;
+using ir::ValueId;
+
+constexpr int kBlocks = ir::kRegisterBytes / search::kBlockBytes;
+/// No load or conversion deals lanes out to more registers.
+constexpr int kMostParts = 4;
+
+/// "add", "max" or "min"; empty for another op.
+std::string_view kindOf(const ir::Op& op) {
+  for (const std::string_view word : {"add", "max", "min"}) {
+    if (op.name == fmt::format("pto.vmi.vc{}", word) ||
+        (op.isLogical() && op.name.find(fmt::format("reduce_{}", word)) != std::string::npos))
+      return word;
+  }
+  return {};
+}
+
+/// Combines adjacent lanes until an instruction can reduce what is left of each group. That is the order of
+/// the logical op, so that a float sum rounds as it does.
+class Reducer {
+ public:
+  Reducer(RoteCode& code, const ir::Op& op)
+      : code_(code),
+        op_(op),
+        kind_(kindOf(op)),
+        lanes_(code.typeOf(op.operands.front()).lanes),
+        groups_(code.typeOf(op.results.front()).lanes) {
+    const Element element = code.typeOf(op.operands.front()).element;
+    laneBytes_ = ir::bytes(element);
+    // A signless integer is unsigned in VMI, and signed in VPTO.
+    reg_ = Type::vreg(kind_ != "add" && element == search::signlessOf(laneBytes_)
+                          ? search::unsignedOf(laneBytes_)
+                          : element);
+  }
+
+  void lower() {
+    int length = lanes_ / groups_;
+    for (; length > 1 && !takesBlocks(length) && !takesRegisters(length); length /= 2) {
+      if (length % 2 != 0) throw Unlowerable{};
+    }
+    const int factor = lanes_ / groups_ / length;
+    const bool halves = factor > 1 || length == 1;
+    const int dealt = partsToDeal(factor);
+    Values masks;
+    Values parts = dealt > 1 ? dealtAndCombined(dealt) : filledParts(length, halves, masks);
+    for (int left = factor / dealt; left > 1; left /= 2) parts = halved(parts);
+    if (length == 1) return code_.define(op_.results.front(), std::move(parts));
+
+    const bool blocks = takesBlocks(length);
+    for (int reg = 0; ValueId & part : parts) {
+      const ValueId mask =
+          halves ? code_.constantPrefix(laneBytes_, groups_ > 1 ? reg_.lanes : length - reg * reg_.lanes)
+                 : masks[reg];
+      part = code_.retype(
+          code_.op(named(blocks ? "vcg" : "vc"), {part, mask}, {blocks ? reg_ : totalType()}).front(),
+          reg_.element);
+      ++reg;
+    }
+    code_.define(op_.results.front(), blocks ? parts : totalsOf(parts), blocks ? kBlocks : 1);
+  }
+
+ private:
+  [[nodiscard]] std::string named(std::string_view stem) const {
+    return fmt::format("pto.{}{}", stem, kind_);
+  }
+
+  [[nodiscard]] bool isListed(std::string_view stem, const Type& result) const {
+    const auto legal = code_.analysis().isa().find({named(stem), {reg_, Type::mask(laneBytes_)}, {result}});
+    return legal && legal->listed;
+  }
+
+  /// The sum of a register of narrow integers is twice as wide. Its low half is the sum that wraps.
+  [[nodiscard]] Type totalType() const {
+    using enum Element;
+    if (kind_ != "add" || !isInteger(reg_.element) || laneBytes_ != 2) return reg_;
+    return Type::vreg(reg_.element == U16 ? U32 : reg_.element == S16 ? S32 : I32);
+  }
+
+  [[nodiscard]] bool takesBlocks(int length) const {
+    return groups_ > 1 && length == reg_.lanes / kBlocks && isListed("vcg", reg_);
+  }
+
+  /// The precision of an f16 sum is open, so one instruction has to make all of it.
+  [[nodiscard]] bool takesRegisters(int length) const {
+    if (kind_ == "add" && reg_.element == Element::F16 && length > reg_.lanes) return false;
+    return (groups_ == 1 || length % reg_.lanes == 0) && isListed("vc", totalType());
+  }
+
+  /// Whether all of a register's lanes are known to be active or, for an instruction that takes the mask, one
+  /// of each group.
+  [[nodiscard]] bool needsNoFilling(int reg, int length, bool halves) const {
+    const auto bits = constantBitsOf(code_.analysis(), op_.operands.back());
+    if (!bits) return false;
+    const int step = halves ? 1 : std::min(length, reg_.lanes);
+    for (int lane = reg * reg_.lanes; lane < std::min((reg + 1) * reg_.lanes, lanes_); lane += step) {
+      if (!(*bits)[lane]) return false;
+    }
+    return true;
+  }
+
+  /// What the logical op gives when no lane is active.
+  [[nodiscard]] int64_t identity() const {
+    const std::array operands{filled(code_.typeOf(op_.operands.front()), 0),
+                              filled(code_.typeOf(op_.operands.back()), 0)};
+    term::Pool pool;
+    const Evaluation none =
+        evaluate(*code_.analysis().instruction(op_), code_.analysis().function().language, pool, operands, 1);
+    return term::join(std::span(none.results.front().terms).first(laneBytes_)).signedValue();
+  }
+
+  /// A chain often gives deinterleaved registers for nothing, from a load or a conversion.
+  [[nodiscard]] int partsToDeal(int factor) const {
+    const auto bits = constantBitsOf(code_.analysis(), op_.operands.back());
+    if (!bits || std::ranges::count(*bits, false) != 0 || lanes_ % reg_.lanes != 0) return 1;
+    return std::gcd(std::min(factor, kMostParts), lanes_ / reg_.lanes);
+  }
+
+  Values dealtAndCombined(int parts) {
+    Values registers = code_.splitDealt(op_.operands.front(), parts);
+    for (ValueId& reg : registers) reg = code_.retype(reg, reg_.element);
+    Values results;
+    for (size_t first = 0; first < registers.size(); first += parts)
+      results.push_back(combined(std::span(registers).subspan(first, parts)));
+    return results;
+  }
+
+  /// The operand's registers, and in `masks` their masks. Where those are not enough, inactive lanes get the
+  /// identity: what an instruction gives for the extreme of no lanes is an open fact.
+  Values filledParts(int length, bool halves, Values& masks) {
+    Values parts = code_.split(op_.operands.front());
+    for (int reg = 0; ValueId & part : parts) {
+      part = code_.retype(part, reg_.element);
+      ValueId& mask = masks.emplace_back(physicalMask(code_, op_.operands.back(), laneBytes_, reg));
+      if ((halves || kind_ != "add") && !needsNoFilling(reg, length, halves)) {
+        part = code_.op("pto.vsel", {part, code_.splat(reg_.element, identity()), mask}, {reg_}).front();
+        mask = code_.fullMask(laneBytes_);
+      }
+      ++reg;
+    }
+    return parts;
+  }
+
+  Values halved(const Values& parts) {
+    Values halves;
+    for (size_t i = 0; i < parts.size(); i += 2) {
+      const ValueId next = parts[std::min(i + 1, parts.size() - 1)];
+      halves.push_back(code_.apply(named("v"), code_.op("pto.vdintlv", {parts[i], next}, {reg_, reg_})));
+    }
+    return halves;
+  }
+
+  /// A tree of adjacent pairs.
+  ValueId combined(std::span<const ValueId> parts) {
+    Values tree(parts.begin(), parts.end());
+    for (size_t step = 1; step < tree.size(); step *= 2) {
+      for (size_t i = 0; i + step < tree.size(); i += 2 * step)
+        tree[i] = code_.apply(named("v"), {tree[i], tree[i + step]});
+    }
+    return tree.front();
+  }
+
+  /// For each group, a register with its total in every lane.
+  Values totalsOf(std::span<const ValueId> parts) {
+    const size_t each = parts.size() / groups_;
+    Values totals;
+    for (size_t first = 0; first < parts.size(); first += each)
+      totals.push_back(
+          code_.apply("pto.vdup", {combined(parts.subspan(first, each))}, {{"position", "LOWEST"}}));
+    return totals;
+  }
+
+  RoteCode& code_;
+  const ir::Op& op_;
+  std::string_view kind_;
+  int lanes_;
+  int groups_;
+  int laneBytes_;
+  Type reg_;
+};
+
+}  // namespace
+
+bool isReduction(const ir::Op& op) { return !kindOf(op).empty(); }
+
+void lowerReduction(RoteCode& code, const ir::Op& op) { Reducer(code, op).lower(); }
+
+}  // namespace lanesmith::lift
