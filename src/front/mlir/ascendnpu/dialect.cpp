@@ -105,8 +105,8 @@ class AscendNpu : public Dialect {
   }
 
   Values translate(const Statement& statement, Values operands, ir::Builder& builder) override {
-    if (statement.name == "annotation.mark") return {};
     Lowering op(source(), *this, facts_, statement, std::move(operands), builder);
+    if (statement.name == "annotation.mark") return mark(op);
     if (isScalar(op)) return scalar(op);
     Values results = lower(op);
     op.requireAttributesUnderstood();
@@ -134,6 +134,12 @@ class AscendNpu : public Dialect {
     if (!op.name().starts_with("arith.") && !op.name().starts_with("math.")) return false;
     const auto isScalarValue = [&](ir::ValueId value) { return op.typeOf(value).is(Type::Kind::Scalar); };
     return op.resultType().is(Type::Kind::Scalar) && std::ranges::all_of(op.operands(), isScalarValue);
+  }
+
+  /// A mark is a note to some pass, unless it stands for a barrier.
+  static Values mark(Lowering& op) {
+    const std::string kind = op.word("SYNC_IN_VF");
+    return kind.empty() ? Values{} : op.builder().op("pto.mem_bar", {}, {}, {{"kind", kind}});
   }
 
   Values scalar(const Lowering& op) {
@@ -164,8 +170,9 @@ class AscendNpu : public Dialect {
     return isConversion(name) ? lowerConversion(op) : lowerElementwise(op);
   }
 
-  ir::ValueId reinterpreted(const Lowering& op) {
+  ir::ValueId reinterpreted(Lowering& op) {
     op.requireOperands(1);
+    op.attribute("element_alignment_bit_width");
     ir::ValueId source = op.operand(0);
     const Type type = op.resultType();
     // The compiler passes the accumulator and the result of a reduction as scalars that are really vectors.
