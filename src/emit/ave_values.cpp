@@ -30,6 +30,10 @@ size_t rankOf(const ir::ValueInfo& value) {
 
 }  // namespace
 
+void refuse(const ir::Op& op, std::string_view why) {
+  throw Error(op.location, fmt::format("cannot write {} as ave: {}", op.name, why));
+}
+
 AveValues::AveValues(const ir::Function& original, ir::Function& made) : original_(original), made_(made) {
   ir::Builder builder(made, made.body, original.location);
   for (const ir::ValueId argument : original.body.arguments) {
@@ -100,6 +104,29 @@ Type AveValues::typeFor(Type type) {
 void AveValues::bind(ir::ValueId from, ir::ValueId to) {
   values_[from] = to;
   if (made_.values[to].name.empty()) made_.values[to].name = original_.values[from].name;
+}
+
+void AveValues::bind(const std::vector<ir::ValueId>& from, const std::vector<ir::ValueId>& to) {
+  for (size_t i = 0; i < to.size(); ++i) bind(from[i], to[i]);
+}
+
+std::vector<Type> AveValues::resultTypes(const ir::Op& op) const {
+  std::vector<Type> types = original_.typesOf(op.results);
+  for (Type& type : types) type = typeFor(type);
+  return types;
+}
+
+void AveValues::requireNoPointer(const ir::Op& user, ir::ValueId from) const {
+  if (isPointer(from)) refuse(user, "the dialect has no such use of a pointer");
+}
+
+std::vector<ir::ValueId> AveValues::mapped(const ir::Op& op) const {
+  std::vector<ir::ValueId> found;
+  for (const ir::ValueId operand : op.operands) {
+    requireNoPointer(op, operand);
+    found.push_back(values_.at(operand));
+  }
+  return found;
 }
 
 ir::ValueId AveValues::cast(ir::Builder& builder, ir::ValueId value, const Type& type) {

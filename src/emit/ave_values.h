@@ -8,6 +8,9 @@
 
 namespace lanesmith::emit {
 
+/// Throws an `Error` that says why `op` cannot be written as `ave`.
+[[noreturn]] void refuse(const ir::Op& op, std::string_view why);
+
 /// That dialect has no pointers, so a pointer is a place in a flat memref.
 struct Place {
   ir::ValueId memref = 0;
@@ -21,8 +24,15 @@ class AveValues {
 
   [[nodiscard]] static ir::Type typeFor(ir::Type type);
 
+  [[nodiscard]] std::vector<ir::Type> resultTypes(const ir::Op& op) const;
+  [[nodiscard]] bool isPointer(ir::ValueId from) const { return ir::isPointer(original_.typeOf(from)); }
+  void requireNoPointer(const ir::Op& user, ir::ValueId from) const;
+
   /// For anything but a pointer. `to` takes over the name of `from`, unless it has one.
   void bind(ir::ValueId from, ir::ValueId to);
+  void bind(const std::vector<ir::ValueId>& from, const std::vector<ir::ValueId>& to);
+  /// The operands of `op`, of which none may be a pointer.
+  [[nodiscard]] std::vector<ir::ValueId> mapped(const ir::Op& op) const;
   [[nodiscard]] ir::ValueId operator[](ir::ValueId from) const { return values_.at(from); }
   /// The same bits as another type.
   [[nodiscard]] ir::ValueId cast(ir::Builder& builder, ir::ValueId value, const ir::Type& type);

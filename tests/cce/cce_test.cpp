@@ -157,6 +157,16 @@ TEST_CASE("printed code sets CTRL only where it matters, and restores it") {
   CHECK(emit::printCce(read("func.func @f() {\nreturn\n}")).find("set_ctrl") == std::string::npos);
 }
 
+TEST_CASE("a printed access has one element type for its register and its pointer") {
+  const std::string printed = emit::printCce(read(R"(
+      func.func @f(%p: !pto.ptr<si8, ub>, %i: index, %m: !pto.mask<b8>) {
+        %x = pto.vlds %p[%i] : !pto.ptr<si8, ub> -> !pto.vreg<256xui8>
+        pto.vsts %x, %p[%i], %m : !pto.vreg<256xui8>, !pto.ptr<si8, ub>, !pto.mask<b8>
+      })"));
+  CHECK_THAT(printed, testing::hasText("vlds(x, (__ubuf__ uint8_t*)p, "));
+  CHECK_THAT(printed, testing::hasText("vsts((vector_s8&)x, p, "));
+}
+
 TEST_CASE("a logical op has no CCE form") {
   const ir::Function function = read(readFile(LANESMITH_SOURCE_DIR "/examples/scale-cast.vmi.pto"));
   CHECK_THROWS_AS(emit::printCce(function), Error);

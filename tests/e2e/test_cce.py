@@ -78,6 +78,13 @@ def test_effects_come_in_the_order_of_cpp(body, result):
     assert answer["outputs"][0]["values"] == [str(result)]
 
 
+@pytest.mark.parametrize("n", [1, 6, 0x10000, 0x80000000, 0xFFFFFFFF])
+def test_zeros_are_counted(n):
+    text = "#include <cstdint>\nint f(uint32_t n) { return 100 * __builtin_clz(n) + __builtin_ctzll(n); }"
+    answer = lanesmith_json("run", "-", "--arg", f"n={n}", input=text)
+    assert answer["outputs"][0]["values"] == [str(100 * (32 - n.bit_length()) + (n & -n).bit_length() - 1)]
+
+
 def test_the_block_variables_are_their_intrinsics(tmp_path):
     kernel = "void f(__gm__ int64_t* out) {{ out[{}] = {}; }}"
     (tmp_path / "short.cpp").write_text(kernel.format("block_idx", "block_num + 1"))

@@ -43,6 +43,23 @@ std::string defaultSpelling(const ir::Function& function, const ir::Op& op, cons
              : "NORM";
 }
 
+/// The vendor's loads and stores take a register and a pointer of one element type. This is the type to which
+/// an argument is cast for that, in the way that keeps the meaning of the offset: VPTO scales it by the
+/// register's element, and C++ by the pointer's.
+std::optional<ir::Type> accessType(const ir::Function& function, const ir::Op& op,
+                                   const Parameter& parameter) {
+  const bool isPointer = parameter.is(Role::Pointer);
+  if (op.name.starts_with("pto.vlds") && isPointer)
+    return ir::Type::pointer(function.typeOf(op.results[0]).element);
+  if (!op.name.starts_with("pto.vsts")) return std::nullopt;
+  const ir::Element lanes = function.typeOf(op.operands[0]).element;
+  const ir::Element held = function.typeOf(op.operands[op.name == "pto.vsts" ? 1 : 2]).element;
+  if (function.language != ir::Language::Cce && ir::bytes(lanes) != ir::bytes(held)) {
+    return isPointer ? std::optional(ir::Type::pointer(lanes)) : std::nullopt;
+  }
+  return parameter.is(Role::Register) ? std::optional(ir::Type::vreg(held)) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& parameter) {
@@ -78,12 +95,8 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
         infix(field(parameter.highOperand), "<<", integerLiteral(parameter.split, parameter.passed));
     return infix(high, "|", field(parameter.operand)).text;
   }
-  // VPTO scales the offset of a load by the register's element, and C++ by the pointer's.
-  if (parameter.is(Role::Pointer) && op.name.starts_with("pto.vlds")) {
-    const ir::Element lanes = function_.typeOf(op.results[0]).element;
-    if (ir::bytes(lanes) != ir::bytes(value.type.element))
-      return cast(value, ir::Type::pointer(lanes), op.location).text;
-  }
+  if (const std::optional<ir::Type> type = accessType(function_, op, parameter))
+    return cast(value, *type, op.location).text;
   // A negative constant reads better than its bits.
   if (parameter.is(Role::Lane) && value.literal && !ir::isUnsigned(function_.typeOf(op.results[0]).element)) {
     return withSign(value, true).text;

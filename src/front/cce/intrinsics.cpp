@@ -208,6 +208,7 @@ void addScalarUnit(Table& table) {
   }
   add(table, "pipe_barrier", {option("PIPE", "pipe_t", "pipe")}, "barrier");
 
+  add(table, "dsb", {option("MEMORY", "mem_dsb_t", "mem")});
   const Parameter to = pointer(1, kNone, "dst");
   const Parameter from = pointer(0, kNone, "src");
   add(table, "copy_gm_to_ubuf_align_v2",

@@ -61,6 +61,7 @@ const std::vector<Family>& families() {
              "VV_ALL VST_VLD VLD_VST VST_VST VS_ALL VST_LD VLD_ST VST_ST SV_ALL ST_VLD LD_VST ST_VST"),
       {"Spr", {{"SPR_AR", "AR", 74}}, "_"},
       family("pipe_t", "", "PIPE_S PIPE_V PIPE_M PIPE_MTE1 PIPE_MTE2 PIPE_MTE3 PIPE_ALL - - - PIPE_FIX"),
+      family("mem_dsb_t", "", "DSB_ALL=ALL DSB_DDR=DDR DSB_UB=UB DSB_SEQ=SEQ"),
       family("event_t", "",
              "EVENT_ID0 EVENT_ID1 EVENT_ID2 EVENT_ID3 EVENT_ID4 EVENT_ID5 EVENT_ID6 EVENT_ID7"),
   };

@@ -80,6 +80,27 @@ struct Constant {
   constexpr operator T() const { return v; }
 };
 
+// The position of the highest bit that is set, in a number of twice `half` bits.
+template <int half, typename T>
+constexpr int highestBit(T bits) {
+  const int skipped = bits >> half != 0 ? half : 0;
+  if constexpr (half == 1) {
+    return skipped;
+  } else {
+    return skipped + highestBit<half / 2>(bits >> skipped);
+  }
+}
+
+template <typename T>
+constexpr int leadingZeros(T bits) {
+  return 8 * sizeof(T) - 1 - highestBit<4 * sizeof(T)>(bits);
+}
+
+template <typename T>
+constexpr int trailingZeros(T bits) {
+  return highestBit<4 * sizeof(T)>(bits & -bits);
+}
+
 template <typename T>
 struct RegisterOf {
   using type = T;
@@ -87,24 +108,30 @@ struct RegisterOf {
 
 }  // namespace __cce_simd
 
-// A register of integers can be cast by value to its twin of the other signedness.
-#define __CCE_REGISTER(name, lane, element)                                \
-  class __attribute__((annotate("register " element))) name {              \
-    unsigned char __bytes[256];                                            \
-                                                                           \
-   public:                                                                 \
-    using __lane = lane;                                                   \
-    name() = default;                                                      \
-    template <typename V>                                                  \
-      requires(__is_integral(lane) && __is_integral(typename V::__lane) && \
-               sizeof(lane) == sizeof(typename V::__lane))                 \
-    explicit name(const V& other) {                                        \
-      *this = (const name&)other;                                          \
-    }                                                                      \
-  };                                                                       \
-  template <>                                                              \
-  struct __cce_simd::RegisterOf<lane> {                                    \
-    using type = name;                                                     \
+#define __builtin_clz(x) ::__cce_simd::leadingZeros<unsigned>(x)
+#define __builtin_clzl(x) ::__cce_simd::leadingZeros<unsigned long>(x)
+#define __builtin_clzll(x) ::__cce_simd::leadingZeros<unsigned long long>(x)
+#define __builtin_ctz(x) ::__cce_simd::trailingZeros<unsigned>(x)
+#define __builtin_ctzl(x) ::__cce_simd::trailingZeros<unsigned long>(x)
+#define __builtin_ctzll(x) ::__cce_simd::trailingZeros<unsigned long long>(x)
+
+// A cast by value from one register of integers to another keeps the bits.
+#define __CCE_REGISTER(name, lane, element)                              \
+  class __attribute__((annotate("register " element))) name {            \
+    unsigned char __bytes[256];                                          \
+                                                                         \
+   public:                                                               \
+    using __lane = lane;                                                 \
+    name() = default;                                                    \
+    template <typename V>                                                \
+      requires(__is_integral(lane) && __is_integral(typename V::__lane)) \
+    explicit name(const V& other) {                                      \
+      *this = (const name&)other;                                        \
+    }                                                                    \
+  };                                                                     \
+  template <>                                                            \
+  struct __cce_simd::RegisterOf<lane> {                                  \
+    using type = name;                                                   \
   };
 
 namespace pto {}
