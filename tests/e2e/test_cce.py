@@ -94,7 +94,7 @@ def test_the_block_variables_are_their_intrinsics(tmp_path):
 
 def test_lint_checks_every_kernel_of_a_file():
     kernel = "void {}(__ubuf__ float* p) {{ vector_f32 x; vlds(x, p, {}, NORM); }}\n"
-    text = kernel.format("aligned", 8) + kernel.format("misaligned", 1)
+    text = kernel.format("aligned", 8) + kernel.format("misaligned", 1) + "inline void unused(int&) {}"
     done = lanesmith("lint", "-", input=text, expect=1)
     assert ":2:" in done.stderr and "2 functions" in done.stdout
     lanesmith("lint", "-", "--function", "aligned", input=text)
@@ -109,6 +109,7 @@ def test_headers_are_found_beside_the_source_and_through_include_folders(tmp_pat
     (tmp_path / "include").mkdir()
     (tmp_path / "include" / "far.h").write_text(
         "constexpr int kFar = 40;\ninline void cube() { mad(1, 2); }\n"
+        "__global__ void other() {}\ninline void launch() { other<<<1>>>(); }\n"
     )
     (tmp_path / "near.h").write_text("constexpr int kNear = 2;\n")
     (tmp_path / "f.cpp").write_text('#include <far.h>\n#include "near.h"\nint f() { return kFar + kNear; }\n')

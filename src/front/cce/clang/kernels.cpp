@@ -75,9 +75,9 @@ struct Definitions {
   }
 };
 
-/// The functions that look like kernels. In a file that launches some, its other functions are the host's.
-Functions candidates(clang::ASTContext& context, const Definitions& defined, bool prefersExported) {
-  if (variableNamed(context, kLaunchVariable)->isReferenced()) return defined.launched;
+/// The functions that look like kernels.
+Functions candidates(const Definitions& defined, const ParseRequest& request) {
+  if (!defined.launched.empty()) return defined.launched;
   const Functions uncalled = those(defined.functions, [](const clang::FunctionDecl* function) {
     return isOwn(function) && (!function->isReferenced() || function->isTemplateInstantiation());
   });
@@ -85,7 +85,8 @@ Functions candidates(clang::ASTContext& context, const Definitions& defined, boo
   const Functions exported = those(uncalled, [](const clang::FunctionDecl* function) {
     return !function->isInlined() && function->isExternallyVisible();
   });
-  return exported.size() == 1 && prefersExported ? exported : uncalled;
+  const bool suffice = exported.size() == 1 || (request.takesSeveral && !exported.empty());
+  return suffice && request.function.empty() ? exported : uncalled;
 }
 
 Choice oneOf(const Functions& kernels, const ParseRequest& request) {
@@ -102,6 +103,10 @@ Choice chooseKernels(clang::ASTContext& context, const ParseRequest& request) {
   }
   Definitions defined;
   defined.collect(*context.getTranslationUnitDecl());
+  // Only in a file that launches kernels are its other functions the host's.
+  if (!variableNamed(context, kLaunchVariable)->isReferenced() ||
+      !llvm::StringRef(request.file.text).contains("<<<"))
+    defined.launched.clear();
   const std::string& wanted = request.function;
   const auto isNamed = [&](const clang::FunctionDecl* function) {
     const std::string qualified = "::" + function->getQualifiedNameAsString();
@@ -117,7 +122,7 @@ Choice chooseKernels(clang::ASTContext& context, const ParseRequest& request) {
     return {.templateName = generic.front()->getQualifiedNameAsString()};
   }
 
-  const Functions kernels = candidates(context, defined, wanted.empty());
+  const Functions kernels = candidates(defined, request);
   if (!wanted.empty() && kernels.size() != 1) {
     return {.error = "there is no function '" + wanted + "'" +
                      (kernels.empty() ? "" : "; the file has " + names(kernels))};
