@@ -74,9 +74,11 @@ def leaky_relu(T, a, slope) = at_most(T, const(0, bits(T)), a) ? a : mul(T, a, s
 
 # The count is signed, and may be of another width. From the lane's width up, it leaves only the fill.
 def shift_count(a, n) = bits(n) <= bits(a) ? zext(n, bits(a)) : n > bits(a) ? bits(a) : zext(n, bits(a))
-def unless_negative(n, a, shifted) = slt(n, 0) ? unknown(negative_shift, shifted, a, n) : shifted
-def shl(T, a, n) = unless_negative(n, a, a << shift_count(a, n))
-def shr(T, a, n) = unless_negative(n, a, is_unsigned(T) ? a >> shift_count(a, n) : ashr(a, shift_count(a, n)))
+# The three kinds of shift need not agree on a negative count.
+def unless_negative(kind, n, a, shifted) = slt(n, 0) ? unknown(negative_shift, shifted, a, n, const(kind, 2)) : shifted
+def shl(T, a, n) = unless_negative(0, n, a, a << shift_count(a, n))
+def shr(T, a, n) = is_unsigned(T) ? unless_negative(1, n, a, a >> shift_count(a, n))
+  : unless_negative(2, n, a, ashr(a, shift_count(a, n)))
 
 def extend(T, a, width) = is_unsigned(T) ? zext(a, width) : sext(a, width)
 

@@ -5,6 +5,10 @@ let ScalarFloats = Floats + [f64]
 
 fact poison open "What MLIR's poison value becomes: a shift by the width or more gives it."
   "MLIR's arith dialect"
+fact float_out_of_range open "What a scalar conversion gives for a NaN, or a float that its integer type cannot hold."
+  "MLIR's arith dialect makes it poison, and C++ leaves it undefined"
+fact extreme_of_zeros open "Which of -0 and +0 minnumf and maxnumf give."
+  "MLIR's arith dialect allows either"
 
 # The value of a float is its bits.
 op constant() -> y: T
@@ -112,6 +116,19 @@ op select(c: i1, a: pred<N>, b: pred<N>) -> y: pred<N>
   evidence tested "MLIR's arith dialect"
   y = c ? a : b
 
+def as_f64(T, a) = T == f64 ? a : convert(T, f64, a, "R", "NOSAT")
+
+# The scalar unit does not share the vector unit's approximations. Going through f64 keeps the two apart in a proof,
+# and rounds a quotient or a root correctly.
+def through_f64(name, T, operands)
+  let exact = arithmetic(name, f64, [as_f64(T, a) for a in operands])
+  return T == f64 ? exact : convert(f64, T, exact, "R", "NOSAT")
+
+def number_extreme(name, T, a, b)
+  let found = arithmetic(name, T, [a, b])
+  let both_zeros = a != b && (a | b) << 1 == 0
+  return is_nan(T, a) ? b : is_nan(T, b) ? a : both_zeros ? unknown(extreme_of_zeros, found, a) : found
+
 # Scalar floats follow IEEE 754, whatever CTRL holds.
 op addf | subf | mulf | divf | minimumf | maximumf | minnumf | maxnumf(a: T, b: T) -> y: T
   where T in ScalarFloats
@@ -119,11 +136,11 @@ op addf | subf | mulf | divf | minimumf | maximumf | minnumf | maxnumf(a: T, b: 
   form op = "addf": y = arithmetic("add", T, [a, b])
   form op = "subf": y = arithmetic("sub", T, [a, b])
   form op = "mulf": y = arithmetic("mul", T, [a, b])
-  form op = "divf": y = arithmetic("div", T, [a, b])
+  form op = "divf": y = through_f64("div", T, [a, b])
   form op = "minimumf": y = arithmetic("min", T, [a, b])
   form op = "maximumf": y = arithmetic("max", T, [a, b])
-  form op = "minnumf": y = is_nan(T, a) ? b : is_nan(T, b) ? a : arithmetic("min", T, [a, b])
-  form op = "maxnumf": y = is_nan(T, a) ? b : is_nan(T, b) ? a : arithmetic("max", T, [a, b])
+  form op = "minnumf": y = number_extreme("min", T, a, b)
+  form op = "maxnumf": y = number_extreme("max", T, a, b)
 
 op negf(a: T) -> y: T
   where T in ScalarFloats
@@ -145,6 +162,15 @@ op cmpf(a: T, b: T) -> y: i1
 
 def with_sign(T, signed) = T == i1 ? T : ints_like(T)[signed ? 1 : 2]
 
+def f64_power(n) = const(1023 + n, 64) << 52
+
+# Whether the integer type D holds the whole part of a float.
+def holds_whole_part(S, D, a)
+  let whole = round_integral(f64, as_f64(S, a), "Z")
+  let limit = f64_power(is_unsigned(D) ? bits(D) : bits(D) - 1)
+  let least = is_unsigned(D) ? const(0, 64) : limit | const(1, 64) << 63
+  return at_most(f64, least, whole) && less(f64, whole, limit)
+
 # Conversions to a float round to nearest even, and those to an integer truncate.
 op extf | truncf | sitofp | uitofp | fptosi | fptoui(a: S) -> y: D
   evidence documented "MLIR's arith dialect"
@@ -161,7 +187,9 @@ op extf | truncf | sitofp | uitofp | fptosi | fptoui(a: S) -> y: D
   form op in ["fptosi", "fptoui"]
     where S in ScalarFloats
     where D in Ints + Int64
-    y = convert(S, with_sign(D, op == "fptosi"), a, "Z", "NOSAT")
+    let I = with_sign(D, op == "fptosi")
+    let whole = convert(S, I, a, "Z", "NOSAT")
+    y = holds_whole_part(S, I, a) ? whole : unknown(float_out_of_range, whole, a)
 
 unsupported "it has no exact circuit here": "remf"
 
@@ -171,9 +199,9 @@ op absf | exp | log | sqrt(a: T) -> y: T
   where T in Floats
   evidence documented "MLIR's math dialect"
   form op = "absf": y = a & ~(const(1, bits(T)) << bits(T) - 1)
-  form op = "exp": y = exp(T, a)
-  form op = "log": y = ln(T, a)
-  form op = "sqrt": y = sqrt(T, a)
+  form op = "exp": y = through_f64("exp", T, [a])
+  form op = "log": y = through_f64("ln", T, [a])
+  form op = "sqrt": y = through_f64("sqrt", T, [a])
 
 op absi(a: T) -> y: T
   where T in ScalarInts

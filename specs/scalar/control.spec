@@ -10,15 +10,22 @@ op get_subblock_idx | get_subblock_num() -> y: i64
   evidence assumed "a kernel with no cube part has one sub-block"
   y = op == "get_subblock_idx" ? 0 : 1
 
-# Reads CTRL. Bits 48, 50, 53, 59 and 60 steer saturation.
+fact other_ctrl_bits assumed "Of CTRL, only bits 6 to 10, 48, 50, 53, 59 and 60 change what a vector op or a DMA does."
+  "the other bits are not modelled"
+
+let ModelledCtrlBits = [6, 7, 8, 9, 10, 48, 50, 53, 59, 60]
+
+# Reads CTRL. Bits 48, 50, 53, 59 and 60 steer saturation, and bits 6 to 10 atomic transfers.
 op get_ctrl() -> y: i64
   evidence tested "pto-isa TCvt"
-  y = special("ctrl")
+  y = special("ctrl") | special("atomic_op") << 9
 
 # Writes CTRL.
 op set_ctrl(value: i64)
   evidence tested "pto-isa TCvt"
-  set_special("ctrl", value)
+  if value & ~join([const(bit in ModelledCtrlBits, 1) for bit in 0..64]) != 0: rely other_ctrl_bits
+  set_special("ctrl", value & ~(const(3, 64) << 9))
+  set_special("atomic_op", value >> 9 & 3)
 
 # Clears or sets one bit of a scalar.
 op sbitset0 | sbitset1(value: i64, bit: i64) -> y: i64

@@ -6,6 +6,28 @@ fact dma_partial_block assumed "A burst into UB with no padding leaves the rest 
   "PTOAS micro-ISA 2 copies only the burst"
 fact dma_padding documented "Padding fills the counts given, then the rest of the last 32-byte block."
   "PTOAS micro-ISA 2"
+fact dma_packed_rows assumed "Unpadded bursts that follow each other in UB with no gap need not start at a 32-byte boundary."
+  "PTOAS micro-ISA 2 aligns every row and does not cover this case"
+fact pad_on_entry open "What a transfer pads with before the kernel has set a value."
+  "no source says"
+
+# Each burst starts at a 32-byte boundary of UB, unless the bursts are `packed`. `loops` is as for `each_burst`, and
+# `side` is 1 where UB is the source and 2 where it is the destination.
+def aligned_rows(at, loops, side, packed)
+  aligned(at, 32)
+  for level in 0..len(loops)
+    let stride = loops[level][side]
+    if loops[level][0] > 1
+      if level == 0 && packed
+        if stride[0..5] != 0: rely dma_packed_rows
+      else
+        aligned(at + stride, 32)
+
+def set_pad(value)
+  set_special("pad", zext(value, 64))
+  set_special("pad_is_set", 1)
+
+def pad_value() = special("pad_is_set") != 0 ? special("pad") : unknown(pad_on_entry, special("pad"))
 
 # Calls `burst` once for each trip of `loops`: rows of [count, source stride, destination stride], innermost first.
 def each_burst(loops, to, from, burst, how)
@@ -40,28 +62,31 @@ def burst_in(to, from, how)
   else if length[0..5] != 0
     rely dma_partial_block
 
-let AtomicOps = ["none", "add", "max", "min"]
-let AtomicTypes = [f32, f16, bf16, s8, s16, s32]
-let AtomicTypeNames = ["f32", "f16", "bf16", "s8", "s16", "s32"]
+# CTRL bits 6 to 8 hold the type, counted from 1, and a transfer is atomic while there is one. Bits 9 and 10 hold the
+# op. They are kept in a register of their own, since no op restores them and they do nothing alone.
+let AtomicOps = ["add", "max", "min"]
+let AtomicTypes = [f32, f16, s16, s32, s8, bf16]
+let AtomicTypeNames = ["none", "f32", "f16", "s16", "s32", "s8", "bf16"]
 
 def burst_out(to, from, length)
-  let atomic = special("atomic_op")
+  let atomic = special("ctrl")[6..9]
   if atomic == 0: copy(to, from, length)
+  require(atomic == 0 || (atomic != 7 && special("atomic_op") != 3), "CTRL names no atomic type or op")
   for T in AtomicTypes
-    repeat i in atomic != 0 && special("atomic_type") == position(AtomicTypes, T) ? length / bytes(T) : 0
+    repeat i in atomic == position(AtomicTypes, T) + 1 ? length / bytes(T) : 0
       let pair = [join(load(side + i * bytes(T), bytes(T))) for side in [to, from]]
-      store(to + i * bytes(T), [[arithmetic(name, T, pair) for name in AtomicOps[1..4]][atomic - 1]])
+      store(to + i * bytes(T), [[arithmetic(name, T, pair) for name in AtomicOps][special("atomic_op")]])
 
 # GM to UB, with optional outer loops and padding. Padding counts are in elements.
 op mte_gm_ub(from: gm<S>, to: ub<T>, cache: i64, length: i64, bursts: i64, from_stride: i64, to_stride: i64,
              counts*: i64, from_strides*: i64, to_strides*: i64, pad?: Ints + Floats + Fp8, left?: i64, right?: i64)
   pipe "PIPE_MTE2"
   evidence tested "PTO-Gym vlds-dma-loop"
-  aligned(to, 32)
   let padding = pad == none ? [false, none, none, none]
     : [true, zext(pad, 64)] + [count == none ? const(0, 64) : count for count in [left, right]]
-  if pad != none: set_special("pad", zext(pad, 64))
+  if pad != none: set_pad(pad)
   let loops = [[bursts, from_stride, to_stride]] + outer_loops("in", counts, from_strides, to_strides)
+  aligned_rows(to, loops, 2, pad == none && to_stride == length)
   each_burst(loops, to, from, burst_in, [T, length] + padding)
 
 # GM to UB, under the configured loops. `padded` turns on the value of `set_mov_pad_val`.
@@ -70,18 +95,18 @@ op copy_gm_to_ubuf(from: gm<S>, to: ub<T>, stream: i64, bursts: i64, length: i64
   attr has_pad in [1] default none
   pipe "PIPE_MTE2"
   evidence tested "PTO-Gym dma-copy-rearrange"
-  aligned(to, 32)
   if !padded && (left | right) != 0: refuse("padding counts with no padding value")
   let loops = [[bursts, from_stride, to_stride]] + configured_loops("in")
-  each_burst(loops, to, from, burst_in, [T, length, padded, special("pad"), left, right])
+  aligned_rows(to, loops, 2, !padded && to_stride == length)
+  each_burst(loops, to, from, burst_in, [T, length, padded, padded ? pad_value() : 0, left, right])
 
 # UB to GM, with optional outer loops.
 op mte_ub_gm(from: ub<S>, to: gm<T>, length: i64, bursts: i64, from_stride: i64, to_stride: i64, cache?: i64,
              counts*: i64, from_strides*: i64, to_strides*: i64)
   pipe "PIPE_MTE3"
   evidence tested "PTO-Gym vlds-dma-loop"
-  aligned(from, 32)
   let loops = [[bursts, from_stride, to_stride]] + outer_loops("out", counts, from_strides, to_strides)
+  aligned_rows(from, loops, 1, from_stride == length)
   each_burst(loops, to, from, burst_out, length)
 
 # UB to GM, under the configured loops.
@@ -89,8 +114,9 @@ op copy_ubuf_to_gm(from: ub<S>, to: gm<T>, stream: i64, bursts: i64, length: i64
                    from_stride: i64)
   pipe "PIPE_MTE3"
   evidence tested "PTO-Gym dma-copy-rearrange"
-  aligned(from, 32)
-  each_burst([[bursts, from_stride, to_stride]] + configured_loops("out"), to, from, burst_out, length)
+  let loops = [[bursts, from_stride, to_stride]] + configured_loops("out")
+  aligned_rows(from, loops, 1, from_stride == length)
+  each_burst(loops, to, from, burst_out, length)
 
 def copy_blocks(to, from, bursts, blocks, from_gap, to_gap)
   aligned(to, 32)
@@ -128,14 +154,16 @@ op set_loop1_stride_outtoub | set_loop2_stride_outtoub | set_loop1_stride_ubtoou
 # The value that `copy_gm_to_ubuf` pads with.
 op set_mov_pad_val(value: T)
   evidence documented "PTOAS expands the padding of mte_gm_ub to it"
-  set_special("pad", zext(value, 64))
+  set_pad(value)
 
-# Makes transfers to GM combine each element with the one already there, or stop doing so.
-op set_atomic_none | set_atomic_add | set_atomic_max | set_atomic_min()
+# How an atomic transfer to GM combines each element with the one already there.
+op set_atomic_add | set_atomic_max | set_atomic_min()
   evidence tested "PTOAS mte-ub-gm-atomic-add-s32"
   set_special("atomic_op", position(["set_atomic_" + name for name in AtomicOps], op))
 
-# The element type of an atomic transfer.
-op set_atomic_f32 | set_atomic_f16 | set_atomic_bf16 | set_atomic_s8 | set_atomic_s16 | set_atomic_s32()
+# Makes transfers to GM atomic on elements of one type, or with `none` plain again.
+op set_atomic_none | set_atomic_f32 | set_atomic_f16 | set_atomic_bf16 | set_atomic_s8 | set_atomic_s16 |
+   set_atomic_s32()
   evidence tested "PTOAS mte-ub-gm-atomic-add-s32"
-  set_special("atomic_type", position(["set_atomic_" + name for name in AtomicTypeNames], op))
+  let code = position(["set_atomic_" + name for name in AtomicTypeNames], op)
+  set_special("ctrl", special("ctrl") & ~(const(7, 64) << 6) | code << 6)

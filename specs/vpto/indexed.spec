@@ -31,10 +31,12 @@ op vgatherb(base: ub<P>, offsets: vreg<Int32>, mask: mask<4>) -> y: vreg<T>
 
 # Stores `values[i]` at element `indices[i]` wherever `enabled[i]` holds.
 def scatter(T, base, indices, values, enabled)
+  let left = [value for value in values]
   for i in 0..len(indices)
-    let conflict = i > 0 && any_of([enabled[j] && indices[j] == indices[i] && values[j] != values[i] for j in 0..i])
-    let value = conflict ? unknown(scatter_conflict, values[i]) : values[i]
-    if enabled[i]: store_element(T, base + zext(indices[i], 64) * bytes(T), value)
+    let rival = values[i]
+    for j in 0..i: rival = enabled[j] && indices[j] == indices[i] ? left[j] : rival
+    left[i] = rival == values[i] ? values[i] : unknown(scatter_conflict, values[i], rival)
+    if enabled[i]: store_element(T, base + zext(indices[i], 64) * bytes(T), left[i])
 
 # Stores each active lane at an unsigned index. Of bytes, it stores the even ones, under 16-bit indices.
 op vscatter(x: vreg<T>, base: ub<T>, indices: vreg<I>, mask: mask<bytes(I)>)

@@ -73,7 +73,10 @@ op vdup(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   attr position in ["LOWEST", "HIGHEST"] default "LOWEST"
   evidence tested "PTO-Gym vdup-lane"
   let from = position == "LOWEST" ? 0 : lanes(T) - 1
-  let value = active(mask, T, from) ? x[from] : unknown(inactive_source_lane, x[from])
+  let nearest = x[from]
+  for i in [position == "LOWEST" ? lanes(T) - 1 - j : j for j in 0..lanes(T)]
+    nearest = active(mask, T, i) ? x[i] : nearest
+  let value = active(mask, T, from) ? x[from] : unknown(inactive_source_lane, x[from], nearest)
   for i in 0..lanes(T): y[i] = active(mask, T, i) ? value : inactive_lane(T)
 
 # Counts up from `base`. DESC reverses that, so that `base` is in the last lane.

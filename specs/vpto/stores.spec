@@ -90,10 +90,13 @@ op vsstb(x: vreg<T>, base: ub<P>, block_stride: i16, repeat_stride: i16, mask: m
   let n = 32 / bytes(T)
   let whole_blocks = choose(partly_active_block, const(0, 1), const(1, 1))
   let written = const(0, 1)
+  let left = x[0..n]
   for j in 0..8
     let at = accessed(base, step, next) + zext(block_stride, 64) * (32*j)
     let live = block_is_active(mask, T, j)
-    let block = [written && block_stride == 0 ? unknown(overlapping_blocks, x[n*j + i]) : x[n*j + i] for i in 0..n]
+    let overlaps = written && block_stride == 0
+    let block = [overlaps ? unknown(overlapping_blocks, x[n*j + i], left[i]) : x[n*j + i] for i in 0..n]
+    left = [live ? block[i] : left[i] for i in 0..n]
     if live
       aligned(at, 32)
       store(at, [when(active(mask, T, n*j + i) || whole_blocks, block[i]) for i in 0..n])

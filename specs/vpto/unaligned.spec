@@ -4,6 +4,11 @@ dialect pto
 
 fact stale_load_state open "What vldus gives when its state was primed for another block."
   "the vendor's LoadUnAlign covers only consecutive loads"
+fact ar_on_entry open "What the register AR holds before the kernel has cleared it."
+  "no source says"
+
+# Until AR is cleared, what goes through it is unknown. Its address is left at 0, so that a proof can still follow it.
+def through_ar(x) = special("ar_is_set") != 0 ? x : unknown(ar_on_entry, x)
 
 def align_state(held, at, count) = flatten([held, [offset_of(at), zext(buffer(at), 64), count], filled(8, const(0, 8))])
 def held_bytes(state) = state.b8[0..32]
@@ -27,10 +32,12 @@ op vldus(at: ub<P>, state: align, increment?: index) -> (y: vreg<T>, next_state:
   let fresh = load(at, 256)
   y = fresh
   for i in 0..31
+    let held = held_bytes(state)[skew + i]
     y.b8[i] = skew == 0 || skew + i >= 32 ? fresh[i]
-      : belongs_to(state, at - skew) ? held_bytes(state)[skew + i] : unknown(stale_load_state, fresh[i], state.b64[4])
+      : belongs_to(state, at - skew) ? held : unknown(stale_load_state, fresh[i], held, state.b64[4])
   let last = at - skew + 256
-  next_state = align_state(skew == 0 ? held_bytes(state) : load(last, 32), skew == 0 ? at : last, const(32, 64))
+  # An aligned load reads no further block, so its state gets an address that no block has.
+  next_state = align_state(skew == 0 ? held_bytes(state) : load(last, 32), skew == 0 ? at + 1 : last, const(32, 64))
   next = increment == none ? at : at + increment * bytes(vpto ? T : P)
 
 # `vldas`, then `vldus`.
@@ -94,7 +101,7 @@ op vstas(state: align, base: ub<P>, offset: i32) -> next?: ub<P>
 op vstur(state: align, x: vreg<T>, base: ub<P>) -> next_state: align
   attr mode in ["POST_UPDATE", "NO_POST_UPDATE"]
   evidence tested "PTO-Gym vstur"
-  next_state = append(state, base + special("ar"), x.b8, special("sqzn"))
+  next_state = append(state, base + special("ar"), [through_ar(byte) for byte in x.b8], special("sqzn"))
   if mode == "POST_UPDATE": set_special("ar", special("ar") + special("sqzn"))
 
 # Ends a store stream at `base` plus AR.
@@ -107,6 +114,7 @@ op sprclr()
   attr spr in ["AR"]
   evidence tested "PTO-Gym vstur"
   set_special("ar", 0)
+  set_special("ar_is_set", 1)
 
 # Stores AR as 32 bits. The offset of `sprsti` counts words, and that of `sprsts` bytes.
 op sprsti | sprsts(base: ub<P>, offset: i32) -> next?: ub<P>
@@ -114,5 +122,5 @@ op sprsti | sprsts(base: ub<P>, offset: i32) -> next?: ub<P>
   attr spr in ["AR"]
   evidence tested "PTOAS spr-store-post-update"
   let step = sext(offset, 64) * (op == "sprsti" ? 4 : 1)
-  store_element(P, accessed(base, step, next), special("ar")[0..32])
+  store_element(P, accessed(base, step, next), through_ar(special("ar")[0..32]))
   next = base + step
