@@ -12,8 +12,10 @@ ir::ValueId convert(const isa::Isa& isa, ir::Builder& builder, ir::ValueId value
   isa::Form form{"pto.vmi.vcvt", {builder.function().typeOf(value)}, {result}};
   if (!instance.rounding.empty()) form.attributes.push_back({"rounding", instance.rounding});
   if (!instance.saturation.empty()) form.attributes.push_back({"saturate", instance.saturation});
-  // VMI lacks some of the hardware's conversions, such as all those with 64 bits.
-  return builder.value(isa.find(form) ? form.name : "lanesmith.convert", {value}, result, form.attributes);
+  // VMI lacks some of the hardware's conversions, and a rule on 64 bits does not rest on VMI's reading of
+  // them.
+  const bool inVmi = bits(instance.from) < 64 && bits(instance.to) < 64 && isa.find(form);
+  return builder.value(inVmi ? form.name : "lanesmith.convert", {value}, result, form.attributes);
 }
 
 }  // namespace

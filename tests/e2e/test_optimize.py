@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 import pytest
-
 from snippets import snippets
+
 from support import (
     CAST,
     EXAMPLES,

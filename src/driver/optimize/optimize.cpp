@@ -59,7 +59,7 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
 void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist& shortlist,
             const Selection& selection, Optimized& result) {
   const std::vector<lift::Site>& sites = bench.lifted().sites;
-  bool exhausted = !sites.empty() && !bench.hasRote() && result.left.empty() && result.rejected.empty() &&
+  bool exhausted = !sites.empty() && !bench.isConfined() && result.left.empty() && result.rejected.empty() &&
                    result.stop != search::Stop::Deadline;
   double busy = 0;
   for (size_t site = 0; site < sites.size(); ++site) {
@@ -125,21 +125,23 @@ class Contest {
     } catch (const Error&) {
       error_ = std::current_exception();
     } catch (const OutOfTime&) {
-      if (!best_) throw;
-      best_->stop = search::Stop::Deadline;
+      late_ = true;
     }
   }
 
   [[nodiscard]] bool allRefused() const { return !best_; }
 
   Optimized winner() && {
+    if (!best_ && late_) throw OutOfTime();
     if (!best_) std::rethrow_exception(error_);
+    if (late_) best_->stop = search::Stop::Deadline;
     return std::move(*best_);
   }
 
  private:
   std::optional<Optimized> best_;
   std::exception_ptr error_;
+  bool late_ = false;  ///< Some way ran out of its share of the time.
 };
 
 }  // namespace

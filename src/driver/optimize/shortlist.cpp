@@ -20,7 +20,8 @@ Deadline shareOf(const Deadline& deadline, double share) {
 search::Options searchOptions(const Workbench& bench) {
   search::Options options{.deadline = shareOf(bench.deadline(), kSearchShare)};
   // A tile uses all the registers it is given, and what was not lifted needs some across it.
-  if (bench.hasRote() || !bench.lifted().obstacles.empty()) options.registers.vectors -= kRegistersSetAside;
+  if (bench.isConfined() || !bench.lifted().obstacles.empty())
+    options.registers.vectors -= kRegistersSetAside;
   options.progress = [&bench](const search::Progress& at) {
     bench.tell(fmt::format("{} search: depth {}, {} nodes, {} lowerings", at.engine, at.depth, at.nodes,
                            at.lowerings));

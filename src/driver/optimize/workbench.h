@@ -44,8 +44,7 @@ class Workbench {
   [[nodiscard]] const Deadline& deadline() const { return options_.proof.deadline; }
   [[nodiscard]] const lift::Analysis& analysis() const { return prepared_->analysis; }
   [[nodiscard]] const lift::Lifted& lifted() const { return prepared_->lifted; }
-  /// Whether some logical op got a fixed lowering.
-  [[nodiscard]] bool hasRote() const { return prepared_->hasRote; }
+  [[nodiscard]] bool isConfined() const { return prepared_->confined; }
   [[nodiscard]] Selection nothing() const {
     return {std::vector<std::optional<lift::Plan>>(lifted().sites.size())};
   }

@@ -1,6 +1,7 @@
 #include "search/lift/expand.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include "ir/builder.h"
@@ -14,6 +15,9 @@ using ir::Element;
 using ir::Type;
 using ir::ValueId;
 
+/// Each costs a shuffle, which the search has to find.
+constexpr int kMostPartials = 7;
+
 class Expander {
  public:
   /// `widths` has, for each mask that comes from data, the bytes in the lanes that were compared.
@@ -23,11 +27,16 @@ class Expander {
   /// Writes what has to come before the op, and changes it into the last step.
   void expand() {
     const std::string stem = op_.name.substr(op_.name.rfind('.') + 1);
-    if (isIndexedAccess(op_)) widenIndices();
+    if (isIndexedAccess(op_) || stem == "gather") widenIndices();
     matchMasks();
     if (stem == "vabs" && elementOf(op_.results[0]) == Element::BF16) absolute();
     if (stem == "vaxpy")
       become("vmula", {op_.operands[1], like(op_.operands[2]), op_.operands[0], op_.operands[3]});
+    if (isReduction(op_)) reductionOfOddLength();
+    if (stem == "gather") gatherOrKeep();
+    for (const std::string_view mode : {"predicate", "cmp"}) {
+      if (op_.text(mode) == "one") orderedAndUnequal(mode);
+    }
     if (stem == "vlrelu") leakyRelu();
     if (stem == "vprelu") parametricRelu();
     if (stem == "vcvt" || stem == "extf" || stem == "truncf" || stem == "trunci") conversion();
@@ -72,10 +81,53 @@ class Expander {
     return add("vcvt", {integers}, vectorLike(integers, search::unsignedOf(laneBytes)), attributes);
   }
 
+  /// They follow the pointer.
   void widenIndices() {
-    ValueId& indices = op_.operands.end()[-2];
-    const int laneBytes = ir::bytes(elementOf(op_.operands.end()[-3]));
-    if (ir::bytes(elementOf(indices)) < laneBytes) indices = resized(indices, laneBytes);
+    const auto base =
+        std::ranges::find_if(op_.operands, [&](ValueId value) { return isPointer(typeOf(value)); });
+    const int laneBytes = ir::bytes(elementOf(base[0]));
+    if (ir::bytes(elementOf(base[1])) < laneBytes) base[1] = resized(base[1], laneBytes);
+  }
+
+  void gatherOrKeep() {
+    const Values old = op_.operands;
+    become("vsel", {old[2], add("vgather", {old[0], old[1], old[2]}, typeOf(old[3])), old[3]});
+  }
+
+  void orderedAndUnequal(std::string_view mode) {
+    Values sides;
+    for (const char* side : {"lt", "gt"}) {
+      op_.set(mode, side);
+      sides.push_back(builder_.value(op_.name, op_.operands, typeOf(op_.results[0]), op_.attributes));
+    }
+    become("vor", std::move(sides));
+  }
+
+  /// Adjacent pairs leave an odd number of partial results for each group, which are then combined lane by
+  /// lane.
+  void reductionOfOddLength() {
+    const Type input = typeOf(op_.operands[0]);
+    const Type result = vectorLike(op_.results[0], input.element);
+    const std::string kind(reductionKind(op_));
+    const int length = input.lanes / result.lanes;
+    const int odd = length >> std::countr_zero(static_cast<unsigned>(length));
+    const bool floatSum = kind == "add" && !isInteger(input.element);
+    if (odd == 1 || odd > kMostPartials || length % Type::vreg(input.element).lanes == 0 ||
+        (result.lanes == 1 && !floatSum))
+      return;
+
+    std::vector<ir::Attribute> attributes{{"group", int64_t{result.lanes} * odd}};
+    if (floatSum) attributes.push_back({"reassoc", int64_t{1}});
+    const ValueId partials =
+        add("vc" + kind, op_.operands, {input.kind, input.element, result.lanes * odd}, attributes);
+    Values columns;
+    for (int column = 0; column < odd; ++column) {
+      std::vector<int64_t> indices;
+      for (int group = 0; group < result.lanes; ++group) indices.push_back(group * odd + column);
+      columns.push_back(add("shuffle", {partials}, result, {{"indices", indices}}));
+    }
+    become("ensure_layout",
+           {pairwise(columns, [&](ValueId a, ValueId b) { return add("v" + kind, {a, b}); })});
   }
 
   /// A mask changes its lane width as a vector of flags does.

@@ -31,6 +31,7 @@ class Poser {
  private:
   /// In the innermost loop around the tile: its own, or else the source's.
   [[nodiscard]] bool isInvariant(const Places& places) const {
+    if (cut_.reckless && places.origin.kind == Origin::Kind::Memory) return false;
     if (cut_.spacing != 0) return places.stride == 0;
     const ir::Op& around = *analysis_.parent(*run_.anchor);
     const auto varies = [&](ir::ValueId value) { return analysis_.definedInside(value, around); };

@@ -16,7 +16,8 @@ struct Cut {
   int64_t spacing = 0;
   /// Its stores stop at a count.
   bool masked = false;
-  /// Its loads may read past its end, even where that could meet a store or the end of memory.
+  /// Its loads may read past its end, even where that could meet a store or the end of memory. It loads even
+  /// its invariants on every trip, which frees their registers.
   bool reckless = false;
 };
 

@@ -80,11 +80,12 @@ std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function&
                                         Grouping grouping) {
   LaneOps laneOps(isa, function.language);
   std::unique_ptr<Prepared> prepared = tidied(isa, expandLogicalOps(function));
+  prepared->confined = grouping == Grouping::StoreByStore;
   const auto lower = [&](const Ops& ops) {
     std::optional<ir::Function> lowered = lowerEdges(prepared->analysis, laneOps, ops);
     if (!lowered) return false;
     prepared = tidied(isa, std::move(*lowered));
-    return prepared->hasRote = true;
+    return prepared->confined = true;
   };
   lower(opsToLowerAtOnce(prepared->analysis, rote));
   for (Ops culprits;; culprits.clear()) {
@@ -93,8 +94,7 @@ std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function&
       const ir::Op& op = *obstacle.op;
       if (op.isLogical() || op.name == kSplit) culprits.merge(culpritsOf(prepared->analysis, op));
     }
-    if (prepared->hasRote || grouping == Grouping::StoreByStore)
-      culprits.merge(overwrittenLoads(prepared->analysis));
+    if (prepared->confined) culprits.merge(overwrittenLoads(prepared->analysis));
     if (culprits.empty() || !lower(culprits)) return prepared;
   }
 }

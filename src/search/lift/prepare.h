@@ -24,7 +24,9 @@ struct Prepared {
   ir::Function function;
   Analysis analysis;
   Lifted lifted;
-  bool hasRote = false;
+  /// Its chains are not the whole of its logical code: some op has a fixed lowering, or stores were kept
+  /// apart.
+  bool confined = false;
 };
 
 /// `function` has all its vector code in scopes, and the result has the same scopes.

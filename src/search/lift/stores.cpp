@@ -67,23 +67,31 @@ std::optional<Sink> sinkOf(Cells& cells, Vectorizer& vectorizer, const Writes& w
   return Sink{*vector, writes.element, vectorizer.placesOf(writes.origin, std::move(offsets))};
 }
 
+Obstacle notElements(const Output& output) {
+  return {output.stores.front(), "writes bytes that are no whole elements of a chain, or a table"};
+}
+
+/// The size of the elements that an output is made of.
+int elementSizeOf(TraceContext& context, const Output& output) {
+  const int declared = ir::bytes(output.writes.element);
+  const int computed = context.cells.computedBytes(output.writes.bytes.begin()->second).value_or(declared);
+  for (const int size : {std::max(declared, computed), declared, 4, 2, 1}) {
+    Tile scratch;
+    Vectorizer trial(context.cells, context.alignments, scratch);
+    if (sinkOf(context.cells, trial, output.writes, size)) return size;
+  }
+  throw notElements(output);
+}
+
 Tile tileOf(TraceContext& context, const std::vector<Output>& outputs) {
+  // All outputs are read before any is added, so that none seems to drop the bytes that another takes.
+  std::vector<int> sizes;
+  for (const Output& output : outputs) sizes.push_back(elementSizeOf(context, output));
   Tile tile;
   Vectorizer vectorizer(context.cells, context.alignments, tile);
-  for (const auto& [writes, stores] : outputs) {
-    const int declared = ir::bytes(writes.element);
-    const int computed = context.cells.computedBytes(writes.bytes.begin()->second).value_or(declared);
-    std::optional<Sink> sink;
-    for (const int size : {std::max(declared, computed), declared, 4, 2, 1}) {
-      // A first try must leave nothing behind in the tile.
-      Tile scratch;
-      Vectorizer trial(context.cells, context.alignments, scratch);
-      if (!sinkOf(context.cells, trial, writes, size)) continue;
-      sink = sinkOf(context.cells, vectorizer, writes, size);
-      break;
-    }
-    if (!sink)
-      throw Obstacle{stores.front(), "writes bytes that are no whole elements of a chain, or a table"};
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    std::optional<Sink> sink = sinkOf(context.cells, vectorizer, outputs[i].writes, sizes[i]);
+    if (!sink) throw notElements(outputs[i]);
     tile.sinks.push_back(std::move(*sink));
   }
   return tile;

@@ -84,25 +84,37 @@ void storeMasked(RoteCode& code, const ir::Op& op, ValueId mask) {
   }
 }
 
-/// A gather or a scatter. Its last operands are the pointer, the indices and the mask.
-void accessIndexed(RoteCode& code, const ir::Op& op) {
+/// The pointer, the indices and the mask for one register of a gather or a scatter, whose last operands they
+/// are.
+Values indexOperands(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
   const std::span last = std::span(op.operands).last(3);
-  const Element element = code.typeOf(last[0]).element;
-  const int laneBytes = ir::bytes(element);
   if (laneBytes != ir::bytes(code.typeOf(last[1]).element)) throw Unlowerable{};
-  Values gathered;
-  for (int reg = 0; const ValueId indices : code.split(last[1])) {
-    Values operands{last[0], code.retype(indices, search::unsignedOf(laneBytes)),
-                    physicalMask(code, last[2], laneBytes, reg)};
-    if (op.results.empty()) {
-      operands.insert(operands.begin(), code.split(op.operands.front())[reg]);
-      code.op("pto.vscatter", std::move(operands), {});
-    } else {
-      gathered.push_back(code.op("pto.vgather2", std::move(operands), {Type::vreg(element)}).front());
-    }
-    ++reg;
+  const ValueId indices = code.retype(code.split(last[1])[reg], search::unsignedOf(laneBytes));
+  return {last[0], indices, physicalMask(code, last[2], laneBytes, reg)};
+}
+
+void scatter(RoteCode& code, const ir::Op& op) {
+  for (int reg = 0; const ValueId data : code.split(op.operands.front())) {
+    Values operands = indexOperands(code, op, ir::bytes(code.typeOf(data).element), reg++);
+    operands.insert(operands.begin(), data);
+    code.op("pto.vscatter", std::move(operands), {});
   }
-  if (!op.results.empty()) code.define(op.results.front(), std::move(gathered));
+}
+
+/// Bytes arrive in lanes of 16 bits.
+void gather(RoteCode& code, const ir::Op& op) {
+  const Type type = code.typeOf(op.results.front());
+  const bool ofBytes = ir::bytes(type.element) == 1;
+  const Type reg = Type::vreg(ofBytes ? Element::U16 : type.element);
+  Values registers;
+  for (int i = 0; i < ceilDiv(type.lanes, reg.lanes); ++i)
+    registers.push_back(
+        code.op("pto.vgather2", indexOperands(code, op, ir::bytes(reg.element), i), {reg}).front());
+  if (!ofBytes) return code.define(op.results.front(), std::move(registers));
+  for (ValueId& wide : registers) wide = code.retype(wide, Element::U8);
+  Values packed;
+  for (const Values& sides : code.deinterleaved(registers)) packed.push_back(sides.front());
+  code.define(op.results.front(), std::move(packed));
 }
 
 }  // namespace
@@ -135,7 +147,7 @@ bool isIndexedAccess(const ir::Op& op) {
 }
 
 void lowerAccess(RoteCode& code, const ir::Op& op) {
-  if (isIndexedAccess(op)) return accessIndexed(code, op);
+  if (isIndexedAccess(op)) return op.results.empty() ? scatter(code, op) : gather(code, op);
   if (!isAligned(code.analysis(), op))
     return op.results.empty() ? storeUnaligned(code, op) : loadUnaligned(code, op);
   if (!op.results.empty()) return loadAligned(code, op);

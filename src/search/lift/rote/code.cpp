@@ -84,6 +84,15 @@ ValueId RoteCode::retype(ValueId reg, Element element) {
   return typeOf(reg).element == element ? reg : builder_.value("pto.vbitcast", {reg}, Type::vreg(element));
 }
 
+std::vector<Values> RoteCode::deinterleaved(const Values& registers) {
+  const Type type = typeOf(registers.front());
+  std::vector<Values> pairs;
+  for (size_t i = 0; i < registers.size(); i += 2)
+    pairs.push_back(
+        op("pto.vdintlv", {registers[i], registers[std::min(i + 1, registers.size() - 1)]}, {type, type}));
+  return pairs;
+}
+
 ValueId RoteCode::splat(Element element, int64_t bits) {
   const Element plain = search::signlessOf(ir::bytes(element));
   const ValueId scalar = builder_.constant(plain, term::constant(ir::bits(plain), bits).signedValue());

@@ -52,6 +52,8 @@ class RoteCode {
   [[nodiscard]] ir::ValueId apply(std::string name, Values operands,
                                   std::vector<ir::Attribute> attributes = {});
   [[nodiscard]] ir::ValueId retype(ir::ValueId reg, ir::Element element);
+  /// The even and the odd lanes of each two of `registers`. One that is left over pairs with itself.
+  [[nodiscard]] std::vector<Values> deinterleaved(const Values& registers);
   [[nodiscard]] ir::ValueId splat(ir::Element element, int64_t bits);
   /// A register of integers that count up from `first`, modulo a `period` that is a power of two, if given.
   [[nodiscard]] ir::ValueId ramp(int laneBytes, int64_t first, std::optional<int> period = {});
@@ -75,6 +77,16 @@ class RoteCode {
   ir::Builder& builder_;
   Replacements& replacements_;
 };
+
+/// Combines `values` in a tree of adjacent pairs, as a reduction does its lanes.
+template <typename Combine>
+[[nodiscard]] ir::ValueId pairwise(Values values, const Combine& combine) {
+  for (size_t step = 1; step < values.size(); step *= 2) {
+    for (size_t i = 0; i + step < values.size(); i += 2 * step)
+      values[i] = combine(values[i], values[i + step]);
+  }
+  return values.front();
+}
 
 /// The types of the contiguous registers that hold a logical vector.
 [[nodiscard]] std::vector<ir::Type> registersOf(const ir::Type& logical);

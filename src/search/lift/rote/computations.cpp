@@ -54,6 +54,16 @@ void lowerHistogram(RoteCode& code, const ir::Op& op) {
   code.define(op.results.front(), std::move(bins));
 }
 
+/// An index reaches one register only.
+void lowerLookup(RoteCode& code, const ir::Op& op) {
+  const Values table = code.split(op.operands[0]);
+  if (table.size() > 1) throw Unlowerable{};
+  const Element plain = search::unsignedOf(ir::bytes(code.typeOf(table.front()).element));
+  const ValueId indices = code.retype(code.split(op.operands[1]).front(), plain);
+  code.define(op.results.front(),
+              code.op("pto.vselr", {code.retype(table.front(), plain), indices}, {Type::vreg(plain)}));
+}
+
 /// The specs pair ops of one result. One of several is taken to be VPTO's op of its name, which the proof
 /// checks.
 LaneOp counterpartOf(RoteCode& code, const ir::Op& op) {
@@ -100,6 +110,7 @@ Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
 
 void lowerComputation(RoteCode& code, const ir::Op& op) {
   if (isIota(op)) return lowerIota(code, op);
+  if (stemOf(op) == "vselr") return lowerLookup(code, op);
   if (op.name.ends_with("hist")) return lowerHistogram(code, op);
   const Type type = code.typeOf(op.results.front());
   std::vector<Values> results(op.results.size());

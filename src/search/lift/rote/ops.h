@@ -5,8 +5,9 @@
 
 namespace lanesmith::lift {
 
-/// The sum, maximum or minimum of each group of lanes.
-[[nodiscard]] bool isReduction(const ir::Op& op);
+/// "add", "max" or "min", for an op that combines each group of lanes so; empty for another.
+[[nodiscard]] std::string_view reductionKind(const ir::Op& op);
+[[nodiscard]] inline bool isReduction(const ir::Op& op) { return !reductionKind(op).empty(); }
 void lowerReduction(RoteCode& code, const ir::Op& op);
 
 /// Of consecutive elements, with one vector and no stride.
@@ -22,7 +23,8 @@ void lowerAccess(RoteCode& code, const ir::Op& op);
 
 /// Lanes that count up or down.
 [[nodiscard]] bool isIota(const ir::Op& op);
-/// An op on registers alone: an iota, a histogram, or one that works lane by lane on lanes of one width.
+/// An op on registers alone: an iota, a histogram, a `vselr`, or one that works lane by lane on lanes of one
+/// width.
 void lowerComputation(RoteCode& code, const ir::Op& op);
 /// The results of the last kind, for one register.
 [[nodiscard]] Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg);

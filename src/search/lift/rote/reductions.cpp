@@ -20,16 +20,6 @@ constexpr int kBlocks = ir::kRegisterBytes / search::kBlockBytes;
 /// No load or conversion deals lanes out to more registers.
 constexpr int kMostParts = 4;
 
-/// "add", "max" or "min"; empty for another op.
-std::string_view kindOf(const ir::Op& op) {
-  for (const std::string_view word : {"add", "max", "min"}) {
-    if (op.name == fmt::format("pto.vmi.vc{}", word) ||
-        (op.isLogical() && op.name.find(fmt::format("reduce_{}", word)) != std::string::npos))
-      return word;
-  }
-  return {};
-}
-
 /// Combines adjacent lanes until an instruction can reduce what is left of each group. That is the order of
 /// the logical op, so that a float sum rounds as it does.
 class Reducer {
@@ -37,7 +27,7 @@ class Reducer {
   Reducer(RoteCode& code, const ir::Op& op)
       : code_(code),
         op_(op),
-        kind_(kindOf(op)),
+        kind_(reductionKind(op)),
         lanes_(code.typeOf(op.operands.front()).lanes),
         groups_(code.typeOf(op.results.front()).lanes) {
     const Element element = code.typeOf(op.operands.front()).element;
@@ -49,10 +39,7 @@ class Reducer {
   }
 
   void lower() {
-    int length = lanes_ / groups_;
-    for (; length > 1 && !takesBlocks(length) && !takesRegisters(length); length /= 2) {
-      if (length % 2 != 0) throw Unlowerable{};
-    }
+    const int length = lengthForInstruction();
     const int factor = lanes_ / groups_ / length;
     const bool halves = factor > 1 || length == 1;
     const int dealt = partsToDeal(factor);
@@ -75,6 +62,18 @@ class Reducer {
   }
 
  private:
+  /// What pairs of lanes have to leave of each group.
+  [[nodiscard]] int lengthForInstruction() const {
+    for (int length = lanes_ / groups_;; length /= 2) {
+      if (length == 1 || takesBlocks(length) || takesRegisters(length)) return length;
+      if (length % 2 != 0) break;
+    }
+    if (groups_ > 1 || !isListed("vc", totalType())) throw Unlowerable{};
+    return lanes_;
+  }
+
+  [[nodiscard]] bool isFloatSum() const { return kind_ == "add" && !isInteger(reg_.element); }
+
   [[nodiscard]] std::string named(std::string_view stem) const {
     return fmt::format("pto.{}{}", stem, kind_);
   }
@@ -92,21 +91,24 @@ class Reducer {
   }
 
   [[nodiscard]] bool takesBlocks(int length) const {
-    return groups_ > 1 && length == reg_.lanes / kBlocks && isListed("vcg", reg_);
+    return length == reg_.lanes / kBlocks && isListed("vcg", reg_);
   }
 
-  /// The precision of an f16 sum is open, so one instruction has to make all of it.
   [[nodiscard]] bool takesRegisters(int length) const {
-    if (kind_ == "add" && reg_.element == Element::F16 && length > reg_.lanes) return false;
+    if (isFloatSum()) {
+      // The precision of an f16 sum is open, so one instruction has to make all of it.
+      if (reg_.element == Element::F16 && length > reg_.lanes) return false;
+      // It would add the lanes past the end too, which the logical op does not.
+      if (length % reg_.lanes != 0) return false;
+    }
     return (groups_ == 1 || length % reg_.lanes == 0) && isListed("vc", totalType());
   }
 
-  /// Whether all of a register's lanes are known to be active or, for an instruction that takes the mask, one
-  /// of each group.
-  [[nodiscard]] bool needsNoFilling(int reg, int length, bool halves) const {
+  /// Whether a register's lanes are known to be active: `all` of them, or else one of each group.
+  [[nodiscard]] bool needsNoFilling(int reg, int length, bool all) const {
     const auto bits = constantBitsOf(code_.analysis(), op_.operands.back());
     if (!bits) return false;
-    const int step = halves ? 1 : std::min(length, reg_.lanes);
+    const int step = all ? 1 : std::min(length, reg_.lanes);
     for (int lane = reg * reg_.lanes; lane < std::min((reg + 1) * reg_.lanes, lanes_); lane += step) {
       if (!(*bits)[lane]) return false;
     }
@@ -146,10 +148,16 @@ class Reducer {
     for (int reg = 0; ValueId & part : parts) {
       part = code_.retype(part, reg_.element);
       ValueId& mask = masks.emplace_back(physicalMask(code_, op_.operands.back(), laneBytes_, reg));
-      if ((halves || kind_ != "add") && !needsNoFilling(reg, length, halves)) {
-        part = code_.op("pto.vsel", {part, code_.splat(reg_.element, identity()), mask}, {reg_}).front();
+      const auto fill = [&](ValueId kept, int64_t bits) {
+        part = code_.op("pto.vsel", {part, code_.splat(reg_.element, bits), kept}, {reg_}).front();
         mask = code_.fullMask(laneBytes_);
-      }
+      };
+      const int lanes = lanes_ - reg * reg_.lanes;
+      const bool padded = isFloatSum() && !halves && !takesBlocks(length) && lanes < reg_.lanes;
+      if ((halves || padded || kind_ != "add") && !needsNoFilling(reg, length, halves || padded))
+        fill(mask, identity());
+      // An instruction adds an inactive lane as +0, which would change a sum of -0.
+      if (padded) fill(code_.constantPrefix(laneBytes_, lanes), int64_t{1} << (8 * laneBytes_ - 1));
       ++reg;
     }
     return parts;
@@ -157,21 +165,13 @@ class Reducer {
 
   Values halved(const Values& parts) {
     Values halves;
-    for (size_t i = 0; i < parts.size(); i += 2) {
-      const ValueId next = parts[std::min(i + 1, parts.size() - 1)];
-      halves.push_back(code_.apply(named("v"), code_.op("pto.vdintlv", {parts[i], next}, {reg_, reg_})));
-    }
+    for (const Values& sides : code_.deinterleaved(parts)) halves.push_back(combined(sides));
     return halves;
   }
 
-  /// A tree of adjacent pairs.
   ValueId combined(std::span<const ValueId> parts) {
-    Values tree(parts.begin(), parts.end());
-    for (size_t step = 1; step < tree.size(); step *= 2) {
-      for (size_t i = 0; i + step < tree.size(); i += 2 * step)
-        tree[i] = code_.apply(named("v"), {tree[i], tree[i + step]});
-    }
-    return tree.front();
+    return pairwise({parts.begin(), parts.end()},
+                    [&](ValueId a, ValueId b) { return code_.apply(named("v"), {a, b}); });
   }
 
   /// For each group, a register with its total in every lane.
@@ -195,7 +195,14 @@ class Reducer {
 
 }  // namespace
 
-bool isReduction(const ir::Op& op) { return !kindOf(op).empty(); }
+std::string_view reductionKind(const ir::Op& op) {
+  for (const std::string_view word : {"add", "max", "min"}) {
+    if (op.name == fmt::format("pto.vmi.vc{}", word) ||
+        (op.isLogical() && op.name.find(fmt::format("reduce_{}", word)) != std::string::npos))
+      return word;
+  }
+  return {};
+}
 
 void lowerReduction(RoteCode& code, const ir::Op& op) { Reducer(code, op).lower(); }
 
