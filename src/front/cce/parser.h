@@ -11,8 +11,7 @@ namespace lanesmith::front::cce {
 
 /// Where Clang finds the built-in header, which it reads before the source.
 inline constexpr const char* kHeaderPath = "/<built-in>/cce.h";
-/// The built-in header declares this variable, and `kernel<<<...>>>(arguments)` is read as `kernel,
-/// _Go(arguments)`.
+/// The variable of the built-in header that stands for a launch. It is as long as the `>>>` that it replaces.
 inline constexpr const char* kLaunchVariable = "_Go";
 /// If a source defines this variable, the function that it points at is the kernel.
 inline constexpr const char* kEntryVariable = "__lanesmith_entry";

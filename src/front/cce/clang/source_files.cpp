@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -31,16 +30,18 @@ void blankExtensions(std::string& text) {
 
 /// Leaves of each launch a mention of its kernel, whose parameters the host's pointers would not fit.
 void blankLaunches(std::string& text) {
+  constexpr size_t kLongest = 512;
+  const llvm::StringRef all(text);
   for (size_t at = 0; (at = text.find("<<<", at)) != std::string::npos; at += 3) {
-    const size_t close = text.find(">>>", at);
-    const size_t next = close == std::string::npos ? close : text.find_first_not_of("> \t\r\n", close);
-    if (next == std::string::npos || text[next] != '(' || text.find_first_of(";{}\"", at) < close) continue;
+    const llvm::StringRef ahead = all.substr(at, kLongest);
+    const size_t close = ahead.find(">>>");
+    const size_t end = ahead.find_first_not_of("> \t\r\n", close);
+    if (!ahead.substr(end).starts_with("(") || ahead.find_first_of(";{}\"") < close) continue;
     // `operator<<<T>` is C++, and a comment may hold anything.
-    const llvm::StringRef all(text);
-    if (all.take_front(at).rtrim().ends_with("operator") || all.slice(at, close).contains("*/")) continue;
-    std::replace_if(&text[at], &text[next], [](char c) { return c != '\n' && c != '\\'; }, ' ');
+    if (all.take_front(at).rtrim().ends_with("operator") || ahead.take_front(close).contains("*/")) continue;
+    std::replace_if(&text[at], &text[at + end], [](char c) { return c != '\n' && c != '\\'; }, ' ');
     text[at] = ',';
-    text.replace(close, std::strlen(kLaunchVariable), kLaunchVariable);
+    std::ranges::copy(std::string_view(kLaunchVariable), &text[at + close]);
   }
 }
 

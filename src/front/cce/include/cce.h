@@ -33,7 +33,9 @@
 #define __out__
 #define __cce_get_tile_ptr(tile) (tile)
 
+// Takes the arguments of a launch: `kernel<<<...>>>(arguments)` is read as `kernel, _Go(arguments)`.
 extern void (*_Go)(...);
+
 bool __cce_outside_vector_scope();
 #define __VEC_SCOPE__                 \
   if (__cce_outside_vector_scope()) { \
