@@ -6,7 +6,7 @@ fact dma_partial_block assumed "A burst into UB with no padding leaves the rest 
   "PTOAS micro-ISA 2 copies only the burst"
 fact dma_padding documented "Padding fills the counts given, then the rest of the last 32-byte block."
   "PTOAS micro-ISA 2"
-fact dma_packed_rows assumed "Unpadded bursts that follow each other in UB with no gap need not start at a 32-byte boundary."
+fact dma_packed_rows assumed "Unpadded bursts with no gap between them in UB need not start at 32-byte boundaries."
   "PTOAS micro-ISA 2 aligns every row and does not cover this case"
 fact pad_on_entry open "What a transfer pads with before the kernel has set a value."
   "no source says"
