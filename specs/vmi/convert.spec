@@ -63,6 +63,17 @@ op vcvt | extf | truncf | fptosi | fptoui | sitofp | extsi | extui | trunci(x: v
     evidence tested "PTOAS vmi_new/trunci-s32-to-s8-nosat-basic"
     y = vmi_convert(S, D, x, none, saturate)
 
+  # Widens an integer to 64 bits.
+  form op in ["vcvt", S in VmiSigned ? "extsi" : "extui"] && S in Ints && D in Int64
+    evidence documented "PTOAS VMI.cpp"
+    y = [extend(vmi_type(S), x[i], 64) for i in 0..N]
+
+  # Narrows an integer from 64 bits.
+  form op in ["vcvt", "trunci"] && S in Int64 && D in Ints
+    attr saturate in Sat
+    evidence documented "PTOAS VMI.cpp"
+    y = vmi_convert(S == i64 ? u64 : S, D, x, none, saturate)
+
 # The same bytes as lanes of another type.
 op vinterpret_cast | bitcast(x: vec<M, S>) -> y: vec<N, D>
   where M * bits(S) == N * bits(D) else "{M} lanes of {S} and {N} of {D} differ in size"
