@@ -116,11 +116,10 @@ std::string Workbench::print(const ir::Function& function) const {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
     case Target::Cce: return emit::printCce(whole);
-    case Target::Ave:
-      return function.language == ir::Language::AscendNpu ? emit::spliceAve(file_.text, whole)
-                                                          : emit::printAve(whole);
+    case Target::Ave: break;
   }
-  throw std::logic_error("unknown target");
+  return function.language == ir::Language::AscendNpu ? emit::spliceAve(file_.text, whole)
+                                                      : emit::printAve(whole);
 }
 
 Attempt Workbench::attempt(const ir::Function& function) const {

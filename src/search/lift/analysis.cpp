@@ -226,7 +226,7 @@ bool Analysis::variesWithLoop(const Affine& form) const {
 }
 
 std::optional<Affine> Analysis::arithmetic(const ir::Op& op) {
-  const std::string_view name = std::string_view(op.name).substr(op.name.find('.') + 1);
+  const std::string name = stemOf(op.name);
   const Affine& a = form(op.operands.front());
   const Affine& b = form(op.operands.back());
   if (name == "addi") return a + b;

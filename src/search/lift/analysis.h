@@ -94,6 +94,9 @@ class Analysis {
 /// Whether `op` has a spec: it has no regions and ends none.
 [[nodiscard]] bool isInstruction(const ir::Op& op);
 
+/// The name of an op without its dialect.
+[[nodiscard]] inline std::string stemOf(const std::string& name) { return name.substr(name.rfind('.') + 1); }
+
 /// A copy of all of `op` but its regions.
 [[nodiscard]] ir::Op withoutRegions(const ir::Op& op);
 

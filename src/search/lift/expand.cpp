@@ -26,7 +26,7 @@ class Expander {
 
   /// Writes what has to come before the op, and changes it into the last step.
   void expand() {
-    const std::string stem = op_.name.substr(op_.name.rfind('.') + 1);
+    const std::string stem = stemOf(op_.name);
     if (isIndexedAccess(op_) || stem == "gather") widenIndices();
     matchMasks();
     if (stem == "vabs" && elementOf(op_.results[0]) == Element::BF16) absolute();
@@ -112,9 +112,12 @@ class Expander {
     const int length = input.lanes / result.lanes;
     const int odd = length >> std::countr_zero(static_cast<unsigned>(length));
     const bool floatSum = kind == "add" && !isInteger(input.element);
-    if (odd == 1 || odd > kMostPartials || length % Type::vreg(input.element).lanes == 0 ||
-        (result.lanes == 1 && !floatSum))
-      return;
+    const int laneBytes = ir::bytes(input.element);
+    // The fixed lowering takes whole registers, whole blocks of eight groups, and one group in any order.
+    const bool direct = length * laneBytes % ir::kRegisterBytes == 0 || (result.lanes == 1 && !floatSum) ||
+                        (length * laneBytes % search::kBlockBytes == 0 &&
+                         result.lanes * search::kBlockBytes % ir::kRegisterBytes == 0);
+    if (odd == 1 || odd > kMostPartials || direct) return;
 
     std::vector<ir::Attribute> attributes{{"group", int64_t{result.lanes} * odd}};
     if (floatSum) attributes.push_back({"reassoc", int64_t{1}});

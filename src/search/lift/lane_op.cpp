@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exec/values.h"
+#include "search/lift/analysis.h"
 #include "search/lift/evaluate.h"
 #include "term/rewrite.h"
 
@@ -113,7 +114,7 @@ bool takesSameOperands(const isa::Form& candidate, const isa::Form& logical) {
 
 /// The ops that may implement a VMI op, the likeliest first.
 std::vector<std::string> counterparts(const isa::Isa& isa, const std::string& name) {
-  const std::string stem = name.substr(name.rfind('.') + 1);
+  const std::string stem = stemOf(name);
   std::vector<std::string> names{"pto." + stem, "pto.vcvt", "pto.v" + stem.substr(0, stem.size() - 1)};
   for (std::string& other : isa.opNames()) {
     const bool vpto = other.starts_with("pto.") && !other.starts_with("pto.vmi.");

@@ -29,14 +29,14 @@ Values RoteCode::split(ValueId logical) {
   return replacements_.registers[logical] = registers;
 }
 
-Values RoteCode::splitDealt(ValueId logical, int parts) {
+Values RoteCode::splitDealt(ValueId logical, int parts, int run) {
   const Type type{Type::Kind::LogicalVector, typeOf(logical).element, typeOf(logical).lanes};
   const int width = Type::vreg(type.element).lanes;
   std::vector<int64_t> deal(type.lanes);
   std::vector<int64_t> collect(type.lanes);
   for (int lane = 0; lane < type.lanes; ++lane) {
     const int within = lane % (parts * width);
-    collect[lane] = lane - within + within % parts * width + within / parts;
+    collect[lane] = lane - within + within / run % parts * width + within / run / parts * run + within % run;
     deal[collect[lane]] = lane;
   }
   const auto shuffled = [&](ValueId vector, const std::vector<int64_t>& indices) {

@@ -40,8 +40,9 @@ class RoteCode {
 
   /// The contiguous registers that hold a logical vector.
   [[nodiscard]] Values split(ir::ValueId logical);
-  /// The same, with the lanes of every `parts` registers dealt out to them in turn. They are all full.
-  [[nodiscard]] Values splitDealt(ir::ValueId logical, int parts);
+  /// The same, with the lanes of every `parts` registers dealt out to them in turn, `run` at a time. They are
+  /// all full.
+  [[nodiscard]] Values splitDealt(ir::ValueId logical, int parts, int run);
   /// From here on, `logical` is the first `slots` lanes of each of `registers`, or all their lanes.
   void define(ir::ValueId logical, Values registers, std::optional<int> slots = {});
 

@@ -1,6 +1,4 @@
 // Logical ops on registers alone, other than reductions.
-#include <algorithm>
-#include <bit>
 
 #include "search/lanes.h"
 #include "search/lift/rote/masks.h"
@@ -12,8 +10,6 @@ namespace {
 using ir::Element;
 using ir::Type;
 using ir::ValueId;
-
-std::string stemOf(const ir::Op& op) { return op.name.substr(op.name.rfind('.') + 1); }
 
 void lowerIota(RoteCode& code, const ir::Op& op) {
   const Type type = code.typeOf(op.results.front());
@@ -42,7 +38,7 @@ void lowerIota(RoteCode& code, const ir::Op& op) {
 
 /// An instruction fills one register of bins from one register of bytes.
 void lowerHistogram(RoteCode& code, const ir::Op& op) {
-  const char* name = stemOf(op) == "vdhist" ? "pto.dhistv2" : "pto.chistv2";
+  const char* name = stemOf(op.name) == "vdhist" ? "pto.dhistv2" : "pto.chistv2";
   Values bins = code.split(op.operands[0]);
   for (int reg = 0; const ValueId bytes : code.split(op.operands[1])) {
     const ValueId mask = physicalMask(code, op.operands[2], 1, reg++);
@@ -70,7 +66,7 @@ LaneOp counterpartOf(RoteCode& code, const ir::Op& op) {
   const isa::Form form = isa::Form::of(code.analysis().function(), op);
   if (const LaneOp* known = code.laneOps().find(form)) return *known;
   if (form.results.size() == 1 || form.operands.empty() || !isMask(form.operands.back())) throw Unlowerable{};
-  LaneOp namesake{"pto." + stemOf(op), {}, {}, form.results.front().element};
+  LaneOp namesake{"pto." + stemOf(op.name), {}, {}, form.results.front().element};
   for (const Type& type : form.operands)
     namesake.operands.push_back(
         {.element = type.element, .position = static_cast<int>(namesake.operands.size())});
@@ -79,7 +75,9 @@ LaneOp counterpartOf(RoteCode& code, const ir::Op& op) {
 
 }  // namespace
 
-bool isIota(const ir::Op& op) { return op.isLogical() && (stemOf(op) == "vci" || op.name.ends_with("iota")); }
+bool isIota(const ir::Op& op) {
+  return op.isLogical() && (stemOf(op.name) == "vci" || op.name.ends_with("iota"));
+}
 
 Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
   const LaneOp laneOp = counterpartOf(code, op);
@@ -110,7 +108,7 @@ Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
 
 void lowerComputation(RoteCode& code, const ir::Op& op) {
   if (isIota(op)) return lowerIota(code, op);
-  if (stemOf(op) == "vselr") return lowerLookup(code, op);
+  if (stemOf(op.name) == "vselr") return lowerLookup(code, op);
   if (op.name.ends_with("hist")) return lowerHistogram(code, op);
   const Type type = code.typeOf(op.results.front());
   std::vector<Values> results(op.results.size());

@@ -1,5 +1,6 @@
 // Logical reductions.
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -39,12 +40,16 @@ class Reducer {
   }
 
   void lower() {
+    if (const int blocks = blocksToDeal(); blocks > 1) {
+      const int run = reg_.lanes / kBlocks;
+      return code_.define(op_.results.front(), dealtAndCombined(blocks, run), kBlocks);
+    }
     const int length = lengthForInstruction();
     const int factor = lanes_ / groups_ / length;
     const bool halves = factor > 1 || length == 1;
     const int dealt = partsToDeal(factor);
     Values masks;
-    Values parts = dealt > 1 ? dealtAndCombined(dealt) : filledParts(length, halves, masks);
+    Values parts = dealt > 1 ? dealtAndCombined(dealt, 1) : filledParts(length, halves, masks);
     for (int left = factor / dealt; left > 1; left /= 2) parts = halved(parts);
     if (length == 1) return code_.define(op_.results.front(), std::move(parts));
 
@@ -74,6 +79,9 @@ class Reducer {
 
   [[nodiscard]] bool isFloatSum() const { return kind_ == "add" && !isInteger(reg_.element); }
 
+  /// The precision of an f16 sum is open, so one instruction has to make all of it.
+  [[nodiscard]] bool isOpenSum() const { return kind_ == "add" && reg_.element == Element::F16; }
+
   [[nodiscard]] std::string named(std::string_view stem) const {
     return fmt::format("pto.{}{}", stem, kind_);
   }
@@ -95,12 +103,8 @@ class Reducer {
   }
 
   [[nodiscard]] bool takesRegisters(int length) const {
-    if (isFloatSum()) {
-      // The precision of an f16 sum is open, so one instruction has to make all of it.
-      if (reg_.element == Element::F16 && length > reg_.lanes) return false;
-      // It would add the lanes past the end too, which the logical op does not.
-      if (length % reg_.lanes != 0) return false;
-    }
+    // An instruction would add the lanes past the end too, which the logical op does not.
+    if ((isFloatSum() && length % reg_.lanes != 0) || (isOpenSum() && length > reg_.lanes)) return false;
     return (groups_ == 1 || length % reg_.lanes == 0) && isListed("vc", totalType());
   }
 
@@ -125,16 +129,39 @@ class Reducer {
     return term::join(std::span(none.results.front().terms).first(laneBytes_)).signedValue();
   }
 
-  /// A chain often gives deinterleaved registers for nothing, from a load or a conversion.
-  [[nodiscard]] int partsToDeal(int factor) const {
+  [[nodiscard]] bool isWhole() const {
     const auto bits = constantBitsOf(code_.analysis(), op_.operands.back());
-    if (!bits || std::ranges::count(*bits, false) != 0 || lanes_ % reg_.lanes != 0) return 1;
-    return std::gcd(std::min(factor, kMostParts), lanes_ / reg_.lanes);
+    return bits && std::ranges::count(*bits, false) == 0 && lanes_ % reg_.lanes == 0;
   }
 
-  Values dealtAndCombined(int parts) {
-    Values registers = code_.splitDealt(op_.operands.front(), parts);
-    for (ValueId& reg : registers) reg = code_.retype(reg, reg_.element);
+  /// A chain often gives deinterleaved registers for nothing, from a load or a conversion.
+  [[nodiscard]] int partsToDeal(int factor) const {
+    return isWhole() ? std::gcd(std::min(factor, kMostParts), lanes_ / reg_.lanes) : 1;
+  }
+
+  /// The blocks in a group, if they are best reduced apart: a strided load then brings the same block of
+  /// eight groups. That suits rows with gaps between them, and lengths that pairs cannot halve.
+  [[nodiscard]] int blocksToDeal() const {
+    const int length = lanes_ / groups_;
+    const int run = reg_.lanes / kBlocks;
+    const ir::Op* maker = code_.analysis().definition(op_.operands.front());
+    const bool strided =
+        maker != nullptr && maker->find("group") != nullptr && stemOf(maker->name) == "vload";
+    const bool suits =
+        length % reg_.lanes != 0 && (strided || !std::has_single_bit(static_cast<unsigned>(length)));
+    return suits && length % run == 0 && groups_ % kBlocks == 0 && isWhole() && takesBlocks(run) &&
+                   !isOpenSum()
+               ? length / run
+               : 1;
+  }
+
+  /// Of single lanes or of whole blocks, each of which is reduced first.
+  Values dealtAndCombined(int parts, int run) {
+    Values registers = code_.splitDealt(op_.operands.front(), parts, run);
+    for (ValueId& reg : registers) {
+      reg = code_.retype(reg, reg_.element);
+      if (run > 1) reg = code_.apply(named("vcg"), {reg});
+    }
     Values results;
     for (size_t first = 0; first < registers.size(); first += parts)
       results.push_back(combined(std::span(registers).subspan(first, parts)));
