@@ -22,6 +22,8 @@ namespace fs = std::filesystem;
 using driver::Target;
 using Json = nlohmann::ordered_json;
 
+constexpr int kLargestMargin = 10000;
+
 /// What `--emit` says, or else the name of the output. CCE stays CCE otherwise, and the rest becomes VPTO.
 Target targetOf(const Invocation& invocation, const ir::Function& source) {
   const std::map<std::string, Target> named{
@@ -38,9 +40,13 @@ driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& i
                                  const std::string& output,
                                  const std::function<void(const std::string&)>& progress) {
   const Kernel kernel = loadKernel(invocation, path);
-  const driver::OptimizeOptions options{targetOf(invocation, kernel.function), readOptions(invocation),
-                                        proofOptions(invocation, kernel.function),
-                                        costOptions(invocation, kernel.function), progress};
+  const driver::OptimizeOptions options{
+      targetOf(invocation, kernel.function),
+      readOptions(invocation),
+      proofOptions(invocation, kernel.function),
+      costOptions(invocation, kernel.function),
+      progress,
+      static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin))};
   driver::Optimized result =
       driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
   if (progress) progress("");
@@ -161,6 +167,10 @@ Command optimizeCommand() {
                .value = "LANGUAGE",
                .help = "The language to write (default: vpto; cce for an OUT of .cpp, or for CCE input)",
                .choices = {"vpto", "generic", "cce", "ave"}},
+              {"--margin", "PERCENT",
+               fmt::format("How much slower than the best a lowering may be, if it depends less on one "
+                           "timing scenario (default: {})",
+                           driver::kDefaultMargin)},
               reportOption(),
           })),
           {"lanesmith optimize kernel.pto -o fast.pto",

@@ -1,9 +1,7 @@
 #include "cost/cost.h"
 
 #include <algorithm>
-#include <limits>
 #include <set>
-#include <tuple>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -82,23 +80,6 @@ Cost predict(const Timing& timing, const exec::Program& program, const Options& 
   cost.bottleneck = findBottleneck(timing.scenarios().front(), trace, cost.scenarios.front());
   noteDoubts(base, program.function(), entries, cost.notes);
   return cost;
-}
-
-size_t choose(std::span<const Cost> costs) {
-  constexpr double kTolerance = 1.02;
-  const auto cycles = [](const Cost& cost, size_t scenario) {
-    return static_cast<double>(std::max<int64_t>(1, cost.scenarios[scenario].cycles));
-  };
-  std::vector<double> best(costs.front().scenarios.size(), std::numeric_limits<double>::infinity());
-  for (const Cost& cost : costs) {
-    for (size_t i = 0; i < best.size(); ++i) best[i] = std::min(best[i], cycles(cost, i));
-  }
-  const auto rank = [&](const Cost& cost) {
-    double regret = 1;
-    for (size_t i = 0; i < best.size(); ++i) regret = std::max(regret, cycles(cost, i) / best[i]);
-    return std::tuple(cycles(cost, 0) > kTolerance * best[0], regret, cost.cycles());
-  };
-  return static_cast<size_t>(std::ranges::min_element(costs, {}, rank) - costs.begin());
 }
 
 }  // namespace lanesmith::cost

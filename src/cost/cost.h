@@ -50,11 +50,6 @@ struct Cost {
 /// Throws a located `Error` for a logical kernel, which has no instructions yet, and `OutOfTime`.
 [[nodiscard]] Cost predict(const Timing& timing, const exec::Program& program, const Options& options = {});
 
-/// The position of the cost to prefer. Among those within 2% of the best under the default scenario, it is
-/// the one whose worst ratio to the best, over all scenarios, is smallest. Ties go to fewer default cycles,
-/// then to the earlier one. `costs` is not empty, and all have the same scenarios.
-[[nodiscard]] size_t choose(std::span<const Cost> costs);
-
 /// One line: `700 predicted cycles (238 to 700 over the scenarios), lower bound 178, bottleneck store`.
 [[nodiscard]] std::string summarize(const Cost& cost);
 /// The summary, then the load of each unit, the scenarios and the notes. Ends with a newline.

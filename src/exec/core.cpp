@@ -41,7 +41,10 @@ void Core::charge(int64_t work) {
 }
 
 void Core::finish() {
-  outcome_.pendingFlags = ordering_.pendingFlags();
+  outcome_.unsettled = ordering_.unsettled();
+  for (const auto& [name, value] : specials_) {
+    if (name.ends_with("count")) outcome_.counts.emplace(name, value);
+  }
   outcome_.exposures = ordering_.takeExposures();
   if (specials_["ctrl"] != entryCtrl_) outcome_.changedCtrl = specials_["ctrl"];
 }
@@ -54,11 +57,24 @@ std::string Core::describe(const Position& at) const {
   return at.frame.isConstant() ? nameOf(function_, at.buffer, at.offset) : nameOf(function_, at.buffer);
 }
 
+Fault Core::faultHere(Fault::Kind kind, const Position& at, const std::string& message,
+                      const ir::Op* other) const {
+  Fault fault{kind, op_->location, fmt::format("{} {}", op_->name, message), at.buffer, at.offset};
+  if (other != nullptr) fault.other = other->location;
+  return fault;
+}
+
+void Core::takeLiberty(Liberty::Kind kind, const Position& at, const std::string& message, Term when,
+                       const ir::Op* other) {
+  if (reported_.contains({op_, other})) return;
+  if (when.is(1)) reported_.emplace(op_, other);
+  outcome_.liberties.push_back({kind, {faultHere(Fault::Kind::Hazard, at, message, other), when}});
+}
+
 void Core::report(Fault::Kind kind, const Position& at, const std::string& message, Term when,
                   const ir::Op* other) {
   if (setting_.ignoreFaults || when.is(0)) return;
-  Fault fault{kind, op_->location, fmt::format("{} {}", op_->name, message), at.buffer, at.offset};
-  if (other != nullptr) fault.other = other->location;
+  Fault fault = faultHere(kind, at, message, other);
   if (kind == Fault::Kind::Hazard || (setting_.keepGoing && kind != Fault::Kind::OutOfRange)) {
     if (reported_.contains({op_, other})) return;
     if (when.is(1)) reported_.emplace(op_, other);
@@ -83,9 +99,13 @@ void Core::sync(const isa::Sync& event) {
   const bool isBarrier =
       event.kind == isa::Sync::Kind::MemoryBarrier || event.kind == isa::Sync::Kind::Barrier;
   if (inPeriod() && !isBarrier) undecided(Undecided::Need::Unroll, count_);
-  if (ordering_.sync(event)) return;
-  report(Fault::Kind::Hazard, Position::fixed(isa::kUnifiedBuffer, 0),
-         "waits for a flag that no earlier set_flag sets", term::boolean(true));
+  const Pipes::Effect effect = ordering_.sync(event);
+  const Position nowhere = Position::fixed(isa::kUnifiedBuffer, 0);
+  if (effect == Pipes::Effect::WaitsForever)
+    report(Fault::Kind::Hazard, nowhere, "waits for a flag that no earlier set_flag sets",
+           term::boolean(true));
+  if (effect == Pipes::Effect::SetsTwice)
+    takeLiberty(Liberty::Kind::FlagSetTwice, nowhere, "sets a flag that is still set", term::boolean(true));
 }
 
 Term Core::special(std::string_view name) {

@@ -64,6 +64,10 @@ class Core final : public isa::Machine {
   void outOfRange(bool isStore, const Position& at, term::Term when);
   void report(Fault::Kind kind, const Position& at, const std::string& message, term::Term when,
               const ir::Op* other = nullptr);
+  void takeLiberty(Liberty::Kind kind, const Position& at, const std::string& message, term::Term when,
+                   const ir::Op* other = nullptr);
+  [[nodiscard]] Fault faultHere(Fault::Kind kind, const Position& at, const std::string& message,
+                                const ir::Op* other) const;
   [[nodiscard]] std::string describe(const Position& at) const;
   void boundPeriods();
 

@@ -91,6 +91,7 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
   if (setting_.footprints) {
     Footprint& footprint = outcome_.footprints.emplace_back(footprintOf(at, enabled));
     footprint.isStore = isStore;
+    if (at.isComputed() && !footprint.uniform) footprint.enabled.assign(enabled.begin(), enabled.end());
     const bool whole = footprint.at == at && footprint.length == std::ssize(enabled) && guard_.is(1);
     if (whole && footprint.sureEnd != footprint.length) footprint.exactLength = exactLength;
     footprint.period = period_;
@@ -113,10 +114,13 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
 void Core::findHazards(isa::Pipe pipe, bool isStore, const Position& at, std::span<const Term> enabled,
                        bool indexed) {
   for (const Ordering::Hazard& hazard : ordering_.access(pipe, isStore, at, enabled, indexed)) {
-    report(
-        Fault::Kind::Hazard, hazard.at,
-        fmt::format("{} {}, which {}", isStore ? "writes" : "reads", describe(hazard.at), hazard.explanation),
-        hazard.when, hazard.earlier);
+    const std::string message =
+        fmt::format("{} {}, which {}", isStore ? "writes" : "reads", describe(hazard.at), hazard.explanation);
+    if (hazard.withinPipe) {
+      takeLiberty(Liberty::Kind::UnorderedTransfers, hazard.at, message, hazard.when, hazard.earlier);
+    } else {
+      report(Fault::Kind::Hazard, hazard.at, message, hazard.when, hazard.earlier);
+    }
   }
 }
 

@@ -39,8 +39,10 @@ struct Footprint {
   int64_t sureBegin = 0;
   int64_t sureEnd = 0;
   bool isStore = false;
-  bool uniform = false;    ///< It touches all of its bytes, or none.
-  term::Term when;         ///< Whether it touches any byte.
+  bool uniform = false;  ///< It touches all of its bytes, or none.
+  term::Term when;       ///< Whether it touches any byte.
+  /// For each byte, whether it is touched. Kept only at a computed address, and if it is not `uniform`.
+  std::vector<term::Term> enabled;
   term::Term exactLength;  ///< Of a copy, which touches every byte up to there.
   term::Term period;  ///< If it stands for an access in each period of a loop: the variable that counts them.
   const ir::Op* op = nullptr;
@@ -51,6 +53,16 @@ struct Footprint {
 struct Risk {
   Fault fault;
   term::Term when;
+};
+
+/// What kernels commonly get away with, so that it is a fault only in a target whose source does without it.
+struct Liberty {
+  enum class Kind : uint8_t { UnorderedTransfers, FlagSetTwice };
+
+  Kind kind = Kind::UnorderedTransfers;
+  Risk risk;
+
+  [[nodiscard]] auto key() const { return std::pair(kind, risk.fault.buffer); }
 };
 
 /// One term of a value that a loop carries through its periods with no closed form. A variable stands for it.
@@ -98,7 +110,10 @@ struct Outcome {
   std::vector<Exposure> exposures;
   std::map<term::Symbol, Carried> carried;
   std::set<const isa::Fact*> facts;
-  std::vector<Flag> pendingFlags;
+  std::vector<Liberty> liberties;
+  Unsettled unsettled;
+  /// The special registers that it has set and that later DMA repeats by.
+  std::map<std::string, term::Term, std::less<>> counts;
   term::Term changedCtrl;  ///< The CTRL register at the end, if it may not be what it was on entry.
 };
 

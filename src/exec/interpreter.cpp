@@ -87,6 +87,16 @@ void Interpreter::refineMasks(const ir::Op& op) {
   }
 }
 
+// An access moves its pointer on without waiting for the data.
+Origin Interpreter::addressOrigin(const ir::Op& op) {
+  Origin origin = 0;
+  for (const ir::ValueId operand : op.operands) {
+    const ir::Type& type = function_.typeOf(operand);
+    if (isPointer(type) || isScalar(type)) origin = core_.ordering().merge(origin, slots_[operand].origin);
+  }
+  return origin;
+}
+
 void Interpreter::runInstruction(const Step& step) {
   const ir::Op& op = *step.op;
   operands_.clear();
@@ -102,8 +112,11 @@ void Interpreter::runInstruction(const Step& step) {
   }
   if (setting_.refineMasks) refineMasks(op);
   if (setting_.observer != nullptr) setting_.observer->executed(op, operands_, results_, core_.accesses());
-  for (size_t i = 0; i < results_.size(); ++i)
-    slots_[op.results[i]] = {std::move(results_[i]), core_.ordering().origin()};
+  for (size_t i = 0; i < results_.size(); ++i) {
+    const bool isAddress = isPointer(function_.typeOf(op.results[i]));
+    slots_[op.results[i]] = {std::move(results_[i]),
+                             isAddress ? addressOrigin(op) : core_.ordering().origin()};
+  }
 }
 
 void Interpreter::runIf(const Step& step) {

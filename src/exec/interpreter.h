@@ -34,6 +34,7 @@ class Interpreter {
   void run(const Step& step);
   void runRegion(const Step& step, size_t index);
   void runInstruction(const Step& step);
+  [[nodiscard]] Origin addressOrigin(const ir::Op& op);
   void runIf(const Step& step);
   void runWhile(const Step& step);
   void forward(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to);

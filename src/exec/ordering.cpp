@@ -1,7 +1,6 @@
 #include "exec/ordering.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -14,6 +13,8 @@ using term::Term;
 /// As the kinds of `mem_bar` spell them. The low bit says store.
 constexpr std::array<std::string_view, 4> kGroups{"VLD", "VST", "LD", "ST"};
 
+bool isTransfer(Pipe pipe) { return pipe != Pipe::Vector && pipe != Pipe::Scalar; }
+
 }  // namespace
 
 void Ordering::begin(const ir::Op& op, std::span<const Origin> operands) {
@@ -23,50 +24,28 @@ void Ordering::begin(const ir::Op& op, std::span<const Origin> operands) {
   for (const Origin operand : operands) operands_ = merge(operands_, operand);
 }
 
-Origin Ordering::origin() { return loaded_ != 0 ? loaded_ : operands_; }
-
-Origin Ordering::merge(Origin a, Origin b) {
-  if (a == 0 || b == 0 || a == b) return std::max(a, b);
-  parents_.emplace_back(a, b);
-  return static_cast<Origin>(parents_.size() - 1);
-}
-
-bool Ordering::dependsOn(Origin load) const {
-  std::vector<Origin> pending{operands_};
-  std::unordered_set<Origin> seen;
-  while (!pending.empty()) {
-    const Origin next = pending.back();
-    pending.pop_back();
-    if (next == load) return true;
-    if (next < load || !seen.insert(next).second) continue;
-    pending.insert(pending.end(), {parents_[next].first, parents_[next].second});
-  }
-  return false;
-}
-
 bool Ordering::synchronized(const Access& earlier, const Access& later) const {
   if (earlier.serial == later.serial) return true;
-  if (earlier.pipe != later.pipe) {
-    return clocks_[static_cast<size_t>(later.pipe)][static_cast<size_t>(earlier.pipe)] > earlier.epoch;
-  }
-  if (later.pipe != Pipe::Vector || earlier.scope != later.scope) return true;
-  return fenced_[earlier.group][later.group] > earlier.serial;
+  if (earlier.pipe != later.pipe || (isTransfer(later.pipe) && earlier.isStore() && later.isStore()))
+    return pipes_.hasAwaited(later.pipe, earlier.pipe, earlier.epoch);
+  return later.pipe != Pipe::Vector || earlier.scope != later.scope ||
+         fenced_[later.group][earlier.group] > earlier.serial;
 }
 
 bool Ordering::dependent(const Access& earlier, const Access& later) const {
-  return earlier.pipe == later.pipe && earlier.origin != 0 && dependsOn(earlier.origin);
+  if (earlier.pipe != Pipe::Vector || later.pipe != Pipe::Vector) return false;
+  return dependences_.fencesOf(operands_)[earlier.group] > earlier.serial ||
+         (earlier.origin != 0 && dependences_.includes(operands_, earlier.origin));
 }
 
 Ordering::Access Ordering::describe(Pipe pipe, bool isStore) {
   const auto group = static_cast<uint8_t>((pipe == Pipe::Scalar ? 2 : 0) + (isStore ? 1 : 0));
   if (pipe == Pipe::Scalar && scopeDepth_ > 0) pipe = Pipe::Vector;
   // Vector ops outside any scope are in the one that the compiler infers, which other pipes' work ends.
-  if (pipe != Pipe::Vector && pipe != Pipe::Scalar && scopeDepth_ == 0) ++scope_;
-  if (!isStore && loaded_ == 0) {
-    loaded_ = static_cast<Origin>(parents_.size());
-    parents_.emplace_back(operands_, 0);
-  }
-  return {op_, serial_, clockOf(pipe)[static_cast<size_t>(pipe)], scope_, isStore ? 0 : loaded_, pipe, group};
+  if (isTransfer(pipe) && scopeDepth_ == 0) ++scope_;
+  if (!isStore && loaded_ == 0)
+    loaded_ = dependences_.load(operands_, pipe == Pipe::Vector ? fenced_[group] : Fences{});
+  return {op_, serial_, pipes_.epoch(pipe), scope_, isStore ? 0 : loaded_, pipe, group};
 }
 
 void Ordering::check(const std::vector<Record>& earlier, const Record& later, const Position& page,
@@ -86,8 +65,10 @@ void Ordering::check(const std::vector<Record>& earlier, const Record& later, co
       hazard.when = hazard.when | (enabled(record) & enabled(later));
     }
     if (hazard.when.is(0)) continue;
+    hazard.withinPipe = first.pipe == later.access.pipe && isTransfer(first.pipe);
     const std::string cure =
-        first.pipe == later.access.pipe
+        hazard.withinPipe ? fmt::format("barrier on {}", spelling(first.pipe))
+        : first.pipe == later.access.pipe
             ? fmt::format("mem_bar {}_{}", kGroups[first.group], kGroups[later.access.group])
             : fmt::format("set_flag and wait_flag from {} to {}", spelling(first.pipe),
                           spelling(later.access.pipe));
@@ -149,69 +130,25 @@ std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Po
   return hazards;
 }
 
-// The scalar unit issues every instruction, so whatever it has waited for precedes them all.
-Ordering::Clock& Ordering::clockOf(Pipe pipe) {
-  Clock& clock = clocks_.at(static_cast<size_t>(pipe));
-  const Clock& scalar = clocks_[static_cast<size_t>(Pipe::Scalar)];
-  for (size_t other = 0; other < kPipes; ++other) {
-    if (other != static_cast<size_t>(Pipe::Scalar)) clock[other] = std::max(clock[other], scalar[other]);
-  }
-  return clock;
-}
-
-Ordering::Clock Ordering::signal(Pipe pipe) {
-  Clock all{};
-  for (size_t each = 0; each < kPipes; ++each) {
-    if (pipe != Pipe::All && static_cast<size_t>(pipe) != each) continue;
-    Clock& clock = clockOf(static_cast<Pipe>(each));
-    ++clock[each];
-    std::ranges::transform(all, clock, all.begin(), std::ranges::max);
-  }
-  return all;
-}
-
-void Ordering::await(Pipe pipe, const Clock& signalled) {
-  for (size_t each = 0; each < kPipes; ++each) {
-    if (pipe != Pipe::All && static_cast<size_t>(pipe) != each) continue;
-    std::ranges::transform(clocks_[each], signalled, clocks_[each].begin(), std::ranges::max);
-  }
-}
-
 void Ordering::fence(std::string_view kind) {
   const auto unit = [](size_t group) { return group < 2 ? 'V' : 'S'; };
   for (size_t earlier = 0; earlier < kGroups.size(); ++earlier) {
     for (size_t later = 0; later < kGroups.size(); ++later) {
       if (kind == fmt::format("{}_{}", kGroups[earlier], kGroups[later]) ||
           kind == fmt::format("{}{}_ALL", unit(earlier), unit(later))) {
-        fenced_[earlier][later] = serial_;
+        fenced_[later][earlier] = serial_;
       }
     }
   }
 }
 
-bool Ordering::sync(const isa::Sync& event) {
-  using Kind = isa::Sync::Kind;
-  if (event.kind != Kind::MemoryBarrier && scopeDepth_ == 0) ++scope_;
-  switch (event.kind) {
-    case Kind::MemoryBarrier: fence(event.text); break;
-    case Kind::Barrier: await(event.pipe, signal(event.pipe)); break;
-    case Kind::SetFlag: flags_[{event.pipe, event.other, event.id}].push_back(signal(event.pipe)); break;
-    case Kind::Release: locks_[event.id] = signal(event.pipe); break;
-    case Kind::Acquire: await(event.pipe, locks_[event.id]); break;
-    case Kind::WaitFlag: {
-      std::deque<Clock>& pending = flags_[{event.pipe, event.other, event.id}];
-      if (pending.empty()) return false;
-      await(event.other, pending.front());
-      pending.pop_front();
-    }
+Pipes::Effect Ordering::sync(const isa::Sync& event) {
+  if (event.kind == isa::Sync::Kind::MemoryBarrier) {
+    fence(event.text);
+    return Pipes::Effect::Done;
   }
-  return true;
-}
-
-std::vector<Flag> Ordering::pendingFlags() const {
-  std::vector<Flag> pending;
-  for (const auto& [flag, sets] : flags_) pending.insert(pending.end(), sets.size(), flag);
-  return pending;
+  if (scopeDepth_ == 0) ++scope_;
+  return pipes_.sync(event);
 }
 
 void Ordering::enterScope() {

@@ -3,21 +3,15 @@
 
 #include <array>
 #include <bitset>
-#include <deque>
-#include <functional>
 #include <map>
 #include <vector>
 
+#include "exec/dependences.h"
 #include "exec/memory.h"
+#include "exec/pipes.h"
 #include "ir/program.h"
 
 namespace lanesmith::exec {
-
-/// Stands for the loads that a value was computed from. 0 is none.
-using Origin = uint32_t;
-
-/// The pipe that sets it, the pipe that waits for it, and its event.
-using Flag = std::tuple<isa::Pipe, isa::Pipe, int64_t>;
 
 /// Bytes of one page that an access at a computed address would race for, if it reached them.
 struct Exposure {
@@ -35,6 +29,7 @@ class Ordering {
     Position at;
     term::Term when;
     std::string explanation;  ///< What the earlier access does, and what would order the two.
+    bool withinPipe = false;  ///< Two transfers of one DMA pipe write the same bytes.
   };
 
   /// Starts an instruction whose operands have these origins.
@@ -42,7 +37,8 @@ class Ordering {
   /// Counts the instructions that have started.
   [[nodiscard]] uint64_t serial() const { return serial_; }
   /// The origin of that instruction's results.
-  [[nodiscard]] Origin origin();
+  [[nodiscard]] Origin origin() const { return loaded_ != 0 ? loaded_ : operands_; }
+  [[nodiscard]] Origin merge(Origin a, Origin b) { return dependences_.merge(a, b); }
 
   /// Records an access of the present instruction to the bytes from `at` that are `enabled`. Two stores that
   /// are both `indexed` by data are taken to stay apart.
@@ -50,18 +46,13 @@ class Ordering {
                                            std::span<const term::Term> enabled, bool indexed);
   [[nodiscard]] std::vector<Exposure> takeExposures() { return std::move(exposures_); }
 
-  /// The flags that are set and not yet waited for, each as often as it is.
-  [[nodiscard]] std::vector<Flag> pendingFlags() const;
-  /// False if the event waits for a flag that is not set.
-  [[nodiscard]] bool sync(const isa::Sync& event);
+  [[nodiscard]] Unsettled unsettled() const { return pipes_.unsettled(); }
+
+  [[nodiscard]] Pipes::Effect sync(const isa::Sync& event);
   void enterScope();
   void leaveScope();
 
  private:
-  static constexpr size_t kPipes = static_cast<size_t>(isa::Pipe::All);
-  /// For each pipe, the last of its epochs that is known to be complete.
-  using Clock = std::array<uint32_t, kPipes>;
-
   struct Access {
     const ir::Op* op;
     uint64_t serial;  ///< Of its instruction.
@@ -84,34 +75,28 @@ class Ordering {
     std::vector<Record> scatters;
   };
 
-  [[nodiscard]] Origin merge(Origin a, Origin b);
   [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
   [[nodiscard]] bool synchronized(const Access& earlier, const Access& later) const;
-  /// Whether `later`, of the present instruction, uses what `earlier` loaded on the same pipe.
+  /// Whether `later`, of the present instruction, uses what `earlier` loaded, or what a load did that waited
+  /// for it.
   [[nodiscard]] bool dependent(const Access& earlier, const Access& later) const;
-  [[nodiscard]] bool dependsOn(Origin load) const;
+
   void startIndexed(const Access& access, isa::BufferId buffer);
   void expose(const Access& indexed, const Record& plain, const Position& page);
   void check(const std::vector<Record>& earlier, const Record& later, const Position& page,
              std::vector<Hazard>& hazards) const;
   void fence(std::string_view kind);
-  [[nodiscard]] Clock& clockOf(isa::Pipe pipe);
-  [[nodiscard]] Clock signal(isa::Pipe pipe);
-  void await(isa::Pipe pipe, const Clock& signalled);
 
   const ir::Op* op_ = nullptr;
   uint64_t serial_ = 0;
   Origin operands_ = 0;
   Origin loaded_ = 0;
-  std::vector<std::pair<Origin, Origin>> parents_{{0, 0}};
+  Dependences dependences_;
 
   uint32_t scope_ = 0;
   int scopeDepth_ = 0;
-  /// By earlier and later group: the last barrier's serial.
-  std::array<std::array<uint64_t, 4>, 4> fenced_{};
-  std::array<Clock, kPipes> clocks_{};
-  std::map<Flag, std::deque<Clock>> flags_;
-  std::map<int64_t, Clock> locks_;
+  std::array<Fences, 4> fenced_{};  ///< By the group that waits.
+  Pipes pipes_;
   std::map<Position, History> pages_;
   std::map<isa::BufferId, std::vector<Access>> indexed_;
   std::vector<Exposure> exposures_;

@@ -91,6 +91,8 @@ struct Function {
   Span span;
   Span bodySpan;                     ///< From `{` to `}`.
   std::vector<std::string> markers;  ///< Its unit attributes, such as `pto.entry`.
+  /// Some op had an `overflow` or `fastmath` flag other than `none`, which lets a compiler change its result.
+  bool hadLaxFlags = false;
 
   [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
   [[nodiscard]] std::vector<Type> typesOf(std::span<const ValueId> ids) const;
@@ -99,10 +101,6 @@ struct Function {
   /// Whether some op in it is.
   [[nodiscard]] bool isLogical() const;
   ValueId addValue(Type type, std::string valueName = {});
-};
-
-struct Module {
-  std::vector<Function> functions;
 };
 
 /// Calls `visit` on each op of `region`, in order, and before the ops nested in it.

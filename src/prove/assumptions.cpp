@@ -32,6 +32,10 @@ void addDefaults(const Question& question, Lines& lines) {
   if (cce > 0)
     lines.emplace_back(
         "CCE starts from the hardware's CTRL defaults: bit 60 set, so that bits 48 and 59 decide saturation");
+  if (question.axisOf(-1)) lines.emplace_back("no block touches bytes of GM that another block writes");
+  if (question.target->function().hadLaxFlags)
+    lines.emplace_back(
+        "the target's overflow and fastmath flags change nothing: integers wrap, and floats are exact");
   lines.emplace_back(
       "accesses are ordered by a data dependence, by the end of a vector scope, and within one DMA pipe");
 }

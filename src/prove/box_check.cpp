@@ -58,7 +58,10 @@ class Checker {
     if (!leavesMemory(source) ||
         std::ranges::all_of(source.footprints, &Term::isNone, &exec::Footprint::period))
       requireSeparate(std::array{&std::as_const(source)});
-    if (leavesMemory(source)) return;
+    report_.leavesMemory = leavesMemory(source);
+    if (report_.leavesMemory) return;
+    report_.produces =
+        !source.results.empty() || std::ranges::any_of(source.footprints, &exec::Footprint::isStore);
     for (const exec::Risk& risk : source.risks) {
       if (risk.fault.kind == exec::Fault::Kind::OutOfRange && isBounded(risk.when))
         throw exec::Undecided{Need::Narrow, risk.when, 0, risk.fault.where};

@@ -17,6 +17,8 @@ struct BoxReport {
   bool proved = false;
   /// The source certainly stays within memory somewhere in the box.
   bool inhabited = false;
+  bool leavesMemory = false;  ///< The source does, throughout the box.
+  bool produces = false;      ///< The source stays within memory, and stores or returns something.
   bool computedAddresses = false;
   /// Of a box that is unknown: only the bits of NaNs were seen to differ.
   bool onlyNanBits = false;

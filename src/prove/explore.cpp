@@ -22,7 +22,7 @@ constexpr int64_t kBoundedWork = 2'000'000'000;
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
 
 std::string boundOf(const Question& question, Wide magnitude) {
-  if (question.parameters.empty() || magnitude == 0) return "";
+  if (question.parameters.empty() || magnitude <= 1) return "";
   std::vector<std::string> names;
   for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
   return fmt::format("; checked only where {} < {}", fmt::join(names, " + "),

@@ -66,7 +66,8 @@ class Extent {
   [[nodiscard]] bool repeats(const Footprint& access) const {
     const auto [first, last] = computed_.equal_range(access.at);
     return std::any_of(first, last, [&](const auto& same) {
-      return same.second.when == access.when && same.second.length == access.length && same.second.uniform;
+      return same.second.when == access.when && same.second.length == access.length &&
+             (same.second.uniform || same.second.enabled == access.enabled);
     });
   }
 

@@ -143,14 +143,18 @@ std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outco
   }
   if (!source.changedCtrl.isNone() || !target.changedCtrl.isNone()) {
     // Languages start from different states. If only one program changes its own, that is what it must
-    // restore.
+    // restore. If both do, each may keep the bits in which the two start apart.
     const auto entry = [](const exec::Program* program) {
       return term::wide(exec::initialCtrl(program->function().language));
     };
-    collector.add({Goal::Kind::Ctrl,
-                   source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl,
-                   target.changedCtrl.isNone() ? entry(question.source) : target.changedCtrl,
-                   Position::fixed(isa::kUnifiedBuffer, 0)});
+    const Term expected = source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl;
+    Term actual = target.changedCtrl.isNone() ? entry(question.source) : target.changedCtrl;
+    const Term apart = entry(question.source) ^ entry(question.target);
+    if (!source.changedCtrl.isNone() && !target.changedCtrl.isNone()) {
+      const Term keptOwn = eq((expected ^ entry(question.source)) & apart, term::wide(0));
+      actual = ite(keptOwn & eq(expected ^ apart, actual), expected, actual);
+    }
+    collector.add({Goal::Kind::Ctrl, expected, actual, Position::fixed(isa::kUnifiedBuffer, 0)});
   }
   return collector.take();
 }
@@ -163,12 +167,7 @@ std::vector<Goal> allGoals(Trial& trial, exec::Outcome& source, exec::Outcome& t
   append(goals, equalityGoals(trial, source, target));
   append(goals, extentGoals(trial.question(), source, target));
   append(goals, exposureGoals(source, target));
-  if (source.pendingFlags != target.pendingFlags) {
-    const exec::Fault fault{exec::Fault::Kind::Hazard, trial.question().target->function().location,
-                            "the flags that are left set are not those that the source leaves, so a later "
-                            "wait_flag would pass too early or never"};
-    goals.push_back(Goal::avoiding(Side::Target, fault, term::boolean(true)));
-  }
+  append(goals, conductGoals(trial.question(), source, target));
   return goals;
 }
 

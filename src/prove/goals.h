@@ -40,7 +40,12 @@ struct Goal {
 /// That the target's gathers and scatters race for no bytes that the source keeps from its own by a barrier.
 [[nodiscard]] std::vector<Goal> exposureGoals(const exec::Outcome& source, const exec::Outcome& target);
 
-/// All four, in that order. An outcome that a fault stopped gives only faults.
+/// That the target takes no liberty that the source does not, and leaves the next kernel the same flags,
+/// locks and DMA loops.
+[[nodiscard]] std::vector<Goal> conductGoals(const Question& question, const exec::Outcome& source,
+                                             const exec::Outcome& target);
+
+/// All five, in that order. An outcome that a fault stopped gives only faults.
 [[nodiscard]] std::vector<Goal> allGoals(Trial& trial, exec::Outcome& source, exec::Outcome& target);
 
 [[nodiscard]] inline bool leavesMemory(const exec::Outcome& outcome) {

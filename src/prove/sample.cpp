@@ -7,10 +7,15 @@ namespace lanesmith::prove {
 namespace {
 
 uint64_t draw(Sample::Filler filler, ir::Element element, const std::vector<uint64_t>& corners,
-              uint64_t random) {
+              uint64_t random, int64_t position) {
   if (filler == Sample::Filler::Zeros) return 0;
   if (filler == Sample::Filler::RandomBits || numeric::numberBits(element) != bits(element)) return random;
   if (filler == Sample::Filler::Corners) return corners[random % corners.size()];
+  // As indices, these make a scatter that has no conflicts.
+  if (filler == Sample::Filler::Positions) return numeric::fromDouble(element, static_cast<double>(position));
+  // A maximum over these shows a tail that was padded with zeros.
+  if (filler == Sample::Filler::Negatives)
+    return numeric::fromDouble(element, -static_cast<double>(random % 16 + 1));
   if (filler == Sample::Filler::WholeNumbers || isInteger(element))
     return numeric::fromDouble(element, static_cast<double>(random % 16 + 1));
   constexpr double kToRangeOfFour = 0x1p-61;
@@ -35,7 +40,8 @@ void Sample::fill(const exec::Position& at, ir::Element element, std::span<term:
     const int64_t offset = at.offset + i;
     const int64_t byte = offset & (width - 1);
     if (i == 0 || byte == 0)
-      value = draw(filler, element, corners, scramble(scramble(seed, at.buffer), offset - byte));
+      value =
+          draw(filler, element, corners, scramble(scramble(seed, at.buffer), offset - byte), offset / width);
     const auto listed = bytes.find({at.buffer, offset});
     out[i] = term::constant(8, listed != bytes.end() ? listed->second : value >> (8 * byte));
   }
@@ -44,7 +50,7 @@ void Sample::fill(const exec::Position& at, ir::Element element, std::span<term:
 std::vector<Sample> trialSamples(const std::vector<int64_t>& integers) {
   using enum Sample::Filler;
   std::vector<Sample> samples;
-  for (const Sample::Filler filler : {WholeNumbers, Fractions, RandomBits, Corners}) {
+  for (const Sample::Filler filler : {WholeNumbers, Fractions, RandomBits, Corners, Negatives, Positions}) {
     const uint64_t seed = samples.size();
     samples.push_back(
         {.integers = integers, .filler = filler, .seed = seed, .junk = seed < 2 ? 0 : scramble(seed, seed)});

@@ -11,7 +11,7 @@ namespace lanesmith::prove {
 
 struct Sample {
   /// What the elements that are not listed hold.
-  enum class Filler : uint8_t { Zeros, WholeNumbers, Fractions, Corners, RandomBits };
+  enum class Filler : uint8_t { Zeros, WholeNumbers, Fractions, Corners, RandomBits, Negatives, Positions };
 
   std::vector<int64_t> integers;  ///< One for each parameter.
   std::map<std::pair<isa::BufferId, int64_t>, uint8_t> bytes;

@@ -27,7 +27,9 @@ struct Findings {
   std::optional<Violation> violation;
   std::set<const isa::Fact*> facts;
   std::vector<Box> probes;
+  std::optional<Box> outside;  ///< The first on which the source leaves memory.
   bool inhabited = false;
+  bool produces = false;
   bool gaveUp = false;  ///< On some box, and not just for want of work to spend.
   bool computedAddresses = false;
   bool onlyNanBits = false;
@@ -38,7 +40,9 @@ struct Findings {
     violation = report.violation;
     facts.insert(report.facts.begin(), report.facts.end());
     if (report.proved && probes.size() < kMostProbes) probes.push_back(box);
+    if (report.leavesMemory && !outside) outside = box;
     inhabited |= report.inhabited;
+    produces |= report.produces;
     gaveUp |= !report.visit.unknown.empty();
     computedAddresses |= report.computedAddresses;
     onlyNanBits |= report.onlyNanBits;
@@ -47,24 +51,35 @@ struct Findings {
   }
 };
 
-/// A proof over no inputs would prove nothing, so an empty domain is a fault of the source.
-std::optional<Faulty> emptyDomain(const Question& question, std::vector<Box> probes) {
-  probes.push_back(question.wholeBox());
-  std::optional<Faulty> faulty;
-  for (const Box& box : probes) {
-    const Sample sample{box.integers()};
-    const std::optional<exec::Fault> fault = replay(question, sample).leavesMemory;
-    if (!fault) return std::nullopt;
-    faulty = tellFault(question, {.sample = sample,
-                                  .kind = Goal::Kind::Fault,
-                                  .buffer = fault->buffer,
-                                  .offset = fault->offset,
-                                  .side = Side::Source,
-                                  .fault = fault});
-  }
-  faulty->witness.message +=
-      "\n  no input was found on which the source stays within memory, so there is nothing to prove";
+/// How the source leaves memory at the least values of `box`, if it does.
+std::optional<Faulty> leavingAt(const Question& question, const Box& box, std::string_view domain) {
+  const Sample sample{box.integers()};
+  const std::optional<exec::Fault> fault = replay(question, sample).leavesMemory;
+  if (!fault) return std::nullopt;
+  Faulty faulty = tellFault(question, {.sample = sample,
+                                       .kind = Goal::Kind::Fault,
+                                       .buffer = fault->buffer,
+                                       .offset = fault->offset,
+                                       .side = Side::Source,
+                                       .fault = fault});
+  faulty.witness.message +=
+      fmt::format("\n  no input was found on which the source {}, so there is nothing to prove", domain);
   return faulty;
+}
+
+/// A proof over no inputs would prove nothing, and nor would one over the empty lengths alone. Either is a
+/// fault of the source.
+std::optional<Faulty> emptyDomain(const Question& question, const Findings& found) {
+  if (!found.inhabited) {
+    const auto leaves = [&](const Box& box) {
+      return replay(question, {box.integers()}).leavesMemory.has_value();
+    };
+    if (std::ranges::all_of(found.probes, leaves)) {
+      if (auto faulty = leavingAt(question, question.wholeBox(), "stays within memory")) return faulty;
+    }
+  }
+  if (found.produces || !found.outside) return std::nullopt;
+  return leavingAt(question, *found.outside, "stores anything and stays within memory");
 }
 
 Attempt attempt(const Question& question, Persistence persistence) {
@@ -90,8 +105,7 @@ Attempt attempt(const Question& question, Persistence persistence) {
     outcome = tellFault(question, *found.violation);
   } else if (found.violation) {
     outcome = Different{tellDifference(question, *found.violation, lemmas)};
-  } else if (const auto faulty =
-                 unknown.empty() && !found.inhabited ? emptyDomain(question, found.probes) : std::nullopt) {
+  } else if (const auto faulty = unknown.empty() ? emptyDomain(question, found) : std::nullopt) {
     outcome = *faulty;
   } else if (unknown.empty()) {
     outcome = Equivalent{describeDomain(question), lemmas.provedClasses(),

@@ -72,7 +72,8 @@ std::string optimizePage(const isa::Isa& isa, const Subject& source, const drive
   page += section("Lanes", lanes);
   page += section("Predicted cycles", costCharts(costs));
   page += section("Pareto front", fronts);
-  page += section("Proof", verdictStory(result.verdict));
+  const Html unchecked = result.unchecked.empty() ? Html() : Html("<p class=note>{}</p>\n", result.unchecked);
+  page += section("Proof", Html("{}{}", verdictStory(result.verdict), unchecked));
   page += section("Left as it was", bulletList(remarks));
   page += section("Kernels", texts);
   return page.asPage("lanesmith optimize: " + source.function.name);

@@ -119,16 +119,12 @@ enum class Kind : uint8_t {
 [[nodiscard]] inline Term operator*(Term a, Term b) { return binary(Kind::Mul, a, b); }
 [[nodiscard]] inline Term udiv(Term a, Term b) { return binary(Kind::UDiv, a, b); }
 [[nodiscard]] inline Term urem(Term a, Term b) { return binary(Kind::URem, a, b); }
-[[nodiscard]] inline Term sdiv(Term a, Term b) { return binary(Kind::SDiv, a, b); }
-[[nodiscard]] inline Term srem(Term a, Term b) { return binary(Kind::SRem, a, b); }
 [[nodiscard]] inline Term shl(Term a, Term b) { return binary(Kind::Shl, a, b); }
 [[nodiscard]] inline Term lshr(Term a, Term b) { return binary(Kind::LShr, a, b); }
-[[nodiscard]] inline Term ashr(Term a, Term b) { return binary(Kind::AShr, a, b); }
 [[nodiscard]] Term operator~(Term a);
 [[nodiscard]] inline Term eq(Term a, Term b) { return binary(Kind::Eq, a, b); }
 [[nodiscard]] inline Term ne(Term a, Term b) { return ~eq(a, b); }
 [[nodiscard]] inline Term ult(Term a, Term b) { return binary(Kind::Ult, a, b); }
-[[nodiscard]] inline Term ule(Term a, Term b) { return ~ult(b, a); }
 [[nodiscard]] inline Term slt(Term a, Term b) { return binary(Kind::Slt, a, b); }
 [[nodiscard]] inline Term sle(Term a, Term b) { return ~slt(b, a); }
 [[nodiscard]] Term ite(Term condition, Term ifTrue, Term ifFalse);

@@ -56,12 +56,6 @@ Scope randomScope(std::mt19937& random) {
   return scope;
 }
 
-Cost costOf(const std::vector<int64_t>& cycles) {
-  Cost cost;
-  for (const int64_t each : cycles) cost.scenarios.push_back({.cycles = each});
-  return cost;
-}
-
 TEST_CASE("a load, an add and a store take the published 53 cycles") {
   Scope scope;
   add(scope, "store", {add(scope, "add", {add(scope, "load")})});
@@ -111,13 +105,6 @@ TEST_CASE("no schedule beats the lower bound") {
       REQUIRE(lowerBound(*scenario.model, scope).cycles <= schedule(*scenario.model, scope));
     }
   }
-}
-
-TEST_CASE("among near ties, the choice is the one that leans least on a scenario") {
-  CHECK(choose(std::vector{costOf({100, 400}), costOf({102, 110})}) == 1);
-  CHECK(choose(std::vector{costOf({100, 400}), costOf({103, 110})}) == 0);
-  CHECK(choose(std::vector{costOf({100, 100}), costOf({100, 100})}) == 0);
-  CHECK(choose(std::vector{costOf({0}), costOf({50})}) == 0);
 }
 
 TEST_CASE("calibration recovers a parameter, and cannot predict a group from nothing") {

@@ -9,7 +9,7 @@ namespace lanesmith::fuzz {
 namespace {
 
 std::vector<ir::Function> readAll(const NamedText& file) {
-  return front::mlir::read(file, front::kernelText(file), {}, front::mlir::Wanted::AllKernels);
+  return front::mlir::read(file, front::kernelText(file), {}, front::Wanted::AllKernels);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ TEST_CASE("the parts of a box hold each of its values exactly once") {
            {Need::Borrow, count, below(3) + 1},
            {Need::Cut, count, static_cast<int64_t>(box.axes[0].count.high)},
            {Need::Fewer, value},
-           {Need::Narrow, sdiv(value, constant(64, below(9) + 1))}}};
+           {Need::Narrow, binary(term::Kind::SDiv, value, constant(64, below(9) + 1))}}};
       const exec::Undecided& need = needs[below(needs.size())];
       if (need.term.isConstant()) continue;
       const std::vector<Box> parts = box.divide(need);

@@ -13,6 +13,12 @@ namespace lanesmith::front::mlir {
   return entry.name.find('.') != std::string_view::npos;
 }
 
+/// An `overflow` or `fastmath` flag that grants something.
+[[nodiscard]] inline bool isLaxFlag(const Entry& entry) {
+  const bool isFlag = entry.name == "fastmath" || entry.name == "overflow" || entry.name == "overflowFlags";
+  return isFlag && entry.value.find("none") == std::string_view::npos;
+}
+
 /// An attribute that is a number, a truth value, a string, an enumerator or an array of integers.
 [[nodiscard]] ir::AttributeValue plainAttribute(const Source& source, std::string_view text);
 

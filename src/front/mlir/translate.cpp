@@ -188,6 +188,7 @@ class Translator {
     if (statement.name == "func.call") return call(statement, operands, site);
     if (statement.syntax == nullptr) return withRegions(statement, std::move(operands), scope, site);
     requireShape(statement, 0);
+    function_.hadLaxFlags |= std::ranges::any_of(statement.attributes, isLaxFlag);
     const size_t first = site.region->ops.size();
     ir::Builder builder(function_, *site.region, locate(statement, site));
     Values results = dialect_.translate(statement, std::move(operands), builder);
