@@ -62,7 +62,6 @@ def flush(state, at)
 
 # Adds the first `length` bytes of `data` to a stream at `at`. What lies past the last 32-byte boundary is held back.
 def append(state, at, data, length)
-  require(length <= len(data), "an unaligned store takes at most one register")
   let count = held_count(state)
   let reach = past_boundary(at) + length & ~31
   let written = reach == 0 ? reach : reach - past_boundary(at)
@@ -79,8 +78,10 @@ def append(state, at, data, length)
 op vstus(state: align, count: i32, x: vreg<T>, at: ub<P>) -> (next_state: align, next?: ub<P>)
   evidence tested "PTO-Gym vstas-vstus-offset-update"
   aligned(at, bytes(P))
-  next_state = append(state, at, x.b8, zext(count, 64) * bytes(vpto ? T : P))
-  next = at + zext(count, 64) * bytes(vpto ? T : P)
+  let length = zext(count, 64) * bytes(vpto ? T : P)
+  require(length <= 256, "an unaligned store takes at most one register")
+  next_state = append(state, at, x.b8, length)
+  next = at + length
 
 # Adds one bit for each lane of a mask to a store stream.
 op pstu(state: align, p: mask<bytes(P)>, at: ub<P>) -> (next_state: align, next: ub<P>)

@@ -91,7 +91,8 @@ bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Ter
   if (setting_.footprints) {
     Footprint& footprint = outcome_.footprints.emplace_back(footprintOf(at, enabled));
     footprint.isStore = isStore;
-    if (at.isComputed() && !footprint.uniform) footprint.enabled.assign(enabled.begin(), enabled.end());
+    if (!footprint.uniform && (at.isComputed() || !std::ranges::all_of(enabled, term::isBounded)))
+      footprint.enabled.assign(enabled.begin(), enabled.end());
     const bool whole = footprint.at == at && footprint.length == std::ssize(enabled) && guard_.is(1);
     if (whole && footprint.sureEnd != footprint.length) footprint.exactLength = exactLength;
     footprint.period = period_;

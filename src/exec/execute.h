@@ -41,7 +41,8 @@ struct Footprint {
   bool isStore = false;
   bool uniform = false;  ///< It touches all of its bytes, or none.
   term::Term when;       ///< Whether it touches any byte.
-  /// For each byte, whether it is touched. Kept only at a computed address, and if it is not `uniform`.
+  /// For each byte, whether it is touched. Kept only if it is not `uniform`, and the data decides where it
+  /// lands.
   std::vector<term::Term> enabled;
   term::Term exactLength;  ///< Of a copy, which touches every byte up to there.
   term::Term period;  ///< If it stands for an access in each period of a loop: the variable that counts them.

@@ -60,8 +60,7 @@ class Checker {
       requireSeparate(std::array{&std::as_const(source)});
     report_.leavesMemory = leavesMemory(source);
     if (report_.leavesMemory) return;
-    report_.produces =
-        !source.results.empty() || std::ranges::any_of(source.footprints, &exec::Footprint::isStore);
+
     for (const exec::Risk& risk : source.risks) {
       if (risk.fault.kind == exec::Fault::Kind::OutOfRange && isBounded(risk.when))
         throw exec::Undecided{Need::Narrow, risk.when, 0, risk.fault.where};
@@ -78,6 +77,8 @@ class Checker {
     }
     settle(allGoals(trial_, source, target), persistence);
     if (!report_.proved) return;
+    report_.produces =
+        !source.results.empty() || std::ranges::any_of(source.footprints, &exec::Footprint::isStore);
     report_.inhabited = frame_.isNone() && source.risks.empty();
     if (!question_.options.emitQuery) return;
     for (const Goal& goal : equalityGoals(trial_, source, target, true)) discharger_.restate(goal.expected);

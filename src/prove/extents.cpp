@@ -26,10 +26,8 @@ class Extent {
     const int64_t begin = sure ? access.sureBegin : access.uniform ? 0 : access.length - 1;
     const int64_t end = sure ? access.sureEnd : access.uniform ? access.length : 1;
     const Span span{access.at.frame, access.when, access.at.offset + begin, access.at.offset + end};
-    if (access.at.isComputed()) {
-      computed_.emplace(access.at, access);
-      return;
-    }
+    if (access.at.isComputed() || !access.enabled.empty()) byData_.emplace(access.at, access);
+    if (access.at.isComputed()) return;
     include(span);
     if (!access.exactLength.isNone())
       include({span.frame + access.exactLength, access.when, access.at.offset - 1, access.at.offset});
@@ -48,7 +46,7 @@ class Extent {
     const Term end = begin + length;
     Term started = atMost(wide(0), begin);
     Term ended = atMost(end, wide(slack));
-    const auto [first, last] = computed_.equal_range(at);
+    const auto [first, last] = byData_.equal_range(at);
     Term repeated = term::boolean(false);
     for (auto same = first; same != last; ++same)
       repeated =
@@ -64,7 +62,7 @@ class Extent {
   void include(int64_t knownSize) { include({wide(0), term::boolean(true), 0, knownSize}); }
 
   [[nodiscard]] bool repeats(const Footprint& access) const {
-    const auto [first, last] = computed_.equal_range(access.at);
+    const auto [first, last] = byData_.equal_range(access.at);
     return std::any_of(first, last, [&](const auto& same) {
       return same.second.when == access.when && same.second.length == access.length &&
              (same.second.uniform || same.second.enabled == access.enabled);
@@ -88,7 +86,7 @@ class Extent {
   }
 
   std::vector<Span> spans_;
-  std::multimap<Position, Footprint> computed_;
+  std::multimap<Position, Footprint> byData_;  ///< The accesses whose bytes the data chooses.
 };
 
 Term writtenAt(const exec::Memory& memory, const Position& at) {
