@@ -7,6 +7,7 @@
 #include "cli/npy.h"
 #include "exec/naming.h"
 #include "exec/values.h"
+#include "ir/integers.h"
 #include "numeric/values.h"
 #include "support/bytes.h"
 #include "support/text.h"
@@ -28,8 +29,7 @@ uint64_t parseBits(ir::Element element, std::string_view text, const Assignment&
 
 std::pair<int64_t, int64_t> parseRange(ir::Element element, const Assignment& given) {
   const auto end = [&](std::string_view text) {
-    const term::Term value = term::constant(bits(element), parseBits(element, text, given));
-    return numeric::resize(element, value).signedValue();
+    return wrap(static_cast<int64_t>(parseBits(element, text, given)), element);
   };
   const std::string_view text = given.value;
   const size_t dots = text.find("..");

@@ -4,7 +4,7 @@
 
 #include "emit/ave_instructions.h"
 #include "emit/ave_values.h"
-#include "ir/cleanup.h"
+#include "ir/dead_code.h"
 
 namespace lanesmith::emit {
 namespace {

@@ -5,10 +5,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "support/text.h"
+
 namespace lanesmith::emit {
 namespace {
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isNamePart(char c) {
   return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.' || c == '$' ||
          c == '-';

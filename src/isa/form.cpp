@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "support/hash.h"
+
 namespace lanesmith::isa {
 namespace {
 
@@ -33,16 +35,18 @@ std::string spelling(const Form& form) {
 
 size_t FormHash::operator()(const Form& form) const {
   size_t hash = std::hash<std::string>()(form.name);
-  const auto mix = [&](size_t value) { hash = (hash ^ value) * 0x100000001b3; };
+
   for (const auto* types : {&form.operands, &form.results}) {
     for (const ir::Type& type : *types) {
-      mix(static_cast<size_t>(type.kind) | static_cast<size_t>(type.element) << 8 |
-          static_cast<size_t>(type.lanes) << 16);
+      hash = mix(hash, static_cast<size_t>(type.kind) | static_cast<size_t>(type.element) << 8 |
+                           static_cast<size_t>(type.lanes) << 16);
     }
   }
   for (const ir::Attribute& attribute : form.attributes) {
-    if (const auto* text = std::get_if<std::string>(&attribute.value)) mix(std::hash<std::string>()(*text));
-    if (const auto* integer = std::get_if<int64_t>(&attribute.value)) mix(static_cast<size_t>(*integer));
+    if (const auto* text = std::get_if<std::string>(&attribute.value))
+      hash = mix(hash, std::hash<std::string>()(*text));
+    if (const auto* integer = std::get_if<int64_t>(&attribute.value))
+      hash = mix(hash, static_cast<size_t>(*integer));
   }
   return hash;
 }

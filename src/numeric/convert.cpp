@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/integers.h"
 #include "numeric/functions.h"
 #include "numeric/values.h"
 
@@ -48,11 +49,7 @@ bool canRound(Element from, Element to) {
          source.maxExponent > target.maxExponent || target.signBit() == 0;
 }
 
-Element unsignedOf(Element integer) {
-  constexpr auto kUnsigned =
-      std::to_array({Element::I1, Element::U8, Element::U16, Element::U32, Element::U64});
-  return *std::ranges::find(kUnsigned, bits(integer), ir::bits);
-}
+Element unsignedOf(Element integer) { return integerOf(bits(integer), ir::Sign::Unsigned); }
 
 /// One spelling for all the conversions that compute the same thing.
 Conversion simplify(Conversion c) {

@@ -1,9 +1,9 @@
 // Sizes and types of lanes, and counts of registers.
 #pragma once
 
-#include <array>
 #include <bit>
 
+#include "ir/integers.h"
 #include "ir/type.h"
 
 namespace lanesmith::search {
@@ -17,12 +17,10 @@ inline constexpr int kBlockBytes = 32;
 }
 
 [[nodiscard]] inline ir::Element unsignedOf(int laneBytes) {
-  using enum ir::Element;
-  return std::array{U8, U16, U32, U64}[log2Of(laneBytes)];
+  return ir::integerOf(8 * laneBytes, ir::Sign::Unsigned);
 }
 [[nodiscard]] inline ir::Element signlessOf(int laneBytes) {
-  using enum ir::Element;
-  return std::array{I8, I16, I32, I64}[log2Of(laneBytes)];
+  return ir::integerOf(8 * laneBytes, ir::Sign::Signless);
 }
 
 /// How many registers of each file. The default is what a vector function can use without spilling.

@@ -5,6 +5,7 @@
 
 #include "search/intern.h"
 #include "search/validate.h"
+#include "support/hash.h"
 
 namespace lanesmith::search {
 namespace {

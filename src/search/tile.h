@@ -106,10 +106,4 @@ class Tile {
   std::map<std::array<int, 2 + Source::kMaxVectors>, ItemId> known_;
 };
 
-/// Mixes `value` into `hash`.
-[[nodiscard]] inline uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
-  return hash ^ hash >> 29;
-}
-
 }  // namespace lanesmith::search

@@ -12,6 +12,8 @@ namespace lanesmith {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
+[[nodiscard]] constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
+
 /// Nothing, unless all of `text` is one number that fits. An integer may be given a base.
 template <typename Number, typename... Base>
 [[nodiscard]] std::optional<Number> parseNumber(std::string_view text, Base... base) {

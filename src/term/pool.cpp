@@ -6,16 +6,12 @@
 #include <fmt/format.h>
 
 #include "support/error.h"
+#include "support/hash.h"
 #include "support/limits.h"
 #include "term/state.h"
 
 namespace lanesmith::term {
 namespace {
-
-uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
-  return hash ^ (hash >> 29);
-}
 
 uint64_t hashOf(const Node& node) {
   uint64_t hash = mix(static_cast<uint64_t>(node.kind) << 8 | node.width, node.symbol.space);

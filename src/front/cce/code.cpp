@@ -1,14 +1,30 @@
 #include "front/cce/code.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "front/cce/dead_code.h"
+#include "ir/dead_code.h"
 #include "ir/integers.h"
 
 namespace lanesmith::front::cce {
+namespace {
+
+/// What the lowering makes freely, and no user would miss.
+bool isGlue(const ir::Op& op) {
+  static constexpr std::array kNames{"pto.vbitcast",
+                                     "pto.pbitcast",
+                                     "pto.castptr",
+                                     "pto.addptr",
+                                     "pto.init_align",
+                                     "lanesmith.undef",
+                                     "builtin.unrealized_conversion_cast"};
+  return op.name.starts_with("arith.") || std::ranges::count(kNames, op.name) > 0;
+}
+
+}  // namespace
 
 Code::Code(std::string name, const Location& where) : drafts_(1), location_(where) {
   function_.name = std::move(name);
@@ -98,7 +114,8 @@ ir::Region Code::close(std::vector<ValueId> operands, std::string terminator) {
 ir::Function Code::finish(std::vector<ValueId> results) && {
   for (const ValueId result : results) function_.resultTypes.push_back(typeOf(result));
   function_.body = close(std::move(results), "func.return");
-  removeDeadCode(function_);
+  removeDeadCode(function_, function_.body,
+                 [](const ir::Op& op) { return !isGlue(op) && op.name != "scf.if"; });
   return std::move(function_);
 }
 

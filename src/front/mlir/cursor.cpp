@@ -12,7 +12,6 @@ namespace {
 
 constexpr size_t kNone = std::string_view::npos;
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool isWordPart(char c) { return isLetter(c) || isDigit(c) || c == '.' || c == '$'; }
 bool isAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }

@@ -16,7 +16,6 @@ constexpr auto kPairs =
     std::to_array<std::string_view>({"->", "..", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||"});
 constexpr std::string_view kSingles = "()[]<>,:?=+-*/%&|^~!.";
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isWordPart(char c) { return isDigit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 class Lexer {

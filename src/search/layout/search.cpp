@@ -9,6 +9,7 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include "search/layout/emit.h"
+#include "support/hash.h"
 
 namespace lanesmith::search::layout {
 namespace {

@@ -4,8 +4,9 @@
 #include <map>
 #include <set>
 
+#include "ir/dead_code.h"
 #include "ir/pressure.h"
-#include "search/lift/dead_code.h"
+#include "search/lift/scope_traits.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -119,7 +120,11 @@ search::RegisterCount pressureOf(const ir::Function& function, const ir::Op& sco
 
 void tidy(const isa::Isa& isa, ir::Function& function, ir::Op& scope, Hoist hoist) {
   const ScopeTraits traits(isa, function, scope);
-  removeDeadCode(function, traits, scope);
+  removeDeadCode(function, scope.regions.front(), [&](const ir::Op& op) {
+    if (!op.regions.empty()) return op.name == "scf.while";
+    const isa::Traits* own = traits.of(op);
+    return own == nullptr || own->stores || own->synchronizes || own->writesSpecial;
+  });
   Mover mover(function, traits);
   const std::vector<const ir::Op*> outer = madeBefore(function, scope);
   ir::Op moved = scope;

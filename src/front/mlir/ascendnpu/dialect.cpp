@@ -15,7 +15,7 @@
 #include "front/mlir/ascendnpu/placeholders.h"
 #include "front/mlir/ascendnpu/views.h"
 #include "front/mlir/attributes.h"
-#include "ir/cleanup.h"
+#include "ir/dead_code.h"
 #include "support/limits.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
