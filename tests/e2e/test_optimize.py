@@ -95,6 +95,9 @@ def test_a_choice_that_leans_on_one_scenario_names_a_steadier_one(folder, tmp_pa
     assert steadier["chosen_cycles"] == answer["after"]["scenarios"][steadier["scenario"]]
     assert 2 * steadier["cycles"] < steadier["chosen_cycles"]
     assert steadier["default_cycles"] > 1.02 * answer["after"]["cycles"]
+    margin = ["--margin", steadier["margin"]]
+    wider = lanesmith_json("optimize", folder / "logical.pto", "-o", tmp_path / "out.pto", *margin)
+    assert wider["after"]["scenarios"][steadier["scenario"]] <= steadier["cycles"]
 
 
 def test_the_answer_describes_the_kernel_that_was_written(tmp_path):

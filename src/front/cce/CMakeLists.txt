@@ -28,7 +28,11 @@ target_include_directories(lanesmith_clang SYSTEM PRIVATE "${CLANG_INCLUDE_DIR}"
 target_link_libraries(lanesmith_clang PRIVATE lanesmith_ir "${CLANG_CPP_LIBRARY}" "${CLANG_LLVM_LIBRARY}")
 target_compile_definitions(lanesmith_clang PRIVATE LANESMITH_CLANG_RESOURCES="${CLANG_RESOURCE_DIR}")
 # GCC finds null pointers in Clang's inline functions, where there are none.
-target_compile_options(lanesmith_clang PRIVATE -fno-rtti -Wno-nonnull)
+target_compile_options(lanesmith_clang PRIVATE -Wno-nonnull)
+# Clang may have been built without RTTI. But a sanitizer checks the type of each object that the module hands over.
+if(NOT LANESMITH_SANITIZE)
+  target_compile_options(lanesmith_clang PRIVATE -fno-rtti)
+endif()
 # A unity build reads Clang's headers once.
 set_target_properties(lanesmith_clang PROPERTIES
   UNITY_BUILD ON PREFIX "" SUFFIX "" OUTPUT_NAME ${module_name} LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
