@@ -128,3 +128,10 @@ def test_emitted_code_is_proved_against_its_input(kernel, tmp_path):
     lanesmith("optimize", EXAMPLES / kernel, "--emit", "cce", "-o", tmp_path / "fast.cpp")
     assert "__VEC_SCOPE__" in (tmp_path / "fast.cpp").read_text()
     lanesmith("verify", EXAMPLES / kernel, tmp_path / "fast.cpp")
+
+
+def test_branches_while_loops_and_swapped_values_are_written(tmp_path):
+    kernel, out = CASES / "control-flow.pto", tmp_path / "out.cpp"
+    lanesmith("optimize", kernel, "-o", out)
+    assert "while" in out.read_text()
+    assert lanesmith_json("verify", kernel, out)["verdict"] == "equivalent"

@@ -10,6 +10,7 @@ from cpp_programs import Writer
 
 from support import (
     lanesmith,
+    lanesmith_json,
     needs,
     run,
 )
@@ -70,3 +71,29 @@ def test_random_functions_agree_with_the_host_compiler(seed, tmp_path):
     for at, (got, wanted) in enumerate(zip(actual, expected, strict=True)):
         row, n = divmod(at, FUNCTIONS)
         assert got == wanted, f"{inputs[3 * row : 3 * row + 3]}\n{functions[n]}"
+
+
+FLOAT_EXPRESSIONS = {
+    "(int)a": -2,
+    "(int)-a": 2,
+    "(int)(-one * 2.5f)": -2,
+    "(bool)a": 1,
+    "!nan": 0,
+    "a < one": 1,
+    "a >= nan": 0,
+    "a != nan": 1,
+    "constant_nan == one": 0,
+    "one > 0.5f": 1,
+    "*(int*)&a": struct.unpack("<i", struct.pack("<f", -2.75))[0],
+}
+
+
+def test_scalar_floats_convert_and_compare_as_in_cpp():
+    body = "".join(f"out[{i}] = {expression};" for i, expression in enumerate(FLOAT_EXPRESSIONS))
+    kernel = f"""void k(__ubuf__ int* out, float a, float nan) {{
+      float one = 1, constant_nan = __builtin_nanf(""); {body} }}"""
+    answer = lanesmith_json("run", "-", "--arg=a=-2.75", "--arg=nan=nan", "--print=out", input=kernel)
+    assert (
+        dict(zip(FLOAT_EXPRESSIONS, map(int, answer["outputs"][0]["values"]), strict=True))
+        == FLOAT_EXPRESSIONS
+    )
