@@ -62,7 +62,8 @@ class Interpreter {
   Strides& strides_;
   Core core_;
   std::vector<Slot> slots_;
-  int64_t enclosingTrips_ = 1;
+  int64_t enclosingTrips_ = 1;  ///< At most one more than the limit.
+  int64_t probeEnd_ = 0;
   int64_t carriedTerms_ = 0;
 
   std::vector<const isa::Value*> operands_;

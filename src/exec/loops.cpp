@@ -50,19 +50,22 @@ void Interpreter::limitTrips(const Step& step, Wide trips) const {
 
 void Interpreter::iterate(const Step& step, Term first, Term stride, Wide trips) {
   if (trips <= 0) return;
-  // A loop of too many trips gets a little work, in which it may leave memory and so end.
-  constexpr int64_t kProbeWork = int64_t{1} << 23;
-  const int64_t probeEnd = core_.work() + kProbeWork;
+
   const Program::Block& body = step.blocks[0];
   const int64_t enclosing = enclosingTrips_;
   const bool tooLong = trips * enclosing > limits::kLoopTrips;
-  if (!tooLong) enclosingTrips_ *= static_cast<int64_t>(trips);
+  enclosingTrips_ = static_cast<int64_t>(std::min<Wide>(trips * enclosing, limits::kLoopTrips + 1));
+  // A nest of too many trips gets a little work, in which it may leave memory and so end.
+  constexpr int64_t kProbeWork = int64_t{1} << 23;
+  const bool probes = tooLong && enclosing <= limits::kLoopTrips;
+  if (probes) probeEnd_ = core_.work() + kProbeWork;
   for (int64_t trip = 0; trip < trips; ++trip) {
-    if (tooLong && (setting_.ignoreFaults || core_.work() > probeEnd)) limitTrips(step, trips);
+    if (tooLong && (setting_.ignoreFaults || core_.work() > probeEnd_)) limitTrips(step, 1);
     slots_[body.region->arguments[0]].value.terms = {first + stride * term::constant(first.width(), trip)};
     runRegion(step, 0);
     forward(body.yielded, std::span(body.region->arguments).subspan(1));
   }
+  if (probes) limitTrips(step, 1);
   enclosingTrips_ = enclosing;
 }
 
