@@ -118,7 +118,7 @@ std::optional<Instruction> byRow(const Op& op, Element element) {
   std::string value(theirName(row->ourAttribute, op.text(row->ourAttribute, "ASC")));
   if (value.empty()) return std::nullopt;
   if (row->theirAttribute == "cmp" && isUnsigned(element) && value != "EQ" && value != "NE")
-    value.insert(0, "U");
+    value = fmt::format("U{}", value);
   made.attributes.push_back(
       {row->theirAttribute, value == "0" || value == "1" ? AttributeValue(int64_t{value[0] - '0'}) : value});
   return made;

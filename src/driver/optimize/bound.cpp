@@ -23,9 +23,10 @@ int64_t tripsOf(lift::Loop loop, const Arguments& arguments) {
 double unitsWritten(const lift::Analysis& analysis, const lift::Run& run, const Arguments& arguments) {
   auto units = static_cast<double>(run.units);
   if (run.unbounded) units *= static_cast<double>(tripsOf(*run.unbounded, arguments));
-  if (run.count)
-    units =
-        std::clamp(static_cast<double>(valueOf(run.count->form, arguments) / run.count->perUnit), 0.0, units);
+  if (run.count) {
+    const int64_t wholeUnits = valueOf(run.count->form, arguments) / run.count->perUnit;
+    units = std::clamp(static_cast<double>(wholeUnits), 0.0, units);
+  }
   for (const ir::Op* around = analysis.parent(*run.anchor); around != nullptr;
        around = analysis.parent(*around)) {
     if (around->name == "pto.vecscope") continue;
