@@ -39,7 +39,7 @@ const std::string& ValueNames::of(ir::ValueId value, std::string_view hint) {
   std::ranges::replace_if(stem, std::not_fn(isNamePart), '_');
   // A name that starts with a digit must be all digits.
   if (isDigit(stem.front()) && (!std::ranges::all_of(stem, isDigit) || taken_.contains(stem)))
-    stem.insert(0, "v");
+    stem = fmt::format("v{}", stem);
   std::string name = stem;
   while (!taken_.insert(name).second) name = fmt::format("{}_{}", stem, ++lastSuffix_[stem]);
   return entry->second = "%" + name;

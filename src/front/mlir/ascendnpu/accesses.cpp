@@ -56,8 +56,8 @@ Values load(Lowering& op) {
     return {builder.op("pto.vldus", {pointer, builder.value("pto.vldas", {pointer}, align)}, {type, align})
                 .front()};
   }
-  return dist == "NORM" ? builder.op("pto.vlds", address, {type})
-                        : builder.op("pto.vlds", address, {type}, {{"dist", dist}});
+  if (dist == "NORM") return builder.op("pto.vlds", address, {type});
+  return builder.op("pto.vlds", address, {type}, {{"dist", dist}});
 }
 
 /// The unaligned store has no mask. The compiler gives it the count from which the mask was made.
