@@ -26,6 +26,13 @@ def lanesmith(*args, **options):
     return run(BINARY, *args, **options)
 
 
+def lanesmith_within(size, *args, **options):
+    """Runs with at most `size` bytes of data."""
+    if b"san_init" in BINARY.read_bytes():
+        pytest.skip("a sanitizer needs more memory than the cap allows")
+    return run("bash", "-c", f'ulimit -d {size // 1024} && exec "$0" "$@"', BINARY, *args, **options)
+
+
 def lanesmith_json(*args, **options):
     return json.loads(lanesmith(*args, "--json", **options).stdout)
 

@@ -1,11 +1,9 @@
 """Absurd input ends in a verdict or a clear refusal, within 2 GB."""
 
-import resource
-
 import pytest
 from snippets import Snippet
 
-from support import lanesmith
+from support import lanesmith_within
 
 COMMANDS = ["verify", "lint", "run", "cost", "explain", "optimize"]
 LOAD = "%x = pto.vlds %in[%c0] : !pf32 -> !f32\n"
@@ -16,11 +14,8 @@ def loop(name, trips, body):
 
 
 def refusal(command, kernel):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
-
     operands = [kernel] * (2 if command == "verify" else 1)
-    return lanesmith(command, *operands, "--jobs", "2", preexec_fn=cap, expect=2).stderr
+    return lanesmith_within(2**31, command, *operands, "--jobs", "2", expect=2).stderr
 
 
 @pytest.mark.parametrize("command", COMMANDS)

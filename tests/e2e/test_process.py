@@ -11,7 +11,7 @@ from support import (
     BINARY,
     CAST,
     lanesmith,
-    run,
+    lanesmith_within,
 )
 
 
@@ -62,9 +62,6 @@ def test_a_closed_pipe_is_reported(words):
 
 
 def test_running_out_of_memory_is_reported(tmp_path):
-    if b"san_init" in BINARY.read_bytes():
-        pytest.skip("a sanitizer needs more memory than the cap allows")
     (tmp_path / "wide.json").write_text("[" + "0," * 3_000_000 + "0]")
-    script = 'ulimit -d 150000 && exec "$0" cost --measurements wide.json'
-    done = run("bash", "-c", script, BINARY, cwd=tmp_path, expect=2)
+    done = lanesmith_within(150_000 * 1024, "cost", "--measurements", tmp_path / "wide.json", expect=2)
     assert done.stderr == "lanesmith: error: out of memory\n"
