@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cctype>
 #include <limits>
 #include <memory>
 #include <sstream>
@@ -126,6 +127,11 @@ class Table {
 
   [[nodiscard]] const OpSyntax* find(std::string_view op) const {
     if (const auto exact = rows_.find(op); exact != rows_.end()) return exact->second.get();
+    // The generic form can quote any name, but a family's custom form could not spell it.
+    const auto isBare = [](unsigned char c) {
+      return c < 0x80 && (std::isalnum(c) != 0 || c == '_' || c == '.');
+    };
+    if (!std::ranges::all_of(op, isBare)) return nullptr;
     for (size_t length = std::min(op.size(), longestName_); length > 0; --length) {
       const auto family = rows_.find(std::string(op.substr(0, length)) + '*');
       if (family != rows_.end()) return family->second.get();
