@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/npy.h"
+#include "cli/buffer_file.h"
 #include "exec/naming.h"
 #include "exec/values.h"
 #include "ir/integers.h"
@@ -57,27 +57,15 @@ std::vector<uint8_t> parseList(ir::Element element, const Assignment& given) {
   return result;
 }
 
-std::vector<uint8_t> readItems(ir::Element element, const Assignment& given) {
-  const std::string path = given.value.substr(1);
-  const NamedText file = readNamed(path);
-  if (!isNpy(file)) return {file.text.begin(), file.text.end()};
-  NpyArray array = parseNpy(file);
-  if (!array.holds(element)) {
-    throw Error(
-        Location::inFile(path),
-        fmt::format("the array holds {}, but argument {} holds {}; convert it to {}", array.typeName(),
-                    given.name, spelling(element), NpyArray::of(element, {}).typeName()));
-  }
-  return std::move(array.bytes);
-}
-
 std::vector<uint8_t> parseContents(const ir::Type& type, const Assignment& given) {
   const ir::Element element = itemOf(type);
   const bool isList = given.value.starts_with('[') && given.value.ends_with(']');
   if (!isList && !given.value.starts_with('@')) {
     fail(given, fmt::format("a {} takes @FILE or [VALUE,...]", spelling(type)));
   }
-  std::vector<uint8_t> contents = isList ? parseList(element, given) : readItems(element, given);
+  std::vector<uint8_t> contents = isList
+                                      ? parseList(element, given)
+                                      : readBuffer(given.value.substr(1), element, "argument " + given.name);
 
   const bool inGlobalMemory = type.is(Kind::Pointer) && type.space == ir::Space::Global;
   const int64_t most =

@@ -55,7 +55,8 @@ front::ReadOptions readOptions(const Invocation& invocation) {
 Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {
   Kernel kernel{readNamed(path)};
   front::ReadOptions options = readOptions(invocation);
-  if (!function.empty()) options.function = function;
+  options.mustExist = !function.empty();
+  if (options.mustExist) options.function = function.substr(function.starts_with('@') ? 1 : 0);
   kernel.function = front::readFunction(kernel.file, options);
   return kernel;
 }

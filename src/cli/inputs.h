@@ -25,7 +25,7 @@ struct Kernel {
   NamedText file;
   ir::Function function;
 };
-/// `function`, if given, takes the place of `--function`.
+/// `function`, if given, takes the place of `--function`, and the file must have it.
 [[nodiscard]] Kernel loadKernel(const Invocation& invocation, const std::string& path,
                                 const std::string& function = {});
 /// Every function of the file that no other calls, or the one of `--function`.

@@ -15,7 +15,6 @@ namespace {
 
 using ir::Element;
 
-constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kHeaderAlignment = 64;
 
 char kindOf(Element element) {
@@ -33,10 +32,11 @@ class Header {
  public:
   explicit Header(const NamedText& file) : file_(file) {
     const std::string_view all = file.text;
-    if (!all.starts_with(kMagic) || all.size() < kMagic.size() + 6) fail(file, "this is not a .npy file");
-    const int version = static_cast<uint8_t>(all[kMagic.size()]);
+    if (!all.starts_with(kNpyMagic) || all.size() < kNpyMagic.size() + 6)
+      fail(file, "this is not a .npy file");
+    const int version = static_cast<uint8_t>(all[kNpyMagic.size()]);
     if (version < 1 || version > 3) fail(file, fmt::format("version {} of .npy is unsupported", version));
-    const size_t lengthAt = kMagic.size() + 2;
+    const size_t lengthAt = kNpyMagic.size() + 2;
     const size_t start = lengthAt + (version == 1 ? 2 : 4);
     size_t length = 0;
     for (size_t i = start; i-- > lengthAt;) length = length << 8 | static_cast<uint8_t>(all[i]);
@@ -116,21 +116,31 @@ NpyArray NpyArray::of(Element element, std::vector<uint8_t> bytes) {
 }
 
 bool NpyArray::holds(Element element) const {
-  const bool raw = kind == 'u' || kind == 'V';
-  if ((raw && itemBytes == 1) || (isInteger(element) && ir::bits(element) == 8)) return true;
+  if ((kind == 'u' && itemBytes == 1) || (isInteger(element) && ir::bits(element) == 8)) return true;
   if (itemBytes != ir::bytes(element)) return false;
-  // ml_dtypes saves some of its 8-bit floats with kind `f`.
-  if (kind == 'f') return kindOf(element) == 'f' || (itemBytes == 1 && !isInteger(element));
-  return raw || kindOf(element) != 'f';
+  switch (kind) {
+    // ml_dtypes saves e5m2 with kind `f`. It saves bfloat16 and its other types, one to a byte, with kind
+    // `V`.
+    case 'f': return itemBytes == 1 ? element == Element::E5M2 : kindOf(element) == 'f';
+    case 'V':
+      return element != Element::F16 && element != Element::E5M2 && element != Element::F4E1M2x2 &&
+             element != Element::F4E2M1x2;
+    case 'b': return isInteger(element);
+    case 'i': return kindOf(element) != 'f';
+    default: return true;
+  }
 }
 
 std::string NpyArray::typeName() const {
   if (kind == 'b') return "bool";
+  if (kind == 'f' && itemBytes == 1) return "float8_e5m2";
+  if (kind == 'V' && itemBytes <= 2)
+    return itemBytes == 2 ? "bfloat16" : "float8_e4m3fn or another one-byte type of ml_dtypes";
   const char* family = kind == 'f' ? "float" : kind == 'i' ? "int" : kind == 'u' ? "uint" : "void";
   return fmt::format("{}{}", family, 8 * itemBytes);
 }
 
-bool isNpy(const NamedText& file) { return file.name.ends_with(".npy") || file.text.starts_with(kMagic); }
+bool isNpy(const NamedText& file) { return file.name.ends_with(".npy") || file.text.starts_with(kNpyMagic); }
 
 NpyArray parseNpy(const NamedText& file) {
   const Header header(file);
@@ -164,9 +174,9 @@ std::string printNpy(const NpyArray& array) {
   std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
                                    array.itemBytes == 1 ? '|' : '<', array.kind, array.itemBytes,
                                    fmt::join(array.shape, ", "), array.shape.size() == 1 ? "," : "");
-  const size_t prefix = kMagic.size() + 4;
+  const size_t prefix = kNpyMagic.size() + 4;
   header.append(kHeaderAlignment - 1 - (prefix + header.size()) % kHeaderAlignment, ' ').push_back('\n');
-  std::string file(kMagic);
+  std::string file(kNpyMagic);
   file += {1, 0, static_cast<char>(header.size() & 0xff), static_cast<char>(header.size() >> 8)};
   return file.append(header).append(array.bytes.begin(), array.bytes.end());
 }

@@ -9,6 +9,8 @@
 
 namespace lanesmith::cli {
 
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
 struct NpyArray {
   char kind = 'u';  ///< NumPy's letter: `b`, `i`, `u`, `f`, or `V` for types that NumPy itself lacks.
   int itemBytes = 1;
@@ -18,9 +20,10 @@ struct NpyArray {
   /// A flat array of `bytes`, padded to whole elements. A type that NumPy lacks is held as unsigned bits.
   [[nodiscard]] static NpyArray of(ir::Element element, std::vector<uint8_t> bytes);
 
-  /// Whether the items are `element`s or their bits. Bytes pass for anything, on either side.
+  /// Whether the items are `element`s or their bits. `uint8` passes for anything, and anything fills a buffer
+  /// of bytes.
   [[nodiscard]] bool holds(ir::Element element) const;
-  /// As NumPy prints it: `float32`.
+  /// As NumPy or ml_dtypes prints it: `float32`.
   [[nodiscard]] std::string typeName() const;
 };
 

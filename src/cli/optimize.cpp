@@ -35,6 +35,21 @@ Target targetOf(const Invocation& invocation, const ir::Function& source) {
   return source.language == ir::Language::Cce ? Target::Cce : Target::Vpto;
 }
 
+/// Throws `Error` if writing `text` over the input would lose some of what lies outside the function.
+void requireNothingLost(const Kernel& kernel, const std::string& text, const std::string& output) {
+  std::error_code ignored;
+  if (!fs::equivalent(kernel.file.name, output, ignored)) return;
+  const std::string_view old = kernel.file.text;
+  const ir::Span& span = kernel.function.span;
+  if (text.starts_with(old.substr(0, span.begin)) && text.ends_with(old.substr(span.end))) return;
+  throw Error(
+      kernel.function.location,
+      fmt::format(
+          "the new {} cannot take the old one's place in this file, since {}; write it to another file",
+          kernel.function.name,
+          span.empty() ? "that comes from a template, a macro or a header" : "it is in another language"));
+}
+
 /// Writes the kernel to `output` if it is proved.
 driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& isa, const std::string& path,
                                  const std::string& output,
@@ -53,7 +68,10 @@ driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& i
   writeReport(invocation, [&] {
     return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost);
   });
-  if (result.verdict.proved()) output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
+  if (result.verdict.proved()) {
+    requireNothingLost(kernel, result.text, output);
+    output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
+  }
   return result;
 }
 

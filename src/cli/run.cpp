@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/buffer_file.h"
 #include "cli/diagnostics.h"
 #include "cli/inputs.h"
-#include "cli/npy.h"
 #include "cli/output.h"
 #include "cli/run_outputs.h"
 #include "exec/naming.h"
@@ -46,11 +46,10 @@ exec::RunOptions runOptions(const Invocation& invocation) {
   options.lenient = invocation.has("--lenient");
   options.deadline = invocation.deadline;
   if (invocation.has("--ub")) {
-    const NamedText file = readNamed(invocation.text("--ub"));
-    options.unifiedBuffer =
-        isNpy(file) ? parseNpy(file).bytes : std::vector<uint8_t>(file.text.begin(), file.text.end());
+    const std::string path = invocation.text("--ub");
+    options.unifiedBuffer = readBuffer(path, ir::Element::U8, "the Unified Buffer");
     if (std::ssize(options.unifiedBuffer) > ir::kUnifiedBufferBytes) {
-      throw Error(Location::inFile(file.name),
+      throw Error(Location::inFile(path),
                   fmt::format("the Unified Buffer holds only {} bytes", ir::kUnifiedBufferBytes));
     }
   }

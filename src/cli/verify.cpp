@@ -13,6 +13,26 @@
 namespace lanesmith::cli {
 namespace {
 
+/// With no name given, a target that has several functions may still have the source's.
+Kernel loadTarget(const Invocation& invocation, const std::string& path, const ir::Function& source) {
+  if (invocation.has("--target-function") || invocation.has("--function"))
+    return loadKernel(invocation, path, invocation.text("--target-function"));
+  Kernel target{readNamed(path)};
+  front::ReadOptions options = readOptions(invocation);
+  try {
+    target.function = front::readFunction(target.file, options);
+  } catch (const Error& unnamed) {
+    options.function = source.name;
+    options.mustExist = true;
+    try {
+      target.function = front::readFunction(target.file, options);
+    } catch (const Error&) {
+      throw unnamed;
+    }
+  }
+  return target;
+}
+
 Exit verifyKernels(const Invocation& invocation) {
   checkReportPath(invocation);
   const std::string sourcePath = invocation.text("SOURCE");
@@ -21,7 +41,7 @@ Exit verifyKernels(const Invocation& invocation) {
     throw Error("only one of SOURCE and TARGET can be standard input");
   const isa::Isa isa = loadIsa(invocation);
   const Kernel first = loadKernel(invocation, sourcePath);
-  const Kernel second = loadKernel(invocation, targetPath, invocation.text("--target-function"));
+  const Kernel second = loadTarget(invocation, targetPath, first.function);
   const exec::Program source(isa, first.function);
   const exec::Program target(isa, second.function);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "ir/program.h"
 
@@ -11,5 +12,9 @@ namespace lanesmith::emit {
 /// matters to it, the code clears bit 60 first and restores the register last. Throws a located `Error` for
 /// an op that has no CCE form.
 [[nodiscard]] std::string printCce(const ir::Function& function);
+
+/// `text`, from which `function` was first read, with a new body for that function. Every other byte stays.
+/// A function whose body has no text of its own, such as an instance of a template, is printed by itself.
+[[nodiscard]] std::string spliceCce(std::string_view text, const ir::Function& function);
 
 }  // namespace lanesmith::emit

@@ -37,7 +37,7 @@ std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options
 }  // namespace
 
 ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
-  return std::move(read(file, options, Wanted::One).front());
+  return std::move(read(file, options, options.mustExist ? Wanted::Named : Wanted::One).front());
 }
 
 std::vector<ir::Function> readFunctions(const NamedText& file, const ReadOptions& options) {

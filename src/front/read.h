@@ -13,6 +13,7 @@ struct ReadOptions {
   std::string function;                     ///< The one to take from a file that has several.
   std::vector<std::string> includeFolders;  ///< For CCE.
   std::vector<std::string> definitions;     ///< For CCE: `NAME` or `NAME=VALUE`.
+  bool mustExist = false;                   ///< A file's only function does not stand in for `function`.
 };
 
 /// The chosen function of `file`, with its calls inlined. The language is recognised from the text. Spans are

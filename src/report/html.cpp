@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <nlohmann/json.hpp>
+
 #include "support/files.h"
 
 namespace lanesmith::embedded {
@@ -10,6 +12,15 @@ std::vector<NamedText> reportAssets();
 }  // namespace lanesmith::embedded
 
 namespace lanesmith::report {
+namespace {
+
+/// With U+FFFD for the bytes that are not UTF-8, such as those of a comment in GBK.
+std::string validUtf8(const std::string& text) {
+  using nlohmann::json;
+  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
+}  // namespace
 
 std::string Html::prepare(std::string_view text) {
   std::string escaped;
@@ -46,7 +57,8 @@ std::string Html::asPage(std::string_view title) const {
 </body>
 </html>
 )",
-                     prepare(title), asset("page.css"), markup_, LANESMITH_VERSION, asset("page.js"));
+                     validUtf8(prepare(title)), asset("page.css"), validUtf8(markup_), LANESMITH_VERSION,
+                     asset("page.js"));
 }
 
 Html section(std::string_view title, const Html& body) {

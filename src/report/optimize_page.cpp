@@ -20,8 +20,12 @@ Html tiles(const driver::Optimized& result) {
   }
   row +=
       tile(change([](const cost::Cost& cost) { return cost.instructions; }), "vector instructions executed");
-  row += tile(search::name(result.optimality),
-              fmt::format("no lowering takes under {} cycles", result.lowerBound));
+  const std::string among = driver::optimalityClass(result);
+  row +=
+      tile(search::name(result.optimality), among.empty() ? "a faster kernel may exist" : "among " + among);
+  if (result.lowerBound > 0)
+    row +=
+        tile(std::to_string(result.lowerBound), fmt::format("cycles at least, for {}", driver::kBoundClass));
   return Html("<div class=tiles>{}</div>\n", row);
 }
 

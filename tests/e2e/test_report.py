@@ -47,6 +47,13 @@ def test_the_optimize_page_has_its_figures_and_keeps_text_as_text(tmp_path):
     assert page.count("img") == 0
 
 
+def test_a_page_is_utf8_whatever_the_comments_are_in(tmp_path):
+    kernel = tmp_path / "k.pto"
+    kernel.write_bytes("// 转换 kept\n".encode("gbk") + CAST.read_bytes())
+    lanesmith("verify", kernel, kernel, "--report", tmp_path / "r.html")
+    assert "\ufffd" in (text := Page(tmp_path / "r.html").text) and " kept" in text
+
+
 def test_the_verify_page_marks_the_failing_lane(tmp_path):
     wrong = tmp_path / "wrong.pto"
     wrong.write_text(edit(CAST.read_text(), "pto.vcvt %x2", "pto.vcvt %x3"))

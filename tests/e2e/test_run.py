@@ -103,6 +103,50 @@ def test_a_bad_array_is_refused(tmp_path, contents, message):
 
 
 @pytest.mark.parametrize(
+    ("name", "contents", "message"),
+    [
+        ("x.npz", b"PK\x03\x04" + bytes(26) + b"x.npy" + npy(bytes(24)), ".npz archive"),
+        ("x.npy", b"PK\x03\x04" + bytes(26) + b"x.npy" + npy(bytes(24)), ".npz archive"),
+        ("x.pt", b"PK\x03\x04" + bytes(26) + b"x/data.pkl", "torch.save"),
+        ("x.csv", "1,2,3".encode("utf-16"), "CSV"),
+        ("x.txt", b"1.0e+00\r\n-2.5e+00\r\n", "CSV"),
+        ("x", b"\xef\xbb\xbfleft,right\n1,2\n", "CSV"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_archive_or_a_table_is_not_taken_for_raw_bytes(tmp_path, name, contents, message):
+    (tmp_path / name).write_bytes(contents)
+    for option in (f"--arg=in=@{name}", f"--ub={name}"):
+        assert message in lanesmith("run", *SCALE, option, expect=2, cwd=tmp_path).stderr
+
+
+def test_a_bin_file_may_look_like_text(tmp_path):
+    (tmp_path / "x.bin").write_bytes(b"1,2,3,4\n")
+    lanesmith("run", *SCALE, "--arg=in=@x.bin", cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("descr", "element", "exit_code", "message"),
+    [
+        ("<V2", "bf16", 0, ""),
+        ("<i2", "bf16", 0, ""),
+        ("<f1", "f8E5M2", 0, ""),
+        ("<V1", "f8E4M3FN", 0, "it is read as f8E4M3FN"),
+        ("<V2", "f16", 2, "holds bfloat16"),
+        ("<f2", "bf16", 2, "convert it to bf16, and save the bits as uint16"),
+        ("<f1", "f8E4M3FN", 2, "holds float8_e5m2"),
+        ("<V1", "f8E5M2", 2, "holds float8_e4m3fn"),
+        ("<V1", "f32", 2, "holds float8_e4m3fn"),
+    ],
+)
+def test_one_small_float_is_not_taken_for_another(tmp_path, descr, element, exit_code, message):
+    (tmp_path / "x.npy").write_bytes(npy(bytes(8 * int(descr[-1])), descr, (8,)))
+    kernel = f"func.func @f(%in: !pto.ptr<{element}, ub>) {{ return }}"
+    error = lanesmith("run", "-", "--arg=in=@x.npy", input=kernel, expect=exit_code, cwd=tmp_path).stderr
+    assert message in error and bool(error) == bool(message)
+
+
+@pytest.mark.parametrize(
     ("options", "message"),
     [
         ("--arg m=[1]", "add --arg k=VALUE"),

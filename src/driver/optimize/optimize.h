@@ -21,6 +21,10 @@ enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
 /// In percent. The cost model cannot tell apart two kernels that differ by less.
 inline constexpr int kDefaultMargin = 2;
 
+/// The kernels for which a lower bound holds.
+inline constexpr std::string_view kBoundClass =
+    "kernels that load, compute and store the same values; algebra or fused loops may be faster";
+
 struct OptimizeOptions {
   Target target = Target::Vpto;
   front::ReadOptions read;
@@ -84,7 +88,7 @@ struct Optimized {
 
   std::optional<cost::Cost> before;  ///< None for a logical kernel.
   std::optional<cost::Cost> after;   ///< None only if time ran out.
-  /// No kernel over the modelled instructions takes fewer cycles under the default scenario.
+  /// No kernel of the class `kBoundClass` takes fewer cycles under the default scenario.
   int64_t lowerBound = 0;
 
   std::vector<Chain> chains;
@@ -101,6 +105,8 @@ struct Optimized {
 [[nodiscard]] Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
                                  const ir::Function& source, const OptimizeOptions& options = {});
 
+/// The kernels among which `result.optimality` holds. Empty if it claims nothing.
+[[nodiscard]] std::string optimalityClass(const Optimized& result);
 /// For people. Ends with a newline.
 [[nodiscard]] std::string describe(const Optimized& result);
 [[nodiscard]] nlohmann::ordered_json toJson(const Optimized& result);

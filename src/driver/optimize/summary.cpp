@@ -1,7 +1,9 @@
 // The result of the optimize job, for people and as JSON.
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "cost/json.h"
@@ -84,6 +86,14 @@ Json toJson(const Location& where) {
 
 }  // namespace
 
+std::string optimalityClass(const Optimized& result) {
+  if (result.optimality == search::Optimality::BestFound) return "";
+  if (result.optimality == search::Optimality::MeetsBound) return std::string(kBoundClass);
+  std::set<std::string> searched;
+  for (const Chain& chain : result.chains) searched.insert(chain.searched);
+  return fmt::format("kernels with the same operations, and of those only {}", fmt::join(searched, ", or "));
+}
+
 std::string describe(const Optimized& result) {
   std::string text = result.verdict.describe() + "\n";
   if (!result.after) return text;
@@ -92,11 +102,11 @@ std::string describe(const Optimized& result) {
   text += result.verdict.describeAssumptions();
   text += describeCycles(result);
   for (const std::string& note : result.after->notes) text += fmt::format("note: {}\n", note);
-  text += fmt::format("optimality: {}; {}", search::name(result.optimality), whyStopped(result));
-  text +=
-      result.lowerBound > 0 ? fmt::format("; no lowering takes under {} cycles\n", result.lowerBound) : "\n";
-  if (result.optimality == search::Optimality::BestInClass)
-    text += fmt::format("  searched: {}\n", result.chains.front().searched);
+  text += fmt::format("optimality: {}; {}\n", search::name(result.optimality), whyStopped(result));
+  if (const std::string among = optimalityClass(result); !among.empty())
+    text += fmt::format("  among: {}\n", among);
+  if (result.lowerBound > 0)
+    text += fmt::format("lower bound: {} cycles, for {}\n", result.lowerBound, kBoundClass);
   for (int chain = 0; chain < std::ssize(result.chains); ++chain) text += describeChain(result, chain);
   if (result.chains.empty() || !result.left.empty() || !result.rejected.empty()) text += "\n";
   if (result.chains.empty()) text += "no chain of elementwise ops ends in a store\n";
@@ -111,16 +121,19 @@ Json toJson(const Optimized& result) {
   const auto costOf = [](const std::optional<cost::Cost>& cost) {
     return cost ? cost::toJson(*cost) : Json();
   };
+  const auto orNull = [](std::string_view text) { return text.empty() ? Json() : Json(text); };
   Json json{{"verdict", result.verdict.name()},
             {"changed", result.changed},
             {"before", costOf(result.before)},
             {"after", costOf(result.after)},
             {"optimality", search::name(result.optimality)},
+            {"optimality_class", orNull(optimalityClass(result))},
             {"stopped", search::name(result.stop)},
             {"lower_bound", result.lowerBound},
+            {"lower_bound_class", orNull(result.lowerBound > 0 ? kBoundClass : "")},
             {"assumptions", result.verdict.assumptions},
             {"message", result.verdict.describe()},
-            {"unchecked", result.unchecked.empty() ? Json() : Json(result.unchecked)},
+            {"unchecked", orNull(result.unchecked)},
             {"front", Json::array()},
             {"chains", Json::array()},
             {"left", Json::array()},
@@ -138,7 +151,7 @@ Json toJson(const Optimized& result) {
   for (const Chain& chain : result.chains) {
     json["chains"].push_back({{"location", toJson(chain.where)},
                               {"description", chain.description},
-                              {"lowering", chain.lowering.empty() ? Json() : Json(chain.lowering)},
+                              {"lowering", orNull(chain.lowering)},
                               {"searched", chain.searched},
                               {"steadier", chain.steadier ? toJson(*chain.steadier) : Json()}});
   }

@@ -1,6 +1,7 @@
 #include "driver/optimize/workbench.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "emit/ave.h"
 #include "emit/cce.h"
@@ -115,11 +116,23 @@ std::string Workbench::print(const ir::Function& function) const {
   switch (options_.target) {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
-    case Target::Cce: return emit::printCce(whole);
+    case Target::Cce: return emit::spliceCce(file_.text, whole);
     case Target::Ave: break;
   }
   return function.language == ir::Language::AscendNpu ? emit::spliceAve(file_.text, whole)
                                                       : emit::printAve(whole);
+}
+
+ir::Function Workbench::readAgain(const std::string& text) const {
+  front::ReadOptions read = options_.read;
+  if (source().language == ir::Language::Cce) {
+    // The text may still have the input's includes, and helpers that nothing calls any more.
+    read.includeFolders.insert(read.includeFolders.begin(),
+                               std::filesystem::absolute(file_.name).parent_path());
+    if (!source().bodySpan.empty() && read.function.find(source().name) == std::string::npos)
+      read.function = source().name;
+  }
+  return front::readFunction({"<optimized>", text}, read);
 }
 
 Attempt Workbench::attempt(const ir::Function& function) const {
@@ -127,7 +140,7 @@ Attempt Workbench::attempt(const ir::Function& function) const {
   // A kernel that is still partly logical is a step on the way, and is never written.
   if (!function.isLogical()) {
     attempt.text = print(function);
-    attempt.function = front::readFunction({"<optimized>", attempt.text}, options_.read);
+    attempt.function = readAgain(attempt.text);
   }
 
   try {

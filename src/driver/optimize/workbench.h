@@ -62,6 +62,7 @@ class Workbench {
 
  private:
   [[nodiscard]] std::string print(const ir::Function& function) const;
+  [[nodiscard]] ir::Function readAgain(const std::string& text) const;
 
   const isa::Isa& isa_;
   const cost::Timing& timing_;

@@ -136,7 +136,7 @@ void Printer::vectorScope(const ir::Op& op) {
   const bool wasInside = std::exchange(inVectorScope_, true);
   openBlock();
   body(op.regions[0], op.results);
-  closeBlock("__VEC_SCOPE__");
+  closeBlock(opensVectorScopes_ ? "__VEC_SCOPE__" : "");
   inVectorScope_ = wasInside;
 }
 

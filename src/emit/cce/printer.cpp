@@ -114,7 +114,7 @@ void Printer::closeBlock(const std::string& head) {
   if (head == "else") {
     blocks_.back().lines.back() += " else {";
   } else {
-    line(head + " {");
+    line(head.empty() ? "{" : head + " {");
   }
   for (const auto& [type, names] : block.registers) {
     for (size_t i = 0; i < names.size();) {
@@ -170,26 +170,19 @@ void Printer::statement(const ir::Op& op) {
   define(op.results[0], *value, operands.empty() || value->literal || isAlias);
 }
 
-std::string Printer::print() && {
-  const std::string name = names_.fresh(function_.name);
-  std::vector<std::string> parameters;
-  bool isEntry = false;
-  for (const ir::ValueId argument : function_.body.arguments) {
-    ir::Type type = function_.typeOf(argument);
-    const std::string spelled = typeName(type, function_.location);
-    const bool isSigned =
-        type.is(Kind::Scalar) && ir::isInteger(type.element) && !ir::isUnsigned(type.element);
-    type = variableType(type);
-    if (isSigned) type = withSign({"", type}, true).type;
-    slots_[argument].expression = {names_.fresh(stemOf(argument)), type};
-    parameters.push_back(spelled + " " + (*this)[argument].text);
-    isEntry |= type.is(Kind::Pointer) && type.space == ir::Space::Global;
-  }
+std::string Printer::parameter(ir::ValueId argument) {
+  ir::Type type = function_.typeOf(argument);
+  const std::string spelled = typeName(type, function_.location);
+  const bool isSigned = type.is(Kind::Scalar) && ir::isInteger(type.element) && !ir::isUnsigned(type.element);
+  type = variableType(type);
+  if (isSigned) type = withSign({"", type}, true).type;
+  slots_[argument].expression = {names_.fresh(stemOf(argument)), type};
+  return spelled + " " + (*this)[argument].text;
+}
+
+void Printer::functionBody() {
   if (function_.resultTypes.size() > 1)
     throw Error(function_.location, "a function with several results has no CCE form");
-
-  openBlock();
-  openBlock();
   std::string savedCtrl;
   if (function_.language != ir::Language::Cce && dependsOnCtrl(function_)) {
     savedCtrl = names_.fresh("ctrl");
@@ -199,8 +192,22 @@ std::string Printer::print() && {
   }
   statements(function_.body);
   if (!savedCtrl.empty()) line(fmt::format("set_ctrl({});", savedCtrl));
+  if (!function_.resultTypes.empty())
+    line(fmt::format("return {};", (*this)[function_.body.ops.back().operands[0]].text));
+}
+
+std::string Printer::print() && {
+  const std::string name = names_.fresh(function_.name);
+  std::vector<std::string> parameters;
+  bool isEntry = false;
+  for (const ir::ValueId argument : function_.body.arguments) {
+    parameters.push_back(parameter(argument));
+    isEntry |= isPointer(function_.typeOf(argument)) && function_.typeOf(argument).space == ir::Space::Global;
+  }
+  openBlock();
+  openBlock();
+  functionBody();
   const bool returns = !function_.resultTypes.empty();
-  if (returns) line(fmt::format("return {};", (*this)[function_.body.ops.back().operands[0]].text));
   closeBlock(fmt::format("{}__aicore__ {} {}({})", isEntry ? "__global__ " : "",
                          returns ? typeName(function_.resultTypes[0], function_.location) : "void", name,
                          fmt::join(parameters, ", ")));

@@ -17,6 +17,8 @@ class Printer {
   explicit Printer(const ir::Function& function);
 
   [[nodiscard]] std::string print() &&;
+  /// From `{` to `}`, to follow `head`: the declaration that the function was read from.
+  [[nodiscard]] std::vector<std::string> printBody(std::string_view head) &&;
 
  private:
   /// What is known about one SSA value.
@@ -50,6 +52,9 @@ class Printer {
   void closeBlock(const std::string& head);
   void statements(const ir::Region& region);
   void statement(const ir::Op& op);
+  /// Gives `argument` a name, and returns its declaration.
+  std::string parameter(ir::ValueId argument);
+  void functionBody();
 
   // control.cpp
   void assign(std::span<const ir::ValueId> variables, std::span<const ir::ValueId> values);
@@ -70,6 +75,7 @@ class Printer {
   std::vector<Block> blocks_;
   std::set<ir::ValueId> streamed_;  ///< The registers that `vstur` stores.
   bool inVectorScope_ = false;
+  bool opensVectorScopes_ = true;
 };
 
 }  // namespace lanesmith::emit::cce

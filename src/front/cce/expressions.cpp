@@ -48,6 +48,11 @@ Value Lowering::dispatch(const Node& node) {
       if (code_.effects() != before) fail(node.text);
       return value;
     }
+    case Kind::Require:
+      if (const Affine holds = integer(child[0]); holds != Affine{1}) {
+        code_.emit("cf.assert", {integers_.emit(holds, ir::Element::I1)}, {}, {{"msg", node.text}});
+      }
+      return {};
     case Kind::Offset: return element(node);
     case Kind::Load: return load(evaluate(child[0]), *node.type);
     case Kind::Assign: {

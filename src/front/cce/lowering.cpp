@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "front/cce/markers.h"
+
 namespace lanesmith::front::cce {
 namespace {
 
@@ -113,7 +115,12 @@ ir::Function Lowering::lower() && {
   }
   std::vector<ValueId> results;
   if (returns) results.push_back(emit(load(result, resultType), resultType));
-  return std::move(code_).finish(std::move(results));
+  ir::Function function = std::move(code_).finish(std::move(results));
+  function.span = {kernel.begin, kernel.end};
+  function.bodySpan = {kernel.bodyBegin, kernel.end};
+  if (lacksVectorScope(unit_) || kernel.body.kind == Kind::VectorScope)
+    function.markers.emplace_back(kRunsInVectorScope);
+  return function;
 }
 
 }  // namespace lanesmith::front::cce

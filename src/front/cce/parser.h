@@ -29,6 +29,7 @@ struct ParseRequest {
   std::string function;                ///< Without template arguments; may be empty.
   bool isTemplate = false;             ///< Template arguments were given.
   bool takesSeveral = false;           ///< Several kernels are no error.
+  bool mustExist = false;              ///< The file's only kernel does not stand in for `function`.
   /// The bodies that hold these errors are skipped. Each is reported only if the kernel calls its function.
   std::vector<ParseError> deferred;
 };

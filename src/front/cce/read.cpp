@@ -79,6 +79,7 @@ std::string instantiation(const std::string& name, const std::string& function) 
 std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, Wanted wanted) {
   ParseRequest request = makeRequest(file, options);
   request.takesSeveral = wanted == Wanted::AllKernels;
+  request.mustExist = wanted == Wanted::Named;
   for (;;) {
     const ParseReply reply = parse(request);
     if (!reply.errors.empty()) {

@@ -56,6 +56,7 @@ struct Node {
     Variable,     ///< The address of variable `number`.
     Temporary,    ///< initializer. The address of a new object.
     Pure,         ///< value. An error, `text`, if it has an effect.
+    Require,      ///< condition. A fault, `text`, where it is false.
     Offset,       ///< address [, index]. Adds `number` bytes, times the index.
     Load,         ///< address.
     Assign,       ///< address, value. Gives the address.
@@ -107,6 +108,11 @@ struct Function {
   std::vector<Node> parameters;
   const Type* result = nullptr;
   Node body;
+  /// Offsets into the main file: of the definition, its `{`, and the byte after its `}`. All are 0 if the
+  /// body has no text that stands for it alone.
+  size_t begin = 0;
+  size_t bodyBegin = 0;
+  size_t end = 0;
 };
 
 /// A kernel, which comes first, and the functions that it may call. Nodes point into `types`.

@@ -55,7 +55,8 @@ std::vector<ir::Function> read(const NamedText& file, std::string text, std::str
   const Symbols symbols(source);
   const bool all = wanted == Wanted::AllKernels && name.empty();
   std::vector<ir::Function> functions;
-  for (const Definition* function : all ? symbols.kernels() : std::vector{&symbols.choose(name)}) {
+  for (const Definition* function :
+       all ? symbols.kernels() : std::vector{&symbols.choose(name, wanted == Wanted::Named)}) {
     functions.push_back(readWithAdvice(source, symbols, *function));
   }
   return functions;

@@ -62,8 +62,8 @@ Functions Symbols::kernels() const {
   return found;
 }
 
-const Definition& Symbols::choose(std::string_view wanted) const {
-  if (definitions_.size() == 1) return definitions_.front();
+const Definition& Symbols::choose(std::string_view wanted, bool mustExist) const {
+  if (definitions_.size() == 1 && !mustExist) return definitions_.front();
   if (wanted.empty()) {
     Functions candidates = kernels();
     prefer(candidates, isEntry);
@@ -79,7 +79,7 @@ const Definition& Symbols::choose(std::string_view wanted) const {
     }
     std::erase_if(candidates, [&](const Definition* function) { return superseded(*function); });
     if (wanted == name) return only(candidates);
-  } else if (current_.size() == 1) {
+  } else if (current_.size() == 1 && !mustExist) {
     return *current_.front();
   }
   source_.fail(source_.text(),

@@ -18,8 +18,9 @@ class Symbols {
   /// outlined vector functions, those.
   [[nodiscard]] std::vector<const Definition*> kernels() const;
   /// The function that `wanted` names, as `NAME`, or as `NAME#2` for the second of that name. With no name,
-  /// the one kernel that stands out. Throws `Error`.
-  [[nodiscard]] const Definition& choose(std::string_view wanted) const;
+  /// the one kernel that stands out. A file's only function answers to any name, unless that `mustExist`.
+  /// Throws `Error`.
+  [[nodiscard]] const Definition& choose(std::string_view wanted, bool mustExist = false) const;
   /// The functions of the same name that come before `function`, in order.
   [[nodiscard]] std::vector<const Definition*> earlierNamesakes(const Definition& function) const;
   /// Null if no function of that name has a body.

@@ -12,6 +12,7 @@ std::optional<Node> Translator::libraryCall(const clang::CallExpr& site) {
       llvm::isa<clang::CXXOperatorCallExpr>(site)) {
     return make(Kind::Assign, type(site.getType()), expression(site.getArg(0)), valueOf(site.getArg(1)));
   }
+  if (isBuiltIn(callee) && callee.getNameAsString() == "__cce_assume") return assumption(*site.getArg(0));
   switch (callee.getBuiltinID()) {
     case clang::Builtin::BImove:
     case clang::Builtin::BIforward:
@@ -19,9 +20,10 @@ std::optional<Node> Translator::libraryCall(const clang::CallExpr& site) {
     case clang::Builtin::BIaddressof:
     case clang::Builtin::BI__addressof:
     case clang::Builtin::BI__builtin_addressof:
-    case clang::Builtin::BI__builtin_expect:
       return make(Kind::Comma, type(site.getType()), expression(site.getArg(0)));
-    case clang::Builtin::BI__builtin_assume: return nothing();
+    case clang::Builtin::BI__builtin_unreachable:
+    case clang::Builtin::BI__builtin_trap:
+      return require(constant(type(context_.BoolTy), 0), callee.getNameAsString() + " is reached");
     case clang::Builtin::BImemcpy:
     case clang::Builtin::BI__builtin_memcpy: {
       const std::optional<Node> length = folded(*site.getArg(2));

@@ -205,7 +205,10 @@ Node Translator::cast(const clang::CastExpr& conversion) {
     case clang::CK_BitCast:
     case clang::CK_AddressSpaceConversion:
     case clang::CK_ArrayToPointerDecay: return make(Kind::Comma, to, expression(operand));
-    case clang::CK_NullToPointer: return constant(to, 0);
+    case clang::CK_NullToPointer:
+      if (operand->HasSideEffects(context_))
+        return unsupported("a null pointer constant must have no effects");
+      return constant(to, 0);
     case clang::CK_IntegralCast:
     case clang::CK_IntegralToBoolean:
     case clang::CK_IntegralToFloating:

@@ -1,7 +1,28 @@
 // The kernel, and each function that it calls.
+#include <clang/Basic/SourceManager.h>
+
 #include "front/cce/clang/translator.h"
 
 namespace lanesmith::front::cce {
+namespace {
+
+/// The text of a template or of a macro stands for other functions too.
+void findText(const clang::FunctionDecl& definition, Function& function) {
+  const clang::SourceManager& sources = definition.getASTContext().getSourceManager();
+  const clang::SourceLocation begin = sources.getExpansionLoc(definition.getBeginLoc());
+  const clang::SourceRange body = definition.getBody()->getSourceRange();
+  const auto isWritten = [&](clang::SourceLocation at) {
+    return at.isFileID() && sources.isWrittenInMainFile(at);
+  };
+  if (definition.isTemplateInstantiation() || !isWritten(begin) || !isWritten(body.getBegin()) ||
+      !isWritten(body.getEnd()))
+    return;
+  function.begin = sources.getFileOffset(begin);
+  function.bodyBegin = sources.getFileOffset(body.getBegin());
+  function.end = sources.getFileOffset(body.getEnd()) + 1;
+}
+
+}  // namespace
 
 Unit Translator::translate(const clang::FunctionDecl& kernel) && {
   functionNumber({&kernel, false});
@@ -58,6 +79,10 @@ Function Translator::function(const clang::FunctionDecl& declaration, bool byVal
     result.body = unsupported("SIMT functions are not supported");
     return result;
   }
+  if (std::optional<Node> refused = refusedAttribute(*definition->getMostRecentDecl())) {
+    result.body = std::move(*refused);
+    return result;
+  }
   if (body == nullptr) {
     const auto error = std::ranges::find(deferred_, locator_.identify(*definition), &ParseError::function);
     if (error != deferred_.end()) location_ = error->where;
@@ -72,7 +97,8 @@ Function Translator::function(const clang::FunctionDecl& declaration, bool byVal
       result.body.children.push_back(memberInitializer(*initializer));
     }
   }
-  result.body.children.push_back(statement(body));
+  result.body.children.push_back(keptPure(*definition, statement(body)));
+  findText(*definition, result);
   if (isAnnotated(*definition, "vector function")) {
     result.body = make(Kind::VectorScope, type(context_.VoidTy), std::move(result.body));
   }

@@ -123,7 +123,7 @@ Choice chooseKernels(clang::ASTContext& context, const ParseRequest& request) {
   }
 
   const Functions kernels = candidates(defined, request);
-  if (!wanted.empty() && kernels.size() != 1) {
+  if (!wanted.empty() && (kernels.size() != 1 || request.mustExist)) {
     return {.error = "there is no function '" + wanted + "'" +
                      (kernels.empty() ? "" : "; the file has " + names(kernels))};
   }

@@ -1,6 +1,4 @@
 // Statements, and the variables that they declare.
-#include <clang/AST/Attr.h>
-
 #include "front/cce/clang/translator.h"
 #include "support/limits.h"
 
@@ -26,7 +24,7 @@ bool isVectorScope(const clang::IfStmt& branch) {
 }  // namespace
 
 Node Translator::declare(const clang::VarDecl& variable) {
-  if (variable.hasAttr<clang::CleanupAttr>()) return unsupported("the cleanup attribute is not supported");
+  if (std::optional<Node> refused = refusedAttribute(variable)) return std::move(*refused);
   if (variable.isStaticLocal() && variable.hasInit() && !variable.hasConstantInitialization() &&
       variable.getInit()->HasSideEffects(context_)) {
     return unsupported("the initializer of a static variable must have no effects");
@@ -154,7 +152,7 @@ Node Translator::statement(const clang::Stmt* given) {
   if (isa<clang::NullStmt>(given)) return nothing();
   if (isa<clang::BreakStmt>(given)) return make(Kind::Break, none);
   if (isa<clang::ContinueStmt>(given)) return make(Kind::Continue, none);
-  if (const auto* s = dyn_cast<clang::AttributedStmt>(given)) return statement(s->getSubStmt());
+  if (const auto* s = dyn_cast<clang::AttributedStmt>(given)) return attributed(*s);
   if (const auto* s = dyn_cast<clang::CompoundStmt>(given)) return block({s->body_begin(), s->body_end()});
   if (isa<clang::DeclStmt>(given)) {
     // Only directly in a switch, where the variable lasts to the end of its body.

@@ -124,6 +124,13 @@ class Translator {
   Node construct(const clang::CXXConstructExpr& construction);
   Node inherited(const clang::CXXInheritedCtorInitExpr& construction);
 
+  // promises.cpp
+  Node require(Node condition, std::string message);
+  Node assumption(const clang::Expr& condition);
+  Node attributed(const clang::AttributedStmt& given);
+  std::optional<Node> refusedAttribute(const clang::Decl& declaration);
+  Node keptPure(const clang::FunctionDecl& function, Node body);
+
   // calls.cpp
   Node call(const clang::CallExpr& site, bool byValue);
   std::optional<Node> libraryCall(const clang::CallExpr& site);

@@ -73,6 +73,10 @@ __CCE_OPAQUE(vector_bool, "mask", 32)
 __CCE_OPAQUE(vector_align, "align", 32)
 __CCE_OPAQUE(vector_address, "unsupported", 4)
 
+// Not constexpr, so that Clang never folds a call away together with its condition.
+void __cce_assume(bool);
+#define __builtin_assume(holds) (__builtin_is_constant_evaluated() ? void() : __cce_assume((bool)(holds)))
+
 namespace __cce_simd {
 
 template <typename T, T v>
@@ -95,13 +99,17 @@ constexpr int highestBit(T bits) {
 
 template <typename T>
 constexpr int leadingZeros(T bits) {
+  __builtin_assume(bits != 0);
   return 8 * sizeof(T) - 1 - highestBit<4 * sizeof(T)>(bits);
 }
 
 template <typename T>
 constexpr int trailingZeros(T bits) {
+  __builtin_assume(bits != 0);
   return highestBit<4 * sizeof(T)>(bits & -bits);
 }
+
+constexpr long expect(long value, long, double = 0) { return value; }
 
 template <typename T>
 struct RegisterOf {
@@ -110,6 +118,8 @@ struct RegisterOf {
 
 }  // namespace __cce_simd
 
+#define __builtin_expect(...) ::__cce_simd::expect(__VA_ARGS__)
+#define __builtin_expect_with_probability(...) ::__cce_simd::expect(__VA_ARGS__)
 #define __builtin_clz(x) ::__cce_simd::leadingZeros<unsigned>(x)
 #define __builtin_clzl(x) ::__cce_simd::leadingZeros<unsigned long>(x)
 #define __builtin_clzll(x) ::__cce_simd::leadingZeros<unsigned long long>(x)

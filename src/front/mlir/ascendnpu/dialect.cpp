@@ -121,6 +121,9 @@ class AscendNpu : public Dialect {
     }
     simplifyLoopMasks(function, facts_);
     ir::removeDeadScaffolding(function);
+    // As the compiler does: the read of an accumulator that a reduction ignores must not race with its write.
+    ir::removeDeadCode(function, function.body, [](const ir::Op& op) { return op.name != "pto.vmi.vload"; });
+    ir::removeDeadScaffolding(function);
     settlePlaceholders(function, facts_);
     if (hasBufferCasts_ && hasVectors_)
       throw Error(function.location, "a function cannot both cast whole buffers and work on vectors");

@@ -52,8 +52,8 @@ Values lowerReduction(Lowering& op) {
     rest.pop_back();
   }
   if (rest.size() > 1) op.fail("it takes one accumulator");
-  // A promise that the accumulator changes nothing.
-  op.attribute("withoutInitMergeOp");
+  // A Triton compile then leaves the accumulator out, and never initialises its buffer.
+  const bool ignoresAccumulator = op.attribute("withoutInitMergeOp").has_value();
 
   const Type result{Type::Kind::LogicalVector, type.element, keptLanes(op)};
   if (op.resultType().element != type.element || std::max(op.resultType().lanes, 1) != result.lanes)
@@ -61,6 +61,7 @@ Values lowerReduction(Lowering& op) {
   const bool isLaneWise = result.lanes == type.lanes;
   if (!isLaneWise && result.lanes != 1)
     op.fail("it is supported only on one row, or across dimensions of size 1");
+  if (ignoresAccumulator && (!isLaneWise || type.lanes == 1)) rest.clear();
   ir::ValueId total = isLaneWise && !rest.empty() ? op.operand(0) : overLanes(op, row, mask);
   if (!rest.empty()) {
     const ir::ValueId accumulator = broadcast(op, rest.front(), result);
