@@ -7,6 +7,7 @@
 
 #include "cli/arguments.h"
 #include "exec/naming.h"
+#include "support/text.h"
 
 namespace lanesmith::cli {
 
@@ -17,16 +18,29 @@ std::vector<Option> joined(std::vector<Option> own, std::initializer_list<Option
   return own;
 }
 
+std::optional<uint64_t> entryCtrl(const Invocation& invocation) {
+  if (!invocation.has("--ctrl")) return std::nullopt;
+  const std::string typed = invocation.text("--ctrl");
+  const bool isHex = typed.starts_with("0x") || typed.starts_with("0X");
+  if (const auto value = parseNumber<uint64_t>(typed.substr(isHex ? 2 : 0), isHex ? 16 : 10)) return value;
+  throw Error(
+      fmt::format("--ctrl takes a number of 64 bits, such as {:#x}, not '{}'", ir::kLaunchCtrl, typed));
+}
+
 }  // namespace
 
 std::vector<Option> withKernelOptions(std::vector<Option> own) {
-  return joined(std::move(own), {{"--function", "NAME", "The function to take from a file that has several"},
-                                 {"--arg", "ARG=VALUE",
-                                  "Fix a scalar, bound it (LO..HI), or fill a buffer (@FILE, raw or .npy, or "
-                                  "[VALUE,...]). ARG is a name or a position from 0",
-                                  true},
-                                 {"-I", "DIR", "For CCE: a folder to search for headers", true},
-                                 {"-D", "NAME[=VALUE]", "For CCE: a macro to define", true}});
+  return joined(std::move(own),
+                {{"--function", "NAME", "The function to take from a file that has several"},
+                 {"--arg", "ARG=VALUE",
+                  "Fix a scalar, bound it (LO..HI), or fill a buffer (@FILE, raw or .npy, or "
+                  "[VALUE,...]). ARG is a name or a position from 0",
+                  true},
+                 {"-I", "DIR", "For CCE: a folder to search for headers", true},
+                 {"-D", "NAME[=VALUE]", "For CCE: a macro to define", true},
+                 {"--ctrl", "VALUE",
+                  fmt::format("For CCE: the CTRL register on entry (default: {:#x}, as in a launched kernel)",
+                              ir::kLaunchCtrl)}});
 }
 
 std::vector<Option> withAssumptionOptions(std::vector<Option> own) {
@@ -49,7 +63,7 @@ isa::Isa loadIsa(const Invocation& invocation) {
 front::ReadOptions readOptions(const Invocation& invocation) {
   std::string function = invocation.text("--function");
   if (function.starts_with('@')) function.erase(0, 1);
-  return {std::move(function), invocation.all("-I"), invocation.all("-D")};
+  return {.function = std::move(function), .includeFolders = invocation.all("-I"), .definitions = invocation.all("-D"), .ctrl = entryCtrl(invocation)};
 }
 
 Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {

@@ -11,11 +11,9 @@ namespace lanesmith::exec {
 
 using term::Term;
 
-uint64_t initialCtrl(ir::Language language) { return language == ir::Language::Cce ? uint64_t{1} << 60 : 0; }
-
 Core::Core(const ir::Function& function, const Setting& setting, Outcome& outcome)
     : function_(setting.namer != nullptr ? *setting.namer : function),
-      entryCtrl_(term::wide(initialCtrl(function.language))),
+      entryCtrl_(term::wide(function.entryCtrl)),
       setting_(setting),
       outcome_(outcome),
       specials_{{"ctrl", entryCtrl_}} {}

@@ -124,7 +124,4 @@ struct Outcome {
 [[nodiscard]] Outcome execute(const Program& program, const std::vector<isa::Value>& arguments,
                               const Setting& setting);
 
-/// The CTRL register on entry.
-[[nodiscard]] uint64_t initialCtrl(ir::Language language);
-
 }  // namespace lanesmith::exec

@@ -30,8 +30,10 @@ bool isCce(std::string_view text) {
 
 std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, Wanted wanted) {
   std::string text = kernelText(file);
-  if (isCce(text)) return cce::read({file.name, std::move(text)}, options, wanted);
-  return mlir::read(file, std::move(text), options.function, wanted);
+  if (!isCce(text)) return mlir::read(file, std::move(text), options.function, wanted);
+  std::vector<ir::Function> functions = cce::read({file.name, std::move(text)}, options, wanted);
+  for (ir::Function& function : functions) function.entryCtrl = options.ctrl.value_or(function.entryCtrl);
+  return functions;
 }
 
 }  // namespace

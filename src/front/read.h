@@ -1,6 +1,7 @@
 // Text to programs, whatever the language.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct ReadOptions {
   std::vector<std::string> includeFolders;  ///< For CCE.
   std::vector<std::string> definitions;     ///< For CCE: `NAME` or `NAME=VALUE`.
   bool mustExist = false;                   ///< A file's only function does not stand in for `function`.
+  std::optional<uint64_t> ctrl;             ///< For CCE: CTRL on entry, if not that of a launched kernel.
 };
 
 /// The chosen function of `file`, with its calls inlined. The language is recognised from the text. Spans are

@@ -78,12 +78,25 @@ struct Op {
   [[nodiscard]] bool isBitcast() const { return name == "pto.vbitcast" || name == "pto.pbitcast"; }
 };
 
-/// What a program was written in. It decides the CTRL state on entry, and which typing rules apply.
+/// What a program was written in. It decides which typing rules apply.
 enum class Language : uint8_t { Pto, Cce, AscendNpu };
+
+/// The CTRL register of a kernel that has just been launched, as read on a board. Bits 3, 48 and 60 are set.
+inline constexpr uint64_t kLaunchCtrl = 0x1001'0000'0000'0008;
+/// PTOAS and AscendNPU IR then clear bit 60, so that each conversion decides its own saturation.
+inline constexpr uint64_t kCompiledCtrl = kLaunchCtrl & ~(uint64_t{1} << 60);
+
+/// What a reader saw in the source text that does not change the program's meaning, and that lint warns of.
+struct Remark {
+  std::string check;  ///< The name of lint's check.
+  Location location;
+  std::string message;
+};
 
 struct Function {
   std::string name;
   Language language = Language::Pto;
+  uint64_t entryCtrl = kCompiledCtrl;  ///< The CTRL register on entry. The reader decides it.
   std::vector<ValueInfo> values;
   Region body;  ///< Its arguments are the function's.
   std::vector<Type> resultTypes;
@@ -93,6 +106,7 @@ struct Function {
   std::vector<std::string> markers;  ///< Its unit attributes, such as `pto.entry`.
   /// Some op had an `overflow` or `fastmath` flag other than `none`, which lets a compiler change its result.
   bool hadLaxFlags = false;
+  std::vector<Remark> remarks;
 
   [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
   [[nodiscard]] std::vector<Type> typesOf(std::span<const ValueId> ids) const;

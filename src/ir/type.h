@@ -12,6 +12,8 @@ namespace lanesmith::ir {
 
 inline constexpr int kRegisterBytes = 256;
 inline constexpr int64_t kUnifiedBufferBytes = 256 * 1024;
+/// The vendor's toolchain keeps the rest for a stack and a reserve.
+inline constexpr int64_t kUsableUnifiedBufferBytes = 248 * 1024;
 inline constexpr int kVectorRegisters = 32;
 inline constexpr int kMaskRegisters = 8;
 /// The back end spills the last one.

@@ -33,9 +33,10 @@ struct Value {
   BufferId buffer = kUnifiedBuffer;
 };
 
-enum class Evidence : uint8_t { Tested, Documented, Assumed, Open };
+enum class Evidence : uint8_t { Board, Tested, Documented, Assumed, Open };
 
-inline constexpr auto kGrades = std::to_array<std::string_view>({"tested", "documented", "assumed", "open"});
+inline constexpr auto kGrades =
+    std::to_array<std::string_view>({"board", "tested", "documented", "assumed", "open"});
 [[nodiscard]] inline std::string_view spelling(Evidence evidence) {
   return kGrades[static_cast<size_t>(evidence)];
 }

@@ -12,6 +12,17 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
+std::string describeEntryCtrl(const ir::Function& function) {
+  if (function.language != ir::Language::Cce)
+    return "VPTO and VMI start with CTRL bit 60 clear, so that `sat` decides saturation";
+  if (function.entryCtrl != ir::kLaunchCtrl)
+    return fmt::format("CCE starts with CTRL = {:#x}", function.entryCtrl);
+  return fmt::format(
+      "CCE starts with the CTRL of a launched kernel, {:#x}: RS_x is ignored, conversions to integers "
+      "saturate, and floats do not (--ctrl)",
+      ir::kLaunchCtrl);
+}
+
 void addDefaults(const Question& question, Lines& lines) {
   const std::vector<ir::Type> types = question.function().argumentTypes();
   if (std::ranges::count(types, ir::Type::Kind::Pointer, &ir::Type::kind) > 0) {
@@ -23,15 +34,10 @@ void addDefaults(const Question& question, Lines& lines) {
           question.options.overRead));
     }
   }
-  const auto isCce = [](const exec::Program* program) {
-    return program->function().language == ir::Language::Cce;
-  };
-  const int cce = (isCce(question.source) ? 1 : 0) + (isCce(question.target) ? 1 : 0);
-  if (cce < 2)
-    lines.emplace_back("VPTO and VMI start with CTRL bit 60 clear, so that `sat` decides saturation");
-  if (cce > 0)
-    lines.emplace_back(
-        "CCE starts from the hardware's CTRL defaults: bit 60 set, so that bits 48 and 59 decide saturation");
+  for (const exec::Program* program : {question.source, question.target}) {
+    std::string line = describeEntryCtrl(program->function());
+    if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+  }
   if (question.axisOf(-1)) lines.emplace_back("no block touches bytes of GM that another block writes");
   if (question.target->function().hadLaxFlags)
     lines.emplace_back(

@@ -144,9 +144,7 @@ std::vector<Goal> equalityGoals(Trial& trial, exec::Outcome& source, exec::Outco
   if (!source.changedCtrl.isNone() || !target.changedCtrl.isNone()) {
     // Languages start from different states. If only one program changes its own, that is what it must
     // restore. If both do, each may keep the bits in which the two start apart.
-    const auto entry = [](const exec::Program* program) {
-      return term::wide(exec::initialCtrl(program->function().language));
-    };
+    const auto entry = [](const exec::Program* program) { return term::wide(program->function().entryCtrl); };
     const Term expected = source.changedCtrl.isNone() ? entry(question.target) : source.changedCtrl;
     Term actual = target.changedCtrl.isNone() ? entry(question.source) : target.changedCtrl;
     const Term apart = entry(question.source) ^ entry(question.target);

@@ -26,7 +26,7 @@ struct Lifting {
 
   ir::Function function;
   Analysis analysis{builtin(), function};
-  LaneOps laneOps{builtin(), function.language};
+  LaneOps laneOps{builtin(), function};
   Lifted lifted = lift(analysis, laneOps, Grouping::Together);
 };
 

@@ -6,6 +6,7 @@
 #include "emit/ave.h"
 #include "emit/cce.h"
 #include "emit/mlir.h"
+#include "emit/saturation.h"
 #include "rules/ave_names.h"
 #include "search/lift/scopes.h"
 #include "search/lift/tidy.h"
@@ -16,17 +17,6 @@ namespace {
 /// Without the marks that tell `spliceMlir` what to print.
 ir::Function unmarked(ir::Function function) {
   for (ir::Op* scope : lift::scopesOf(function.body)) scope->attributes.clear();
-  return function;
-}
-
-/// CCE starts with a CTRL under which every conversion saturates, whatever it asks for. VPTO has to ask.
-ir::Function withVptoCtrl(ir::Function function) {
-  bool changesCtrl = false;
-  ir::walk(function.body, [&](const ir::Op& op) { changesCtrl |= op.name == "pto.set_ctrl"; });
-  if (function.language != ir::Language::Cce || changesCtrl) return function;
-  ir::walk(function.body, [](ir::Op& op) {
-    if (op.find("sat") != nullptr) op.set("sat", std::string("SAT"));
-  });
   return function;
 }
 
@@ -112,7 +102,8 @@ cost::Cost Workbench::predict(ir::Function function, bool defaultOnly, const Dea
 std::string Workbench::print(const ir::Function& function) const {
   if (function.language == ir::Language::Pto && options_.target == Target::Vpto)
     return emit::spliceMlir(file_.text, function);
-  const ir::Function whole = unmarked(options_.target == Target::Cce ? function : withVptoCtrl(function));
+  const ir::Function whole =
+      unmarked(options_.target == Target::Cce ? function : emit::withExplicitSaturation(function));
   switch (options_.target) {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);

@@ -211,7 +211,9 @@ std::string Printer::print() && {
   closeBlock(fmt::format("{}__aicore__ {} {}({})", isEntry ? "__global__ " : "",
                          returns ? typeName(function_.resultTypes[0], function_.location) : "void", name,
                          fmt::join(parameters, ", ")));
-  return fmt::format("// Assumes the default CTRL value on entry.\n{}\n",
+  const uint64_t ctrl = function_.language == ir::Language::Cce ? function_.entryCtrl : ir::kLaunchCtrl;
+  return fmt::format("// Assumes {} on entry.\n{}\n",
+                     ctrl == ir::kLaunchCtrl ? "the default CTRL value" : fmt::format("CTRL = {:#x}", ctrl),
                      fmt::join(blocks_.back().lines, "\n"));
 }
 

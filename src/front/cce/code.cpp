@@ -29,6 +29,7 @@ bool isGlue(const ir::Op& op) {
 Code::Code(std::string name, const Location& where) : drafts_(1), location_(where) {
   function_.name = std::move(name);
   function_.language = ir::Language::Cce;
+  function_.entryCtrl = ir::kLaunchCtrl;
   function_.location = where;
 }
 

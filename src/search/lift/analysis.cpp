@@ -28,8 +28,8 @@ std::vector<Affine> fit(const Analysis& analysis, const ir::Op& op, const Observ
   }
   term::Pool pool;
   const auto probe = [&] {
-    return observe(
-        evaluate(*analysis.instruction(op), analysis.function().language, pool, operands, op.results.size()));
+    return observe(evaluate(*analysis.instruction(op), analysis.function().entryCtrl, pool, operands,
+                            op.results.size()));
   };
   const std::vector<int64_t> origin = probe();
   std::vector<Affine> fitted;

@@ -1,6 +1,5 @@
 #include "search/lift/evaluate.h"
 
-#include "exec/execute.h"
 #include "exec/values.h"
 #include "isa/inert_machine.h"
 
@@ -11,8 +10,8 @@ using term::Term;
 
 class Recorder final : public isa::InertMachine {
  public:
-  Recorder(ir::Language language, term::Pool& pool, Evaluation& notes)
-      : InertMachine(pool), language_(language), notes_(notes) {}
+  Recorder(uint64_t ctrl, term::Pool& pool, Evaluation& notes)
+      : InertMachine(pool), ctrl_(ctrl), notes_(notes) {}
 
   void load(isa::Pipe, const isa::Address& at, std::span<Term> bytes, Term when) override {
     int64_t offset = note(at, when);
@@ -30,9 +29,7 @@ class Recorder final : public isa::InertMachine {
 
   void copy(isa::Pipe, const isa::Address&, const isa::Address&, Term) override { notes_.irregular = true; }
 
-  Term special(std::string_view name) override {
-    return term::wide(name == "ctrl" ? exec::initialCtrl(language_) : 0);
-  }
+  Term special(std::string_view name) override { return term::wide(name == "ctrl" ? ctrl_ : 0); }
 
   uint64_t concrete(Term value) override {
     notes_.irregular |= !value.isConstant();
@@ -49,20 +46,19 @@ class Recorder final : public isa::InertMachine {
     return offset;
   }
 
-  ir::Language language_;
-
+  uint64_t ctrl_;
   Evaluation& notes_;
 };
 
 }  // namespace
 
-Evaluation evaluate(const isa::Instruction& instruction, ir::Language language, term::Pool& pool,
+Evaluation evaluate(const isa::Instruction& instruction, uint64_t ctrl, term::Pool& pool,
                     std::span<const isa::Value> operands, size_t resultCount) {
   Evaluation evaluation;
   evaluation.results.resize(resultCount);
   std::vector<const isa::Value*> pointers;
   for (const isa::Value& operand : operands) pointers.push_back(&operand);
-  Recorder recorder(language, pool, evaluation);
+  Recorder recorder(ctrl, pool, evaluation);
   instruction.evaluate(recorder, pointers, evaluation.results);
   return evaluation;
 }

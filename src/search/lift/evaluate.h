@@ -20,9 +20,9 @@ struct Evaluation {
   bool irregular = false;
 };
 
-/// Runs with the CTRL state in which a program of `language` starts.
-[[nodiscard]] Evaluation evaluate(const isa::Instruction& instruction, ir::Language language,
-                                  term::Pool& pool, std::span<const isa::Value> operands, size_t resultCount);
+/// Runs with `ctrl` in the CTRL register.
+[[nodiscard]] Evaluation evaluate(const isa::Instruction& instruction, uint64_t ctrl, term::Pool& pool,
+                                  std::span<const isa::Value> operands, size_t resultCount);
 
 /// Every term is `bits`. A pointer is into buffer 0. Not for an align state.
 [[nodiscard]] isa::Value filled(const ir::Type& type, int64_t bits);

@@ -52,7 +52,7 @@ size_t laneSize(const ir::Type& type, const isa::Form& form) {
 /// The lanes of the result of `form`, when each lane of each operand is a variable. Masks that `model` lacks
 /// are all true.
 std::vector<Term> probe(const isa::Instruction& instruction, const isa::Form& form, const isa::Form& model,
-                        ir::Language language, term::Pool& pool) {
+                        uint64_t ctrl, term::Pool& pool) {
   std::vector<isa::Value> operands;
   for (size_t i = 0; i < form.operands.size(); ++i) {
     const ir::Type& type = form.operands[i];
@@ -66,7 +66,7 @@ std::vector<Term> probe(const isa::Instruction& instruction, const isa::Form& fo
       term::split(variable, std::span(terms).subspan(lane * size, size));
     }
   }
-  const std::vector<Term> terms = evaluate(instruction, language, pool, operands, 1).results.front().terms;
+  const std::vector<Term> terms = evaluate(instruction, ctrl, pool, operands, 1).results.front().terms;
   const auto size = laneSize(form.results.front(), form);
   std::vector<Term> lanes;
   for (size_t at = 0; at < terms.size(); at += size)
@@ -146,7 +146,7 @@ std::vector<ir::Element> elementsOf(const isa::Form& form) {
 
 /// The VPTO form whose first lane is the very term that `logical` has there.
 std::optional<isa::Form> implementation(const isa::Isa& isa, const isa::Form& logical, Term lane,
-                                        ir::Language language, term::Pool& pool) {
+                                        uint64_t ctrl, term::Pool& pool) {
   const std::vector<ir::Element> elements = elementsOf(logical);
   for (const std::string& name : counterparts(isa, logical.name)) {
     // Listed forms first, and of those the ones that need no bitcast.
@@ -159,20 +159,21 @@ std::optional<isa::Form> implementation(const isa::Isa& isa, const isa::Form& lo
     for (const auto& [rank, form] : forms) {
       const isa::Instruction instruction = isa.bind(form);
       const bool plain = !instruction.traits().loads && !instruction.traits().stores;
-      if (plain && probe(instruction, form, logical, language, pool).front() == lane) return form;
+      if (plain && probe(instruction, form, logical, ctrl, pool).front() == lane) return form;
     }
   }
   return std::nullopt;
 }
 
-std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Language language) {
+std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Language language,
+                             uint64_t ctrl) {
   if (form.results.size() != 1 || !std::ranges::any_of(form.operands, ir::isData)) return std::nullopt;
   term::Pool pool(term::Pool::Mode::Prove);
-  const std::vector<Term> lanes = probe(isa.bind(form, language), form, form, language, pool);
+  const std::vector<Term> lanes = probe(isa.bind(form, language), form, form, ctrl, pool);
   const std::optional<std::vector<LaneOperand>> operands = dependences(form, lanes);
   if (!operands) return std::nullopt;
   const std::optional<isa::Form> physical =
-      isLogical(form.results[0]) ? implementation(isa, form, lanes.front(), language, pool) : form;
+      isLogical(form.results[0]) ? implementation(isa, form, lanes.front(), ctrl, pool) : form;
   if (!physical) return std::nullopt;
 
   const ir::Type& result = physical->results[0];
@@ -192,7 +193,7 @@ std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Lan
 
 const LaneOp* LaneOps::find(const isa::Form& form) {
   const auto [entry, added] = known_.try_emplace(isa::spelling(form));
-  if (added) entry->second = derive(isa_, form, language_);
+  if (added) entry->second = derive(isa_, form, language_, ctrl_);
   return entry->second ? &*entry->second : nullptr;
 }
 

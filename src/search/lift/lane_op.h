@@ -30,7 +30,8 @@ struct LaneOp {
 /// Remembers each answer, which lives as long as it does. One thread at a time.
 class LaneOps {
  public:
-  LaneOps(const isa::Isa& isa, ir::Language language) : isa_(isa), language_(language) {}
+  LaneOps(const isa::Isa& isa, const ir::Function& function)
+      : isa_(isa), language_(function.language), ctrl_(function.entryCtrl) {}
 
   /// Null if a lane of the result depends on several of an operand, or if no VPTO op computes it.
   [[nodiscard]] const LaneOp* find(const isa::Form& form);
@@ -38,6 +39,7 @@ class LaneOps {
  private:
   const isa::Isa& isa_;
   ir::Language language_;
+  uint64_t ctrl_;
   std::map<std::string, std::optional<LaneOp>> known_;
 };
 

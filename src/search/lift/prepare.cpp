@@ -78,7 +78,7 @@ Ops culpritsOf(const Analysis& analysis, const ir::Op& obstacle) {
 
 std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function, Rote rote,
                                         Grouping grouping) {
-  LaneOps laneOps(isa, function.language);
+  LaneOps laneOps(isa, function);
   std::unique_ptr<Prepared> prepared = tidied(isa, expandLogicalOps(function));
   prepared->confined = grouping == Grouping::StoreByStore;
   const auto lower = [&](const Ops& ops) {

@@ -132,7 +132,7 @@ isa::Value Tracer::sampled(ir::ValueId value) {
 }
 
 Evaluation Tracer::run(const ir::Op& op, std::span<const isa::Value> operands) {
-  return evaluate(*analysis_.instruction(op), analysis_.function().language, cells_.pool(), operands,
+  return evaluate(*analysis_.instruction(op), analysis_.function().entryCtrl, cells_.pool(), operands,
                   op.results.size());
 }
 

@@ -60,7 +60,7 @@ std::optional<std::vector<bool>> constantBitsOf(const Analysis& analysis, ValueI
     operands.push_back(filled(analysis.typeOf(operand), analysis.form(operand).constant));
   }
   term::Pool pool;
-  const Evaluation made = evaluate(*analysis.instruction(*maker), analysis.function().language, pool,
+  const Evaluation made = evaluate(*analysis.instruction(*maker), analysis.function().entryCtrl, pool,
                                    operands, maker->results.size());
   std::vector<bool> bits;
   for (const term::Term bit : made.results.front().terms) bits.push_back(bit.is(1));

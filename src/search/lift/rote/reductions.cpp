@@ -124,8 +124,8 @@ class Reducer {
     const std::array operands{filled(code_.typeOf(op_.operands.front()), 0),
                               filled(code_.typeOf(op_.operands.back()), 0)};
     term::Pool pool;
-    const Evaluation none =
-        evaluate(*code_.analysis().instruction(op_), code_.analysis().function().language, pool, operands, 1);
+    const Evaluation none = evaluate(*code_.analysis().instruction(op_),
+                                     code_.analysis().function().entryCtrl, pool, operands, 1);
     return term::join(std::span(none.results.front().terms).first(laneBytes_)).signedValue();
   }
 
