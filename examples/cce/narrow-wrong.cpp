@@ -11,8 +11,8 @@ __aicore__ void narrow(__ubuf__ float* in, __ubuf__ half* out, uint32_t count) {
       vector_f32 even, odd;
       vector_f16 low, high;
       vlds(even, odd, in, i * 128, DINTLV_B32);
-      vcvt(low, even, all, ROUND_R, RS_ENABLE, PART_EVEN);
-      vcvt(high, odd, all, ROUND_R, RS_ENABLE, PART_ODD);
+      vcvt(low, even, all, ROUND_R, RS_DISABLE, PART_EVEN);
+      vcvt(high, odd, all, ROUND_R, RS_DISABLE, PART_ODD);
       merge(low, high, all);
       vsts(low, out, i * 128, NORM_B16, plt_b16(count, POST_UPDATE));
     }

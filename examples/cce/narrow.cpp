@@ -5,7 +5,7 @@ __aicore__ inline void narrowRegister(__ubuf__ float*& in, __ubuf__ Narrow*& out
   RegTensor<Narrow> sparse;
   MaskReg mask = CreatePredicate<float>(left);
   vlds(wide, in, 64, NORM, POST_UPDATE);
-  vcvt(sparse, wide, mask, ROUND_R, RS_ENABLE, PART_EVEN);
+  vcvt(sparse, wide, mask, ROUND_R, RS_DISABLE, PART_EVEN);
   vsts(sparse, out, 64, PK_B32, mask, POST_UPDATE);
 }
 

@@ -1,21 +1,31 @@
 # What the vector unit does to one lane, under the CTRL register. VPTO and VMI share these.
 
-fact float_rounding assumed "Float arithmetic rounds ties to even and underflows gradually."
-  "no source says; no flushing is mentioned"
-fact float_extremes assumed "A NaN operand of a minimum or maximum gives NaN, and -0 is below +0."
-  "PTO-Gym vmin-f32-exceptional for vmin; the vendor's Max and Min for the zeros"
+fact float_rounding documented "Float arithmetic rounds ties to even and underflows gradually."
+  "the vendor's precision table: 0 ulp, with subnormals"
+fact float_extremes documented "A NaN operand of a minimum or maximum gives NaN, and -0 is below +0."
+  "the vendor's boundary table for NaN; the vendor's Max and Min for the zeros"
+fact flushed_subnormals documented "vdiv, vexp, vln and vsqrt take a subnormal operand or result as zero."
+  "the vendor's precision table"
 fact saturating_integers documented "With CTRL bit 53 set, integer arithmetic saturates."
   "the vendor's SetCtrlSpr"
-fact ctrl_saturation documented "With CTRL bit 60 set, bits 48 and 59 decide saturation, and the instruction does not."
-  "the vendor's SetCtrlSpr"
+fact ctrl_saturation documented "With CTRL bit 60 set, bit 48 decides whether floats saturate, and the instruction does not."
+  "the vendor's SetCtrlSpr and boundary table; pto-isa TCvt sets bit 59 instead for f32 to f16 and bf16"
+fact ctrl_integer_saturation board "With CTRL bit 60 set, bit 59, which can outlast a launch, decides whether integers saturate."
+  "notes on pypto_pro; pypto-gym RFC 0007"
+fact f16_overflow assumed "With CTRL bit 48 set, f16 arithmetic does not saturate, even while bit 60 is clear."
+  "AscendNPU IR's InitEntryKernel sets the two bits so; the vendor covers only bit 60 set"
 fact ctrl_keeps_nan documented "With CTRL bit 50 set, a saturating conversion to fp8 keeps NaN."
   "the vendor's SetCtrlSpr"
-fact ctrl_bit_for_f16 open "With CTRL bit 60 set, bit 48 or bit 59 steers f32 to f16 and bf16."
-  "the vendor's SetCtrlSpr says 48; pto-isa TCvt sets 59"
+fact exact_ops_saturate open "With CTRL bit 48 clear, whether f16 to bf16 and a 16-bit vtrc saturate."
+  "the vendor's boundary table says no; AscendNPU IR's InitEntryKernel says yes"
+fact f16_to_s16_overflow open "Whether f16 to s16 clamps or keeps the low bits when it is not to saturate."
+  "the vendor's boundary table clamps; the vendor's Cast keeps the low bits"
+fact leaky_sign documented "A leaky ReLU multiplies every lane whose sign bit is set, -0 too."
+  "the vendor's boundary table and asc_prelu"
+fact relu_specials documented "The ReLU of a NaN is NaN, and that of -0 is +0."
+  "the vendor's boundary table"
 fact negative_shift open "What a shift by a negative count gives."
   "the vendor's ShiftLeft and ShiftRight leave it undefined"
-fact relu_of_nan open "What the ReLU of a NaN is."
-  "PTOAS gives both a comparison and a maximum"
 fact f16_sum_precision open "The precision of the partial sums in an f16 reduction."
   "no source says"
 
@@ -24,32 +34,41 @@ def ctrl(bit) = special("ctrl")[bit]
 def integer_op(name, T, operands, wrapped) =
   ctrl(53) ? given(saturating_integers, arithmetic(name, T, operands, "SAT")) : wrapped
 
-# Only f16 can saturate. What it does with bit 60 clear is open.
+# Only f16 can saturate: an infinity becomes 65504, and a NaN 0. What it does with both bits clear is open.
 def float_op(name, T, operands)
-  rely float_rounding
   if T != f16: return arithmetic(name, T, operands)
-  return !ctrl(60) ? arithmetic(name, T, operands, "OPEN")
-    : given(ctrl_saturation, ctrl(48) ? arithmetic(name, T, operands) : arithmetic(name, T, operands, "SAT"))
+  if ctrl(60): rely ctrl_saturation
+  if ctrl(48) && !ctrl(60): rely f16_overflow
+  return ctrl(48) ? arithmetic(name, T, operands) : arithmetic_under(name, T, operands, ctrl(60))
+def arithmetic_under(name, T, operands, saturating) =
+  saturating ? arithmetic(name, T, operands, "SAT") : arithmetic(name, T, operands, "OPEN")
 
-def add(T, a, b) = is_integer(T) ? integer_op("add", T, [a, b], a + b) : float_op("add", T, [a, b])
-def sub(T, a, b) = is_integer(T) ? integer_op("sub", T, [a, b], a - b) : float_op("sub", T, [a, b])
-def mul(T, a, b) = is_integer(T) ? integer_op("mul", T, [a, b], a * b) : float_op("mul", T, [a, b])
+def rounded_op(name, T, operands) = given(float_rounding, float_op(name, T, operands))
+
+# A float that an arithmetic op passes on, as that op leaves it.
+def passed(T, a) = T != f16 ? a : ctrl(48) ? a : float_op("max", T, [a, a])
+# The same, for the ops of which the sources disagree.
+def perhaps_passed(T, a) =
+  T == f32 ? a : ctrl(48) ? a : choose(exact_ops_saturate, a, arithmetic("max", T, [a, a], "SAT"))
+
+def add(T, a, b) = is_integer(T) ? integer_op("add", T, [a, b], a + b) : rounded_op("add", T, [a, b])
+def sub(T, a, b) = is_integer(T) ? integer_op("sub", T, [a, b], a - b) : rounded_op("sub", T, [a, b])
+def mul(T, a, b) = is_integer(T) ? integer_op("mul", T, [a, b], a * b) : rounded_op("mul", T, [a, b])
 # a*b + c, rounded once.
-def fma(T, a, b, c) = is_integer(T) ? integer_op("fma", T, [a, b, c], a*b + c) : float_op("fma", T, [a, b, c])
-def neg(T, a) = is_integer(T) ? integer_op("neg", T, [a], -a) : arithmetic("neg", T, [a])
-def abs(T, a) = is_integer(T) ? integer_op("abs", T, [a], arithmetic("abs", T, [a])) : arithmetic("abs", T, [a])
+def fma(T, a, b, c) = is_integer(T) ? integer_op("fma", T, [a, b, c], a*b + c) : rounded_op("fma", T, [a, b, c])
+def neg(T, a) = is_integer(T) ? integer_op("neg", T, [a], -a) : float_op("neg", T, [a])
+def abs(T, a) = is_integer(T) ? integer_op("abs", T, [a], arithmetic("abs", T, [a])) : float_op("abs", T, [a])
 
-def extreme(name, T, a, b)
-  if !is_integer(T): rely float_extremes
-  return arithmetic(name, T, [a, b])
+def extreme(name, T, a, b) = is_integer(T) ? arithmetic(name, T, [a, b]) : given(float_extremes, float_op(name, T, [a, b]))
 def min(T, a, b) = extreme("min", T, a, b)
 def max(T, a, b) = extreme("max", T, a, b)
 
 # These are not correctly rounded, so a proof knows nothing about them but that they are functions.
-def div(T, a, b) = arithmetic("div", T, [a, b])
-def exp(T, a) = arithmetic("exp", T, [a])
-def ln(T, a) = arithmetic("ln", T, [a])
-def sqrt(T, a) = arithmetic("sqrt", T, [a])
+def approximate_op(name, T, operands) = given(flushed_subnormals, float_op(name, T, operands))
+def div(T, a, b) = approximate_op("div", T, [a, b])
+def exp(T, a) = approximate_op("exp", T, [a])
+def ln(T, a) = approximate_op("ln", T, [a])
+def sqrt(T, a) = approximate_op("sqrt", T, [a])
 
 def less(T, a, b) = !is_integer(T) ? arithmetic("lt", T, [a, b]) : is_unsigned(T) ? a < b : slt(a, b)
 def equal(T, a, b) = is_integer(T) ? a == b : arithmetic("eq", T, [a, b])
@@ -67,10 +86,8 @@ def compare(T, how, a, b) =
   : how == "lt" ? less(T, a, b) : how == "gt" ? less(T, b, a)
   : how == "le" ? at_most(T, a, b) : at_most(T, b, a)
 
-def relu(T, a)
-  let clamped = arithmetic("max", T, [a, 0])
-  return is_nan(T, a) ? unknown(relu_of_nan, const(0, bits(T)), a) : clamped
-def leaky_relu(T, a, slope) = at_most(T, const(0, bits(T)), a) ? a : mul(T, a, slope)
+def relu(T, a) = is_integer(T) ? arithmetic("max", T, [a, 0]) : given(relu_specials, float_op("relu", T, [a]))
+def leaky_relu(T, a, slope) = given(leaky_sign, a[bits(T) - 1] || is_nan(T, a) ? mul(T, a, slope) : passed(T, a))
 
 # The count is signed, and may be of another width. From the lane's width up, it leaves only the fill.
 def shift_count(a, n) = bits(n) <= bits(a) ? zext(n, bits(a)) : n > bits(a) ? bits(a) : zext(n, bits(a))
@@ -94,13 +111,18 @@ def sum_lanes(T, items)
 # Whether a conversion whose `sat` is "SAT", "NOSAT" or none saturates.
 def saturates(S, D, sat)
   if sat == none: return false
-  let steered = is_integer(D) ? ctrl(59)
-    : S == f32 && D in Floats ? (ctrl(48) == ctrl(59) ? ctrl(48) : choose(ctrl_bit_for_f16, ctrl(48), ctrl(59)))
-    : ctrl(48)
-  return ctrl(60) ? given(ctrl_saturation, !steered) : const(sat == "SAT", 1)
+  let steered = is_integer(D) ? ctrl(59) : ctrl(48)
+  return ctrl(60) ? given(is_integer(D) ? ctrl_integer_saturation : ctrl_saturation, !steered) : const(sat == "SAT", 1)
+
+def convert_unsaturated(S, D, x, rnd)
+  # As plain bits, so that a proof sees through it.
+  if is_integer(S) && is_integer(D) && bits(D) > bits(S) && is_unsigned(S) == is_unsigned(D): return extend(S, x, bits(D))
+  let y = convert(S, D, x, rnd, "NOSAT")
+  if S == f16 && D in [i16, s16]: return choose(f16_to_s16_overflow, convert(S, D, x, rnd, "SAT"), y)
+  return S == f16 && D == bf16 ? perhaps_passed(D, y) : y
 
 def convert_lane(S, D, x, rnd, saturating) =
-  !saturating ? convert(S, D, x, rnd, "NOSAT")
+  !saturating ? convert_unsaturated(S, D, x, rnd)
   : D in Fp8 && ctrl(50) ? given(ctrl_keeps_nan, convert(S, D, x, rnd, "SAT_KEEP_NAN"))
   : convert(S, D, x, rnd, "SAT")
 

@@ -23,7 +23,7 @@ op get_ctrl() -> y: i64
 # Writes CTRL.
 op set_ctrl(value: i64)
   evidence tested "pto-isa TCvt"
-  if value & ~join([const(bit in ModelledCtrlBits, 1) for bit in 0..64]) != 0: rely other_ctrl_bits
+  if (value ^ special("ctrl")) & ~join([const(bit in ModelledCtrlBits, 1) for bit in 0..64]) != 0: rely other_ctrl_bits
   set_special("ctrl", value & ~(const(3, 64) << 9))
   set_special("atomic_op", value >> 9 & 3)
 
@@ -32,3 +32,15 @@ op sbitset0 | sbitset1(value: i64, bit: i64) -> y: i64
   evidence tested "pto-isa TCvt"
   require(bit < 64, "the bit number is not from 0 to 63")
   y = op == "sbitset1" ? value | 1 << bit : value & ~(1 << bit)
+
+fact vector_mask_on_entry open "What the mask of the A2 and A3 vector unit holds before the kernel has set it."
+  "the vendor's MoveMask wants it set first"
+
+# Sets the 128 bits of the mask that the A2 and A3 vector unit uses. Of the register instructions, only `movp` reads it.
+op set_vector_mask(high: i64, low: i64)
+  unlisted if vpto
+  evidence documented "the vendor's SetVectorMask"
+  # Each register holds the lanes that are off, so that it starts with all of them on.
+  set_special("masked_off_high", ~high)
+  set_special("masked_off_low", ~low)
+  set_special("vector_mask_is_set", 1)

@@ -12,8 +12,8 @@ fact unlisted_conversion assumed "A vcvt form that only PTOAS lists rounds as it
   "the PTOAS verifier takes it; the vendor's Cast does not list it"
 fact wide_source_mask open "Which mask bit governs a 64-bit source element: 8i or 8i + 4."
   "no source says"
-fact fused_scaling open "How vmulscvt rounds and saturates between its product and its conversion."
-  "PTOAS micro-ISA 13 calls it one step"
+fact scaled_ties open "Whether vmulscvt rounds a tie away from zero or to even."
+  "the vendor's MulsCast says away, and its C API says to even"
 
 let S8 = [i8, s8]
 let S16 = [i16, s16]
@@ -118,18 +118,20 @@ op vtrc(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   where T in Floats
   attr round_mode in Common
   evidence tested "PTO-Gym vtrc-f32-rounding"
-  for i in 0..lanes(T): y[i] = active(mask, T, i) ? round_integral(T, x[i], round_mode) : inactive_lane(T)
+  for i in 0..lanes(T)
+    y[i] = active(mask, T, i) ? perhaps_passed(T, round_integral(T, x[i], round_mode)) : inactive_lane(T)
 
-# Scales f32 lanes and narrows them to f16.
+# Multiplies f32 lanes in f32, and then narrows them to f16. It saturates as f16 arithmetic does.
 op vmulscvt(x: vreg<f32>, scale: f32, mask: mask<4>) -> y: vreg<f16>
   attr rnd in ["A", "ROUND_A"]
   attr part in ["EVEN", "ODD", "PART_EVEN", "PART_ODD"]
-  evidence documented "PTOAS micro-ISA 13"
+  evidence documented "the vendor's precision table; PTOAS micro-ISA 13"
   let q = part in ["ODD", "PART_ODD"]
   y = unwritten_parts
   for i in 0..64
-    let narrowed = cast(f32, f16, mul(f32, x[i], scale), "A", "NOSAT")
-    y[2*i + q] = mask[4*i] ? unknown(fused_scaling, narrowed, x[i], scale) : inactive_lane(f16)
+    let product = mul(f32, x[i], scale)
+    let narrowed = choose(scaled_ties, cast(f32, f16, product, "A", none), cast(f32, f16, product, "R", none))
+    y[2*i + q] = mask[4*i] ? passed(f16, narrowed) : inactive_lane(f16)
 
 # Changes the type and no bit.
 op vbitcast(x: vreg<S>) -> y: vreg<D>

@@ -47,21 +47,33 @@ op vadds | vmuls | vmins | vmaxs(a: vreg<T>, b: scalars(T), mask: mask<any_grain
   form op = "vmins": y = map2(min, T, a, splat(T, b), mask)
   form op = "vmaxs": y = map2(max, T, a, splat(T, b), mask)
 
-fact division_by_zero open "What an integer vdiv by zero gives."
+fact division_by_zero open "What an integer vdiv or vmod by zero gives."
   "PTOAS micro-ISA 7 leaves it undefined"
 
-def quotient(T, a, b) = b == 0 ? unknown(division_by_zero, b, a) : sdiv(a, b)
+def quotient(T, a, b) = b == 0 ? unknown(division_by_zero, b, a) : is_unsigned(T) ? a / b : sdiv(a, b)
+
+def modulus(T, a, b)
+  let rest = is_unsigned(T) ? a % b : srem(a, b)
+  let floored = !is_unsigned(T) && rest != 0 && slt(rest ^ b, 0) ? rest + b : rest
+  return b == 0 ? unknown(division_by_zero, b, a, const(1, 1)) : floored
 
 op vdiv(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   # Not correctly rounded, and it flushes subnormals.
   form T in [f16, f32]
     evidence tested "PTO-Gym vdiv"
     y = map2(div, T, a, b, mask)
-  # Truncates. PTOAS expands it to a routine.
-  form T in S16 + S32
-    unlisted
-    evidence documented "PTOAS micro-ISA 7"
+  # Truncates. It is a library routine, and PTOAS has it only for signed lanes.
+  form T in (vpto ? S16 + S32 : Int16 + Int32)
+    unlisted if vpto
+    evidence documented "PTOAS micro-ISA 7; the vendor's Div"
     y = map2(quotient, T, a, b, mask)
+
+# The remainder that has the sign of the divisor. It is a library routine, and only CCE has it.
+op vmod(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
+  where T in Int16 + Int32
+  unlisted if vpto
+  evidence tested "pto-isa TRem"
+  y = map2(modulus, T, a, b, mask)
 
 # Not correctly rounded, and they flush subnormals.
 op vexp | vln | vsqrt(a: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
@@ -78,13 +90,22 @@ op vabs | vneg(a: vreg<T>, mask: mask<(op == "vabs" ? grain(T) : any_grain(T))>)
   evidence tested "PTO-Gym vabs, vneg"
   y = map1(op == "vabs" ? abs : neg, T, a, mask)
 
+def distance(T, a, b) = abs(T, sub(T, a, b))
+
+# `vsub`, then `vabs`. Only CCE has it.
+op vabsdif(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
+  where T in [f16, f32]
+  unlisted if vpto
+  evidence documented "the vendor's AbsSub and precision table"
+  y = map2(distance, T, a, b, mask)
+
 # The greater of a lane and zero.
 op vrelu(a: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   where T in [i32, s32, f16, f32]
   evidence tested "PTO-Gym vrelu"
   y = map1(relu, T, a, mask)
 
-# Negative lanes times a slope.
+# The lanes whose sign bit is set, times a slope.
 op vlrelu(a: vreg<T>, slope: T, mask: mask<any_grain(T)>) -> y: vreg<T>
   where T in [f16, f32]
   evidence tested "PTO-Gym vlrelu-f32"
@@ -115,9 +136,12 @@ op vshls | vshrs(a: vreg<T>, count: i16, mask: mask<any_grain(T)>) -> y: vreg<T>
 op vmula | vmadd(acc: vreg<T>, a: vreg<T>, b: vreg<T>, mask: mask<(op == "vmula" ? grain(T) : any_grain(T))>)
   -> y: vreg<T>
   where T in (op == "vmula" ? Int16 + Int32 + Floats : Floats)
-  evidence documented "the vendor's MulAddDst; PTOAS micro-ISA 7"
-  form op = "vmula": y = map3(fma, T, a, b, acc, mask)
-  form op = "vmadd": y = map3(fma, T, acc, a, b, mask)
+  form op = "vmula"
+    evidence documented "the vendor's MulAddDst; PTOAS micro-ISA 7"
+    y = map3(fma, T, a, b, acc, mask)
+  form op = "vmadd"
+    evidence board "notes on pypto_pro"
+    y = map3(fma, T, acc, a, b, mask)
 
 # alpha * a + b, fused.
 op vaxpy(a: vreg<T>, b: vreg<T>, alpha: T, mask: mask<grain(T)>) -> y: vreg<T>
@@ -134,7 +158,11 @@ op vexpdif(a: vreg<T>, b: vreg<T>, mask: mask<grain(T)>) -> y: vreg<f32>
     let j = T == f32 ? i : 2*i + (part == "ODD")
     y[i] = active(mask, T, j) ? expdif(T, a[j], b[j]) : inactive_lane(f32)
 
-def expdif(T, a, b) = arithmetic("expdif", f32, [T == f32 ? x : cast(T, f32, x, none, none) for x in [a, b]])
+fact expdif_steps board "vexpdif gives the bits of vsub in f32 and then vexp."
+  "notes on pypto_pro; the vendor's precision table"
+
+def in_f32(T, x) = T == f32 ? x : cast(T, f32, x, none, none)
+def expdif(T, a, b) = given(expdif_steps, exp(f32, sub(f32, in_f32(T, a), in_f32(T, b))))
 
 # Both halves of a 64-bit product.
 op vmull(a: vreg<T>, b: vreg<T>, mask: mask<4>) -> (low: vreg<T>, high: vreg<T>)

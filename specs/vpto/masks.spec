@@ -52,6 +52,31 @@ op pbitcast(p: mask) -> y: mask
   evidence tested "PTO-Gym vsel-f32-plds-us-pintlv-pbitcast"
   y = p
 
+def widened_flags(flags, w) = flatten([filled(w, flag) for flag in flags])
+
+# A mask from one piece of a register, which has one bit for each lane. Every bit of a lane gets that bit. Only CCE has it.
+op movvp(x: vreg<T>, piece: i16) -> y: mask<bytes(T)>
+  where T in Int16 + Int32
+  unlisted if vpto
+  evidence documented "the vendor's MaskGenWithRegTensor"
+  let n = lanes(T)
+  require(piece < 2048 / n, "the register has no such piece")
+  let flags = view(x, 1)
+  y = widened_flags([every(n, i, flags)[piece] for i in 0..n], bytes(T))
+
+# A mask from that of `set_vector_mask`, which has one bit for each lane. Every bit of a lane gets that bit. Only CCE
+# has it.
+op movp_b16 | movp_b32() -> y: mask<w>
+  where w = op == "movp_b16" ? 2 : 4
+  unlisted if vpto
+  evidence documented "the vendor's MoveMask"
+  let words = [vector_mask_word(half) for half in 0..2]
+  y = widened_flags([words[i / 64][i % 64] for i in 0..256 / w], w)
+
+def vector_mask_word(half)
+  let word = ~special(half == 0 ? "masked_off_low" : "masked_off_high")
+  return special("vector_mask_is_set") != 0 ? word : unknown(vector_mask_on_entry, word, const(half, 1))
+
 # Bit by bit, and then ANDed with the governing mask.
 op pand | por | pxor(p: mask<w>, q: mask<[w, 1, 2, 4]>, mask: mask<[w, 1, 2, 4]>) -> y: mask<[w, 1, 2, 4]>
   evidence tested "PTO-Gym pand, por, pxor"

@@ -2,7 +2,13 @@ dialect pto
 
 fact lane_index_wraps documented "vselr takes an index modulo the number of lanes."
   "the vendor's Gather"
-fact inactive_source_lane open "Which lane vdup copies when the one at its position is inactive."
+fact inactive_source_lane documented "vdup copies the lane at its position, even if that lane is inactive."
+  "the vendor's asc_duplicate states no dependence on the mask"
+fact unsqueeze_destination documented "vusqz ignores what its register held."
+  "the vendor's Unsqueeze; the CCE intrinsics header wants it zeroed first"
+fact slide_direction open "Which register vslide starts from, and which way it moves the lanes."
+  "pto-isa's page on vslide can be read in three ways"
+fact long_slide open "What vslide gives for more than a register's lanes."
   "no source says"
 fact high_half documented "Part 1 of an unpack is the high half."
   "PTOAS micro-ISA 12"
@@ -67,17 +73,32 @@ op vbr(value: scalars(T)) -> y: vreg<T>
 op vdup(value: scalars(T), mask: mask<grain(T)>) -> y: vreg<T>
   where !vpto || T in Ints + Floats else "it does not take {T}"
   evidence tested "PTO-Gym vdup-scalar"
-  for i in 0..lanes(T): y[i] = active(mask, T, i) ? value : inactive_lane(T)
+  y = duplicated(T, value, mask)
 op vdup(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   where !vpto || T in Ints + Floats else "it does not take {T}"
   attr position in ["LOWEST", "HIGHEST"] default "LOWEST"
   evidence tested "PTO-Gym vdup-lane"
   let from = position == "LOWEST" ? 0 : lanes(T) - 1
-  let nearest = x[from]
-  for i in [position == "LOWEST" ? lanes(T) - 1 - j : j for j in 0..lanes(T)]
-    nearest = active(mask, T, i) ? x[i] : nearest
-  let value = active(mask, T, from) ? x[from] : unknown(inactive_source_lane, x[from], nearest)
-  for i in 0..lanes(T): y[i] = active(mask, T, i) ? value : inactive_lane(T)
+  if !active(mask, T, from): rely inactive_source_lane
+  y = duplicated(T, x[from], mask)
+
+fact inactive_copies board "An inactive lane of vdup is zero."
+  "pypto-gym, on registers"
+
+def duplicated(T, value, mask) =
+  [active(mask, T, i) ? value : given(inactive_copies, const(0, bits(value))) for i in 0..lanes(T)]
+
+# A window of one register's length into two registers that are joined. Only CCE has it.
+op vslide(a: vreg<T>, b: vreg<T>, amount: i16) -> y: vreg<T>
+  where T in Ints + Floats
+  unlisted if vpto
+  evidence documented "pto-isa's page on vslide"
+  let n = concrete(amount)
+  let forward = a + b
+  let backward = b + a
+  for i in 0..lanes(T)
+    let lane = choose(slide_direction, forward[n + i], backward[n + i], backward[lanes(T) - n + i])
+    y[i] = n > lanes(T) ? given(long_slide, unspecified) : lane
 
 # Counts up from `base`. DESC reverses that, so that `base` is in the last lane.
 op vci(base: scalars(T)) -> y: vreg<T>
@@ -97,7 +118,8 @@ op vsqz(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
 
 # How many lanes below each one are active. It ignores the register.
 op vusqz(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
-  where T in Signed
+  where T in (vpto ? Signed : Ints)
   evidence tested "PTO-Gym vusqz-nontrivial-mask"
+  rely unsqueeze_destination
   y[0] = 0
   for i in 1..lanes(T): y[i] = y[i - 1] + zext(active(mask, T, i - 1), bits(T))

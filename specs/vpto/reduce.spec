@@ -6,10 +6,12 @@ fact sum_order documented "A reduction adds as a balanced tree of adjacent pairs
   "the vendor's Reduce"
 fact byte_reductions assumed "Reductions of 8-bit lanes work as those of wider ones do."
   "only PTOAS micro-ISA 10 has them"
-fact widened_group_sum open "Whether vcgadd widens 16-bit integers to 32 bits."
-  "PTOAS micro-ISA 10 does not; the vendor's Reduce does"
-fact empty_extreme open "The float minimum or maximum of no lanes: an infinity, or the last finite value."
-  "PTOAS micro-ISA 10 and the vendor's Reduce differ"
+fact widened_group_sum documented "vcgadd adds 16-bit integers in 32 bits, and gives 32-bit lanes."
+  "the vendor's asc_reduce_sum_datablock; PTOAS types the result as 16-bit lanes"
+fact empty_extreme documented "The float maximum of no lanes is -inf and the minimum +inf, with index 0."
+  "the vendor's asc_reduce_max and asc_reduce_min"
+fact saturating_extreme open "Whether a saturating f16 minimum or maximum turns a NaN into 0 at each step, or last."
+  "the vendor's boundary table has only registers of one value"
 
 let Reducible = Ints + [f16, f32]
 
@@ -22,12 +24,18 @@ def reduce_sum(T, D, x, mask, range)
   if T in Floats: rely sum_order
   return sum_lanes(D, [extend(T, lane, bits(D)) for lane in active_or(T, x, mask, range, 0)])
 
+def plain_max(T, a, b) = arithmetic("max", T, [a, b])
+def plain_min(T, a, b) = arithmetic("min", T, [a, b])
+def candidates(greatest, T, x, mask, range) = active_or(T, x, mask, range, greatest ? lowest(T) : highest(T))
+def plain_extreme(greatest, T, x, mask, range) =
+  tree(greatest ? plain_max : plain_min, T, candidates(greatest, T, x, mask, range))
+
 def reduce_extreme(greatest, T, x, mask, range)
   if T in Int8: rely byte_reductions
-  let identity = greatest ? lowest(T) : highest(T)
-  let found = tree(greatest ? max : min, T, active_or(T, x, mask, range, identity))
-  if is_integer(T): return found
-  return any_of([active(mask, T, i) for i in range]) ? found : choose(empty_extreme, identity, identity - 1)
+  if !is_integer(T) && !any_of([active(mask, T, i) for i in range]): rely empty_extreme
+  let stepwise = tree(greatest ? max : min, T, candidates(greatest, T, x, mask, range))
+  if T != f16: return stepwise
+  return ctrl(48) ? stepwise : choose(saturating_extreme, passed(T, plain_extreme(greatest, T, x, mask, range)), stepwise)
 
 # The sum of the active lanes. Integers of 8 or 16 bits widen to twice that.
 op vcadd(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<D>
@@ -43,9 +51,11 @@ op vcmax | vcmin(x: vreg<T>, mask: mask<grain(T)>) -> y: vreg<T>
   unlisted if T in Int8
   evidence tested "PTO-Gym vcmax, vcmin"
   let found = reduce_extreme(op == "vcmax", T, x, mask, 0..lanes(T))
+  # The index is that of the value before it saturates.
+  let held = T != f16 ? found : ctrl(48) ? found : plain_extreme(op == "vcmax", T, x, mask, 0..lanes(T))
   let first = const(0, bits(T))
   for i in [lanes(T) - 1 - j for j in 0..lanes(T)]
-    first = active(mask, T, i) && (is_nan(T, x[i]) || x[i] == found) ? i : first
+    first = active(mask, T, i) && (is_nan(T, x[i]) || x[i] == held) ? i : first
   y = then_zeros(T, [found, first])
 
 # The extreme of the active lanes, and a mask of those that equal it.
@@ -58,15 +68,16 @@ op vcbmax | vcbmin(x: vreg<T>, mask: mask<w>) -> (y: vreg<T>, where_found: mask<
   let hits = [active(mask, T, i) && (is_nan(T, x[i]) || equal(T, x[i], found)) for i in 0..lanes(T)]
   where_found = spread(hits, bytes(T))
 
-# Lane j is the sum of the active lanes of block j.
-op vcgadd(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>
+# Lane j is the sum of the active lanes of block j. The sums of 16-bit integers have 32 bits, whatever the result's type.
+op vcgadd(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<D>
   where T in Reducible
-  unlisted if T in Int8 + Int16
+  where W = T in Int16 ? doubled(T) : T
+  where D in (vpto ? [T] : [W, T])
+  unlisted if T in Int8 || D != W
   evidence tested "PTO-Gym vcgadd"
-  y = then_zeros(T, [reduce_sum(T, T, x, mask, block_lanes(T, j)) for j in 0..8])
-  if T in Int16
-    let wide = [reduce_sum(T, i32, x, mask, block_lanes(T, j)) for j in 0..8]
-    y = choose(widened_group_sum, y, wide + filled(lanes(T) - 16, 0))
+  if T in Int16: rely widened_group_sum
+  let sums = [reduce_sum(T, W, x, mask, block_lanes(T, j)) for j in 0..8]
+  y = sums + filled(lanes(W) - 8, const(0, bits(W)))
 
 # Lane j is the extreme of the active lanes of block j.
 op vcgmax | vcgmin(x: vreg<T>, mask: mask<any_grain(T)>) -> y: vreg<T>

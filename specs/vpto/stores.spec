@@ -1,7 +1,7 @@
 dialect pto
 
-fact interleaved_store_mask documented "An interleaving store ignores its mask, and writes all 512 bytes."
-  "PTOAS micro-ISA 3; the vendor's StoreAlign"
+fact interleaved_store_mask board "An interleaving store ignores its mask, and writes all 512 bytes."
+  "pypto-gym, on mask write semantics; PTOAS micro-ISA 3; the vendor's StoreAlign"
 fact one_point_mask documented "A 1PT store ignores its mask."
   "PTOAS micro-ISA 3; the vendor's StoreAlign"
 fact partly_active_block open "Whether vsstb writes the inactive elements of a partly active block."
@@ -48,7 +48,7 @@ op vsts(x: vreg<T>, base: ub<P>, offset: index, mask: mask<g>) -> next?: ub<P>
   form dist = "PK_B32"
     where !vpto || packs(T, [2, 4, 8]) else "PK_B32 does not take {T}"
     where g = packed_grain(T, 4)
-    evidence tested "pto-isa TCvt"
+    evidence tested "pto-isa TCvt; pypto-gym saw the holes on a board"
     aligned(at, 32)
     store(at, [when(mask[4*i], x.b16[2*i]) for i in 0..64])
 

@@ -5,7 +5,7 @@ dialect pto
 fact stale_load_state open "What vldus gives when its state was primed for another block."
   "the vendor's LoadUnAlign covers only consecutive loads"
 fact ar_on_entry open "What the register AR holds before the kernel has cleared it."
-  "no source says"
+  "on a board it holds what earlier code left there (notes on pypto_pro)"
 
 # Until AR is cleared, what goes through it is unknown. Its address is left at 0, so that a proof can still follow it.
 def through_ar(x) = special("ar_is_set") != 0 ? x : unknown(ar_on_entry, x)
@@ -83,11 +83,12 @@ op vstus(state: align, count: i32, x: vreg<T>, at: ub<P>) -> (next_state: align,
   next_state = append(state, at, x.b8, length)
   next = at + length
 
-# Adds one bit for each lane of a mask to a store stream.
+# Adds one bit for each lane of a mask to a store stream. The address must be aligned to those 16 or 8 bytes.
 op pstu(state: align, p: mask<bytes(P)>, at: ub<P>) -> (next_state: align, next: ub<P>)
   where P in [i16, u16, i32, u32]
   evidence tested "PTO-Gym pstu-state-advance-boundary"
   let flags = every(bytes(P), 0, p)
+  aligned(at, len(flags) / 8)
   next_state = append(state, at, packed_bits(flags), const(len(flags) / 8, 64))
   next = at + len(flags) / 8
 
@@ -116,6 +117,12 @@ op sprclr()
   evidence tested "PTO-Gym vstur"
   set_special("ar", 0)
   set_special("ar_is_set", 1)
+
+# Reads AR, which counts bytes. Only CCE has it.
+op get_ar() -> y: i64
+  unlisted if vpto
+  evidence documented "the vendor's GetSpr"
+  y = through_ar(special("ar"))
 
 # Stores AR as 32 bits. The offset of `sprsti` counts words, and that of `sprsts` bytes.
 op sprsti | sprsts(base: ub<P>, offset: i32) -> next?: ub<P>

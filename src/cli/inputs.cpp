@@ -63,7 +63,10 @@ isa::Isa loadIsa(const Invocation& invocation) {
 front::ReadOptions readOptions(const Invocation& invocation) {
   std::string function = invocation.text("--function");
   if (function.starts_with('@')) function.erase(0, 1);
-  return {.function = std::move(function), .includeFolders = invocation.all("-I"), .definitions = invocation.all("-D"), .ctrl = entryCtrl(invocation)};
+  return {.function = std::move(function),
+          .includeFolders = invocation.all("-I"),
+          .definitions = invocation.all("-D"),
+          .ctrl = entryCtrl(invocation)};
 }
 
 Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {

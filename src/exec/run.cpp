@@ -45,8 +45,8 @@ std::string_view nameOf(Fault::Kind kind) {
 }
 
 int64_t capacityOf(const ir::Function& function, isa::BufferId buffer) {
-  const bool isGlobal =
-      buffer != isa::kUnifiedBuffer && function.argumentType(buffer).space == ir::Space::Global;
+  if (buffer == isa::kUnifiedBuffer) return ir::kUsableUnifiedBufferBytes;
+  const bool isGlobal = function.argumentType(buffer).space == ir::Space::Global;
   return isGlobal ? int64_t{1} << 48 : ir::kUnifiedBufferBytes;
 }
 

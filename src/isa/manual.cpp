@@ -17,11 +17,12 @@ constexpr std::string_view kIntroduction = R"(# Instruction reference
 This page is generated from `specs/` by `lanesmith explain --reference`. It quotes each op in
 [the spec language](specs.md); `lanesmith explain OP` also prints the functions that an op calls.
 
-Nothing here was run on hardware. Each table gives the evidence for the op's forms, then any other facts that some of its
+We ran nothing on hardware. Each table gives the evidence for the op's forms, then any other facts that some of its
 results rest on. A verdict names those that it used and that are not tested.
 
 | Grade | Meaning |
 |---|---|
+| board | The author of a public source measured it on an Ascend 950 |
 | tested | An upstream test or a shipping kernel depends on it |
 | documented | Only a manual, a verifier or a compiler header says so |
 | assumed | No source says so, but it is near certain |

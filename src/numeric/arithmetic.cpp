@@ -60,6 +60,7 @@ Outcome exactly(Operation operation, const Format& format, Operands x) {
     case MultiplyAdd: return rounded(format, productSum(operand(0), operand(1), operand(2)));
     case Negate: return {isNan(format, x[0]), negated(x[0])};
     case Absolute: return {isNan(format, x[0]), zext(magnitudeOf(x[0]), format.width)};
+    case Relu: return {isNan(format, x[0]), ite(topBit(x[0]), like(x[0], 0), x[0])};
     default: break;
   }
   const Term below = ult(rank(x[0]), rank(x[1]));
@@ -102,9 +103,9 @@ Outcome overflowing(Pool& pool, const Format& format, const Outcome& plain, Over
   const Outcome clamped = saturated(format, plain, overflow == Overflow::SaturateKeepsNan);
   if (overflow != Overflow::Open) return clamped;
   const auto ask = [&] {
-    return pool.apply(
-        openQuestion("arithmetic-saturates", "whether f16 arithmetic saturates while CTRL[60] is clear"),
-        Operands{});
+    return pool.apply(openQuestion("arithmetic-saturates",
+                                   "whether f16 arithmetic saturates while CTRL[60] and CTRL[48] are clear"),
+                      Operands{});
   };
   const Term saturates = rarely(plain.nan | ne(plain.bits, clamped.bits), ask, term::boolean(false));
   return {plain.nan & ~saturates, ite(saturates, clamped.bits, plain.bits)};
@@ -134,7 +135,7 @@ void defineFloat(Function& function, Operation operation, const Format& format, 
     return nan.where(outcome.nan, pool, x, outcome.bits);
   };
 
-  if (operation == Minimum || operation == Maximum) {
+  if ((operation == Minimum || operation == Maximum) && overflow == Overflow::NoSaturate) {
     function.order = Function::Order::FreeButForNan;
   } else if (operation == Add && (overflow == Overflow::NoSaturate || overflow == Overflow::Open)) {
     function.order = Function::Order::Sum;
@@ -146,7 +147,7 @@ void defineFloat(Function& function, Operation operation, const Format& format, 
 }
 
 bool supports(Element element, Operation operation) {
-  if (isInteger(element)) return operation < Divide;
+  if (isInteger(element)) return operation < Divide && operation != Relu;
   const Format& format = formatOf(element);
   return format.encoding == Format::Encoding::Binary && (format.infinity || isComparison(operation));
 }
@@ -158,6 +159,7 @@ int arity(Operation operation) {
     case MultiplyAdd: return 3;
     case Negate:
     case Absolute:
+    case Relu:
     case Exp:
     case Log:
     case Sqrt: return 1;
@@ -170,16 +172,17 @@ const Function& arithmetic(Operation operation, Element element, Overflow overfl
     throw Error(fmt::format("{} is not defined on {}", nameOf(operation), ir::spelling(element)));
   }
   element = canonical(element);
-  const bool canOverflow =
-      operation <= MultiplyAdd || (isInteger(element) && (operation == Negate || operation == Absolute));
+  const bool canOverflow = isInteger(element)
+                               ? operation <= MultiplyAdd || operation == Negate || operation == Absolute
+                               : !isComparison(operation);
   if (!canOverflow) overflow = Overflow::NoSaturate;
   std::string name = fmt::format("{}.{}", nameOf(operation), shortName(element));
   if (overflow != Overflow::NoSaturate) name += fmt::format(".{}", spelling(overflow));
 
   return intern(name, [&](Function& function) {
     function.width = isComparison(operation) ? 1 : numberBits(element);
-    if (operation == Minimum) function.identity = highest(element);
-    if (operation == Maximum) function.identity = lowest(element);
+    if ((operation == Minimum || operation == Maximum) && overflow == Overflow::NoSaturate)
+      function.identity = operation == Minimum ? highest(element) : lowest(element);
     if (isInteger(element)) {
       defineInteger(function, operation, element, overflow != Overflow::NoSaturate);
     } else {

@@ -89,33 +89,16 @@ Circuit integerToInteger(const Conversion& c) {
 }
 
 Circuit floatToInteger(const Conversion& c) {
-  // Only inf can overflow such a pair, which has no `sat` to say what happens then.
-  const Function* onInfinity = nullptr;
-  if (!canOverflow(c.from, c.to)) {
-    onInfinity =
-        &intern(fmt::format("inf.{}.{}", shortName(c.from), shortName(c.to)), [&](Function& function) {
-          function.width = bits(c.to);
-          function.meaning = Function::Meaning::Open;
-          function.fact =
-              fmt::format("what {} to {} gives for an infinity", shortName(c.from), shortName(c.to));
-          function.define = [to = c.to](Pool&, Operands negative) {
-            return constant(bits(to), negative[0].is(1) ? lowest(to) : highest(to));
-          };
-        });
-  }
-  return [c, onInfinity, &source = formatOf(c.from), rule = RoundingRule(c.rounding, c.from, c.to)](
-             Pool& pool, Operands x) {
-    const Number number = decode(source, x[0]);
-    Rounded value = roundToInteger(bits(c.to), number, rule(pool, x[0]));
-    value.overflow = value.overflow | number.infinite;
-    const Term zero = like(value.magnitude, 0);
-    const Term wrapped = ite(number.negative, zero - value.magnitude, value.magnitude);
-    const auto clamped = [&] {
-      return onInfinity != nullptr ? pool.apply(*onInfinity, {number.negative})
-                                   : clampToInteger(c.to, number.negative, value);
-    };
-    return ite(number.nan, zero, c.saturates() ? clamped() : rarely(number.infinite, clamped, wrapped));
-  };
+  return
+      [c, &source = formatOf(c.from), rule = RoundingRule(c.rounding, c.from, c.to)](Pool& pool, Operands x) {
+        const Number number = decode(source, x[0]);
+        Rounded value = roundToInteger(bits(c.to), number, rule(pool, x[0]));
+        value.overflow = value.overflow | number.infinite;
+        const Term zero = like(value.magnitude, 0);
+        const Term wrapped = ite(number.negative, zero - value.magnitude, value.magnitude);
+        const auto clamped = [&] { return clampToInteger(c.to, number.negative, value); };
+        return ite(number.nan, zero, c.saturates() ? clamped() : rarely(number.infinite, clamped, wrapped));
+      };
 }
 
 /// Whether IEEE 754 rounds an overflow of this sign to the largest finite value.

@@ -54,6 +54,7 @@ enum class Operation : uint8_t {
   Maximum,
   Negate,
   Absolute,
+  Relu,  ///< The maximum with +0, but with a NaN of its own.
   // One bit. NaN makes each false.
   Equal,
   Less,
@@ -66,11 +67,11 @@ enum class Operation : uint8_t {
   Sqrt,
 };
 inline constexpr auto kOperationNames =
-    std::to_array<std::string_view>({"add", "sub", "mul", "fma", "min", "max", "neg", "abs", "eq", "lt", "le",
-                                     "div", "exp", "expdif", "ln", "sqrt"});
+    std::to_array<std::string_view>({"add", "sub", "mul", "fma", "min", "max", "neg", "abs", "relu", "eq",
+                                     "lt", "le", "div", "exp", "expdif", "ln", "sqrt"});
 
-/// For floats and integers; operands and result have type `element`. `overflow` matters from `Add` to
-/// `MultiplyAdd`, and to an integer's `Negate` and `Absolute`. A wrapping integer sum or product is better
+/// For floats and integers; operands and result have type `element`. `overflow` matters to every float
+/// result, and to each integer result that can wrap. A wrapping integer sum or product is better
 /// built with `term`'s operators, which simplify. Throws `Error` if the type lacks the operation.
 [[nodiscard]] const term::Function& arithmetic(Operation operation, ir::Element element,
                                                Overflow overflow = Overflow::NoSaturate);

@@ -33,10 +33,16 @@ Complaint checkCosts(const Context& context, const Rule& rule) {
   return "is no faster than its match";
 }
 
-Complaint checkAssumptions(const Rule& rule, const std::vector<std::string>& actual) {
-  const auto [recorded, needed] = std::ranges::mismatch(rule.assumptions, actual);
-  if (recorded == rule.assumptions.end() && needed == actual.end()) return std::nullopt;
-  if (needed != actual.end() && !std::ranges::binary_search(rule.assumptions, *needed)) {
+Complaint checkAssumptions(const Context& context, const Rule& rule, std::vector<std::string> actual) {
+  std::vector<std::string> claimed = rule.assumptions;
+  // Other specs name, grade and word their facts in their own way. A fact has its grade in brackets.
+  if (rule.specs != context.isa.hash()) {
+    for (auto* lines : {&claimed, &actual})
+      std::erase_if(*lines, [](const std::string& line) { return line.find(" [") != std::string::npos; });
+  }
+  const auto [recorded, needed] = std::ranges::mismatch(claimed, actual);
+  if (recorded == claimed.end() && needed == actual.end()) return std::nullopt;
+  if (needed != actual.end() && !std::ranges::binary_search(claimed, *needed)) {
     return fmt::format("does not record that its proof assumes: {}", *needed);
   }
   return fmt::format("records an assumption that its proof does not make: {}", *recorded);
@@ -66,7 +72,7 @@ std::optional<Finding> checkRule(const Context& context, const Rule& rule) {
   }
   if (undecided) return undecided;
   Complaint complaint = checkConditions(context, rule);
-  if (!complaint) complaint = checkAssumptions(rule, assumptions);
+  if (!complaint) complaint = checkAssumptions(context, rule, std::move(assumptions));
   if (!complaint) complaint = checkCosts(context, rule);
   if (!complaint) return std::nullopt;
   return Finding{rule.name, rule.location, std::move(*complaint)};

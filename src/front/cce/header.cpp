@@ -1,6 +1,7 @@
 #include "front/cce/header.h"
 
 #include <array>
+#include <regex>
 #include <set>
 
 #include <fmt/format.h>
@@ -51,8 +52,14 @@ std::string declare(const Family& family) {
                      enumerators, constants);
 }
 
+/// Puts each `#define` of `header` under an `#ifndef`, so that `-D` overrides it.
+std::string overridable(const std::string& header) {
+  static const std::regex kDefinition(R"(\n#define (\w+)(?:.*\\\n)*.*)");
+  return std::regex_replace(header, kDefinition, "\n#ifndef $1$&\n#endif");
+}
+
 std::string generate() {
-  std::string text = fileNamed(embedded::cceHeaders(), "cce.h").text;
+  std::string text = overridable(fileNamed(embedded::cceHeaders(), "cce.h").text);
   for (const TypeNames& names : kTypeNames) {
     text += fmt::format("__CCE_REGISTER({}, {}, \"{}\")\n", names.vector, names.scalar,
                         ir::spelling(names.element));

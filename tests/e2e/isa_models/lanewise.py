@@ -56,6 +56,7 @@ def unary_and_fused(b):
         check_lanewise(b, "vmula", element, [x, y, z], lambda acc, p, q: acc + p * q)
         if element[0] == "f":
             slope = b.scalar(element, 0.25)
+            check_lanewise(b, "vabsdif", element, [x, y], lambda p, q: abs(p - q))
             check_lanewise(b, "vmadd", element, [x, y, z], lambda acc, p, q: acc * p + q)
             check_lanewise(b, "vaxpy", element, [x, y, slope], lambda p, q, alpha: alpha * p + q)
             check_lanewise(b, "vlrelu", element, [x, slope], lambda v, s: v if v >= 0 else v * s)
@@ -72,6 +73,10 @@ def transcendental(b):
     check_lanewise(b, "vdiv", "f32", [x, b.register("f32")], operator.truediv)
     divisors = b.register("si32", [2 * i - 63 for i in range(64)])
     check_lanewise(b, "vdiv", "si32", [b.register("si32"), divisors], lambda p, q: int(p / q))
+    check_lanewise(b, "vmod", "si32", [b.register("si32"), divisors], operator.mod)
+    check_lanewise(
+        b, "vmod", "ui16", [b.register("ui16"), b.register("ui16", range(1, 65536, 512))], operator.mod
+    )
     for element, part, first in (("f16", "EVEN", 0), ("f16", "ODD", 1), ("f32", "ODD", 0)):
         x, y, mask = b.register(element), b.register(element), b.mask(size(element))
         sources = range(first, lanes(element), lanes(element) // 64)
@@ -172,6 +177,34 @@ def four_bit_conversions(b):
 
 
 @model
+def int4_conversions(b):
+    packed = b.register("ui8")
+    for q in range(4):
+        part = f"P{q}"
+        for name, element, rounding in (("f162s4", "f16", {"rnd": "F"}), ("s162s4", "si16", {})):
+            x, mask = b.register(element), b.mask(2)
+            for sat, narrow in {"SAT": lambda v: min(max(v, -8), 7), "NOSAT": int}.items():
+                nibbles = [narrow(math.floor(v)) & 15 for v in x.data]
+                wanted = [0] * 256
+                wanted[q::4] = [
+                    (nibbles[2 * j] + 16 * nibbles[2 * j + 1]) * mask.data[4 * j] for j in range(64)
+                ]
+                b.expect(
+                    b.op(f"pto.vcvt_{name}", [x, mask], vreg("ui8"), sat=sat, part=part, **rounding), wanted
+                )
+        mask = b.mask(1)
+        nibbles = [packed.data[k] * mask.data[k] >> shift & 15 for k in range(q, 256, 4) for shift in (0, 4)]
+        numbers = [(n ^ 8) - 8 for n in nibbles]
+        high_halves = unpack("ui16", pack("f32", numbers))[1::2]
+        for name, element, wanted in (
+            ("f16", "f16", numbers),
+            ("s16", "si16", numbers),
+            ("bf16", "bf16", high_halves),
+        ):
+            b.expect(b.op(f"pto.vcvt_s42{name}", [packed, mask], vreg(element), part=part), wanted)
+
+
+@model
 def control_register(b):
     def set_bits(*bits):
         value = b.scalar("i64", 0)
@@ -224,6 +257,8 @@ def permutations(b):
             for result, half, part in zip(results, halves, ("LOWER", "HIGHER"), strict=True):
                 b.expect(result, half)
                 b.expect(b.op(f"pto.{name}v2", [x, y], same, part=part), half)
+        for amount in (0, 5, n):
+            b.expect(b.op("pto.vslide", [x, y, b.scalar("i16", amount)], same), joined[amount : amount + n])
         b.expect(b.op("pto.vselr", [x, y], same), [x.data[i % n] for i in y.data])
         kept = [v for v, m in zip(x.data, on, strict=True) if m]
         b.expect(b.op("pto.vsqz", [x, mask], same), kept + [0] * (n - len(kept)))
@@ -267,7 +302,8 @@ def reductions(b):
 
         check("vcadd", pack(total, [sum(live(0, n))]), total)
         for name, fold in {"add": sum, "max": max, "min": min}.items():
-            check(f"vcg{name}", pack(element, [fold(live(j, n // 8)) for j in range(0, n, n // 8)]))
+            wide = total if name == "add" else element
+            check(f"vcg{name}", pack(wide, [fold(live(j, n // 8)) for j in range(0, n, n // 8)]))
         for name, fold in {"max": max, "min": min}.items():
             best = fold(live(0, n))
             hits = [live(i, 1) == [best] for i in range(n)]

@@ -1,6 +1,6 @@
 """Making, combining, loading and storing masks."""
 
-from .bench import mask_type, model, pieces, spread
+from .bench import mask_type, model, pack, pieces, spread
 
 
 def bits_of(data):
@@ -59,6 +59,23 @@ def mask_logic(b):
 
 
 @model
+def mask_moves(b):
+    flags = b.random.randbytes(16)
+    low, high = (b.scalar("i64", int.from_bytes(half, "little", signed=True)) for half in pieces(flags, 8))
+    b.op("pto.set_vector_mask", [high, low])
+    for w in (2, 4):
+
+        def widened(data, w=w):
+            return [bit for bit in bits_of(data) for _ in range(w)]
+
+        b.expect(b.op(f"pto.movp_b{8 * w}", [], mask_type(w)), widened(flags[: 32 // w]))
+        x = b.register(f"ui{8 * w}")
+        for piece in (0, 3, 8 * w - 1):
+            wanted = widened(pieces(pack(f"ui{8 * w}", x.data), 32 // w)[piece])
+            b.expect(b.op("pto.movvp", [x, b.scalar("i16", piece)], mask_type(w)), wanted)
+
+
+@model
 def mask_memory(b):
     loads = {
         "NORM": (32, lambda at: bits_of(b.read(at, 32))),
@@ -83,7 +100,7 @@ def mask_memory(b):
             b.expect(b.op(f"pto.{name}", operands, base.type, dist=dist), base.data + 3 * len(image))
             b.write(base.data, image)
     for w in (2, 4):
-        at = b.pointer(f"ui{8 * w}", skew=12)
+        at = b.pointer(f"ui{8 * w}", skew=32 // w)
         start, stream, state = at.data, b"", b.op("pto.init_align", [], "!pto.align")
         for mask in (b.mask(w) for _ in range(5)):
             state, at = b.op("pto.pstu", [state, mask, at], "!pto.align", at.type)

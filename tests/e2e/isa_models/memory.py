@@ -144,6 +144,15 @@ def gathers_and_scatters(b):
         b.op("pto.vscatter", [x, base, indices, mask])
         for (at, on), value in zip(rows, x.data[:: w // step], strict=True):
             b.write(at, pack(stored, [value] * on))
+    base, mask = b.pointer("ui16"), b.mask(4)
+    indices = b.register("ui32", b.random.sample(range(200), 64))
+    halves = [
+        b.read(base.data + 2 * index, 2 * on) for index, on in zip(indices.data, mask.data[::4], strict=True)
+    ]
+    b.expect(
+        b.op("pto.vgather2_bc", [base, indices, mask], vreg("ui16")),
+        b"".join(half.ljust(4, b"\0") for half in halves),
+    )
     base, offsets = b.pointer("f32"), b.register("ui32", [32 * (7 * i % 31) for i in range(64)])
     for mask in (b.mask(4), b.mask(4, [int(k % 4 == 0) for k in range(256)])):
         blocks = [
@@ -199,6 +208,7 @@ def unaligned_stores(b):
         stream += pack("si32", [v for v, m in zip(x.data, mask.data[::4], strict=True) if m])
     b.op("pto.vstar", [state, base])
     b.write(base.data, stream)
+    b.expect(b.op("pto.get_ar", [], "i64"), len(stream))
     for name, offset in {"sprsti": 3, "sprsts": 12}.items():
         base = b.pointer("ui32")
         b.op(f"pto.{name}", [base, b.scalar("i32", offset)], spr="AR")

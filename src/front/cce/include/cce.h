@@ -6,7 +6,7 @@
 #define __CCE_IS_AICORE__ 1
 #define __DAV_C310__ 1
 #define __DAV_VEC__ 1
-#define __NPU_ARCH__ 3101
+#define __NPU_ARCH__ 3510
 
 #define __gm__ __attribute__((address_space(1)))
 #define __cbuf__ __attribute__((address_space(2)))
