@@ -18,34 +18,34 @@ from corpus import ROOT, in_parallel, lanesmith, publish
 CTRL = {False: 1 << 60 | 1 << 59 | 1 << 48, True: 1 << 60 | 1 << 53}
 ERRATA = Path(__file__).with_name("boundary_errata.json")
 
-# The registers a, b and c hold the operands in every lane, and s and t are the first two as scalars.
+# The registers a, b and c hold the operands in every lane, and s and t point at the first two.
 CALLS = {
     **{name: f"v{name.lower()}(y, a, all)" for name in ("Exp", "Ln", "Neg", "Abs", "Sqrt", "Relu")},
     **{
         name: f"v{name.lower()}(y, a, b, all)" for name in ("Prelu", "Add", "Sub", "Mul", "Div", "Max", "Min")
     },
-    **{name: f"v{name.lower()}(y, a, t, all)" for name in ("Adds", "Muls", "Maxs", "Mins")},
+    **{name: f"v{name.lower()}(y, a, *t, all)" for name in ("Adds", "Muls", "Maxs", "Mins")},
     "Log": "vln(y, a, all)",
-    "LeakyRelu": "vlrelu(y, a, t, all)",
+    "LeakyRelu": "vlrelu(y, a, *t, all)",
     "AddC": "vaddcs(p, y, a, b, pset_b8(PAT_ALLF), all)",
     "SubC": "vsubcs(p, y, a, b, all, all)",
     "Mull low": "vmull(y, c, a, b, all)",
     "Mull high": "vmull(c, y, a, b, all)",
-    "Axpy": "y = c; vaxpy(y, a, t, all)",
+    "Axpy": "y = c; vaxpy(y, a, *t, all)",
     "MulDstAdd": "y = c; vmadd(y, a, b, all)",
     "MulAddDst": "y = c; vmula(y, a, b, all)",
     "AbsSub": "vabsdif(y, a, b, all)",
     "ExpSub": "vexpdif(y, a, b, all, PART_EVEN)",
-    "MulsCast": "vmulscvt(y, a, t, all, PART_EVEN)",
+    "MulsCast": "vmulscvt(y, a, *t, all, PART_EVEN)",
     "Truncate": "vtrc(y, a, ROUND_R, all)",
-    "Arange": "vci(y, s, INC_ORDER)",
+    "Arange": "vci(y, *s, INC_ORDER)",
     "PairReduceElem sum": "vcpadd(y, a, all)",
 }
 for kind, stem in {"max": "max", "min": "min", "sum": "add"}.items():
     CALLS |= {f"Reduce {kind}": f"vc{stem}(y, a, all)", f"ReduceDataBlock {kind}": f"vcg{stem}(y, a, all)"}
 for test in ("eq", "ne", "lt", "le", "gt", "ge"):
     CALLS[f"Compare {test}"] = f"vcmp_{test}(p, a, b, all); vdup(y, 1, p)"
-    CALLS[f"Compares {test}"] = f"vcmps_{test}(p, a, t, all); vdup(y, 1, p)"
+    CALLS[f"Compares {test}"] = f"vcmps_{test}(p, a, *t, all); vdup(y, 1, p)"
 WITHIN_ONE_ULP = ("Exp", "Ln", "Log", "Sqrt", "Div", "ExpSub")
 
 KERNEL = """void kernel(__ubuf__ uint8_t* in, __ubuf__ uint8_t* out, uint16_t n) {{
@@ -55,7 +55,7 @@ KERNEL = """void kernel(__ubuf__ uint8_t* in, __ubuf__ uint8_t* out, uint16_t n)
     vector_{result.vector} y;
     for (uint16_t i = 0; i < n; ++i, in += 768, out += 256) {{
       vlds(a, in, 0, NORM), vlds(b, in, 256, NORM), vlds(c, in, 512, NORM);
-      const auto s = *(__ubuf__ {source.scalar}*)in, t = *(__ubuf__ {source.scalar}*)(in + 256);
+      auto *s = (__ubuf__ {source.scalar}*)in, *t = (__ubuf__ {source.scalar}*)(in + 256);
       {call};
       vsts((vector_u8&)y, out, 0, NORM_B8, all);
     }}

@@ -11,6 +11,7 @@
 #include "cli/parse.h"
 #include "cli/progress.h"
 #include "cli/watchdog.h"
+#include "front/cce/intrinsics.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -25,6 +26,7 @@ Exit execute(std::span<const char* const> words) {
   if (invocation.has("--jobs")) {
     threads.emplace(tbb::global_control::max_allowed_parallelism, invocation.integer("--jobs", 1, 1, 4096));
   }
+  if (invocation.has("--specs")) front::cce::useIntrinsicsOf(invocation.text("--specs"));
   return request->command->run(invocation);
 }
 

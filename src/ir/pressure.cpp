@@ -10,8 +10,8 @@ namespace {
 /// Each op has two moments: it reads its operands, and then it writes its results.
 class Lifetimes {
  public:
-  Lifetimes(const Function& function, Type::Kind kind)
-      : function_(function), kind_(kind), owner_(function.values.size()) {
+  Lifetimes(const Function& function, const std::function<bool(ValueId)>& counts)
+      : counts_(counts), owner_(function.values.size()) {
     std::iota(owner_.begin(), owner_.end(), 0);
     scan(function.body, nullptr);
   }
@@ -39,7 +39,7 @@ class Lifetimes {
 
   void define(std::span<const ValueId> values, const Op* op) {
     for (const ValueId value : values) {
-      if (function_.typeOf(value).is(kind_)) lives_[value] = {moments_.size(), moments_.size()};
+      if (counts_(value)) lives_[value] = {moments_.size(), moments_.size()};
     }
     moments_.push_back(op);
   }
@@ -68,8 +68,7 @@ class Lifetimes {
     }
   }
 
-  const Function& function_;
-  Type::Kind kind_;
+  const std::function<bool(ValueId)>& counts_;
   std::vector<ValueId> owner_;
   std::vector<const Op*> moments_;
   std::map<ValueId, Life> lives_;
@@ -77,6 +76,12 @@ class Lifetimes {
 
 }  // namespace
 
-Pressure peakPressure(const Function& function, Type::Kind kind) { return Lifetimes(function, kind).peak(); }
+Pressure peakPressure(const Function& function, Type::Kind kind) {
+  return peakPressure(function, [&](ValueId value) { return function.typeOf(value).is(kind); });
+}
+
+Pressure peakPressure(const Function& function, const std::function<bool(ValueId)>& counts) {
+  return Lifetimes(function, counts).peak();
+}
 
 }  // namespace lanesmith::ir

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "ir/pressure.h"
+#include "prove/vendor_rules.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -78,7 +79,7 @@ std::vector<Finding> illegalForms(const isa::Isa& isa, const ir::Function& funct
 }
 
 std::vector<Finding> traps(const isa::Isa& isa, const ir::Function& function) {
-  std::vector<Finding> findings;
+  std::vector<Finding> findings = vendorRules(function);
   checkPressure(function, ir::Type::Kind::Register, ir::kVectorRegisters, findings);
   checkPressure(function, ir::Type::Kind::Mask, ir::kMaskRegisters, findings);
   std::map<ir::ValueId, const ir::Op*> makers;
@@ -90,7 +91,7 @@ std::vector<Finding> traps(const isa::Isa& isa, const ir::Function& function) {
     if (!traits.listed) {
       findings.push_back(
           {Severity::Warning, "unlisted-form", op.location,
-           fmt::format("PTOAS accepts this form of {}, but the vendor does not list it", op.name)});
+           fmt::format("this form of {} is not one that both PTOAS and the vendor list", op.name)});
     }
     const ir::Op* maker = traits.maskOperand >= 0 ? makers[op.operands.at(traits.maskOperand)] : nullptr;
     if (maker != nullptr) checkMask(function, op, traits, *maker, findings);

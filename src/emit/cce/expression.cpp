@@ -204,8 +204,12 @@ Expression cast(const Expression& value, const ir::Type& type, const Location& w
     return integerLiteral(wrap(*value.literal, value.type.element), type.element);
   }
   if (!type.is(ir::Type::Kind::Register)) return prefixed("(" + name + ")", value, type);
+  return {referenceTo(name, value.text), type};
+}
+
+std::string referenceTo(std::string_view type, std::string_view variable) {
   // A second reference cast replaces the first.
-  return {fmt::format("({}&){}", name, value.text.substr(value.text.rfind(')') + 1)), type};
+  return fmt::format("({}&){}", type, variable.substr(variable.rfind(')') + 1));
 }
 
 Expression withSign(const Expression& value, bool isSigned) {

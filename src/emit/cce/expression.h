@@ -31,6 +31,8 @@ struct Expression {
 
 /// `value` as `type`: a reference cast for a register, and otherwise a conversion.
 [[nodiscard]] Expression cast(const Expression& value, const ir::Type& type, const Location& where);
+/// The register `variable` as one of another type.
+[[nodiscard]] std::string referenceTo(std::string_view type, std::string_view variable);
 /// An integer, with its bits read as signed or as unsigned.
 [[nodiscard]] Expression withSign(const Expression& value, bool isSigned);
 [[nodiscard]] Expression integerLiteral(int64_t value, ir::Element type);

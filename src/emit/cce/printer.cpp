@@ -8,6 +8,7 @@
 
 #include "emit/cce.h"
 #include "emit/cce/expand.h"
+#include "emit/cce/overloads.h"
 
 namespace lanesmith::emit {
 namespace cce {
@@ -37,6 +38,13 @@ bool dependsOnCtrl(const ir::Function& function) {
 
 Printer::Printer(const ir::Function& function) : function_(function), slots_(function.values.size()) {
   countUses(function.body);
+  std::vector<const ir::Op*> casts;
+  ir::walk(function.body, [&](const ir::Op& op) {
+    if (op.isBitcast()) casts.push_back(&op);
+  });
+  for (auto cast = casts.rbegin(); cast != casts.rend(); ++cast) {
+    if (streamed_.contains((*cast)->results[0])) streamed_.insert((*cast)->operands[0]);
+  }
 }
 
 void Printer::countUses(const ir::Region& region) {
@@ -220,7 +228,7 @@ std::string Printer::print() && {
 }  // namespace cce
 
 std::string printCce(const ir::Function& function) {
-  const ir::Function expanded = cce::expandShorthand(function);
+  const ir::Function expanded = cce::fitOverloads(cce::expandShorthand(function));
   return cce::Printer(expanded).print();
 }
 

@@ -38,6 +38,13 @@ ValueId Code::define(const ir::Type& type, int depth) {
   return function_.addValue(type);
 }
 
+void Code::remark(ir::Remark remark) {
+  const auto isSame = [&](const ir::Remark& other) {
+    return other.message == remark.message && other.location.str() == remark.location.str();
+  };
+  if (std::ranges::none_of(function_.remarks, isSame)) function_.remarks.push_back(std::move(remark));
+}
+
 void Code::suggestName(ValueId value, const std::string& name) {
   std::string& current = function_.values[value].name;
   if (current.empty() && !constants_.contains(value)) current = name;

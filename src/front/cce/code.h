@@ -27,6 +27,8 @@ class Code {
   [[nodiscard]] const Location& location() const { return location_; }
   /// The location of the ops that follow.
   void locate(Location where) { location_ = std::move(where); }
+  /// Notes something for lint, once for each place.
+  void remark(ir::Remark remark);
   /// Names a value that has no name yet.
   void suggestName(ValueId value, const std::string& name);
 

@@ -175,6 +175,7 @@ Value Lowering::conditional(const Node& node) {
   const Affine condition = integer(node.children[0]);
   if (condition.isConstant())
     return evaluate(node.children[wrap(condition.constant, ir::Element::I1) != 0 ? 1 : 2]);
+  if (node.location.file) checkBranch(code_, loop_, code_.location());
   if (node.type->is(Type::Kind::Void)) {
     branch(condition, [&] { evaluate(node.children[1]); }, [&] { evaluate(node.children[2]); });
     return {};

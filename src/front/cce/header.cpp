@@ -79,6 +79,7 @@ std::string generate() {
                                                                     : "int64_t";
     text += fmt::format("template <typename... Arguments> {} {}(Arguments&&...);\n", result, form.name);
   }
+  text += fileNamed(embedded::cceHeaders(), "composites.h").text;
   return text + fileNamed(embedded::cceHeaders(), "library.h").text;
 }
 

@@ -75,14 +75,25 @@ class Lowering::IntrinsicCall {
     return held != nullptr ? lowering_.code_.typeOf(*held) : ir::Type::mask(1);
   }
 
-  /// VPTO's `vsqz` always leaves its count for `vstur`, as only MODE_STORED does in CCE.
+  /// VPTO's `vsqz` always leaves its count for `vstur`, as only MODE_STORED, the default, does in CCE. The
+  /// two must then alternate, or the core hangs.
   void checkSqueezes() {
+    const bool squeezes = form_.op == "pto.vsqz";
+    if (!squeezes && form_.op != "pto.vstur") return;
+    const Affine waiting = lowering_.integer(lowering_.load(lowering_.squeezed_, lowering_.bool_));
     const Argument* mode = first(Role::Option);
-    lowering_.squeezesUnstored_ |=
-        form_.name == "vsqz" && (mode == nullptr || mode->option->name != "MODE_STORED");
-    lowering_.storesSqueezed_ |= form_.name == "vstur";
-    if (lowering_.squeezesUnstored_ && lowering_.storesSqueezed_)
-      lowering_.fail("in a kernel that has a vstur, every vsqz must have MODE_STORED");
+    if (squeezes && mode != nullptr && mode->option->name == "MODE_NO_STORED") {
+      if (waiting != Affine{0})
+        lowering_.fail("a vsqz between one under MODE_STORED and its vstur has no model");
+      return;
+    }
+    const Affine inTurn = lowering_.integers_.compare(squeezes ? Operator::Equal : Operator::NotEqual,
+                                                      waiting, {}, ir::Element::U8);
+    if (inTurn != Affine{1}) {
+      lowering_.code_.emit("cf.assert", {lowering_.integers_.emit(inTurn, ir::Element::I1)}, {},
+                           {{"msg", "vsqz under MODE_STORED and vstur must alternate, or the core hangs"}});
+    }
+    lowering_.store(lowering_.squeezed_, lowering_.bool_, Affine{squeezes ? 1 : 0});
   }
 
   Value current(const Argument& argument) {
@@ -150,7 +161,7 @@ class Lowering::IntrinsicCall {
 
   /// C++ scales an offset by the pointer's element, and VPTO scales that of a load by the register's.
   void passAddress(const Parameter& offset, const Affine& count) {
-    const Parameter& parameter = *std::ranges::find(form_.parameters, Role::Pointer, &Parameter::role);
+    const Parameter& parameter = *form_.find(Role::Pointer);
     const Argument& pointer = *first(Role::Pointer);
     const Affine start = lowering_.integer(pointer.value);
     Affine address = start + count * (offset.inBytes ? 1 : ir::bytes(pointer.type->element));
@@ -181,15 +192,25 @@ class Lowering::IntrinsicCall {
     if (mode == nullptr || mode->option->name != "MODE_MERGING")
       return lowering_.fromSsa(result, *argument.type);
 
-    if (!form_.isLaneWise ||
-        ir::bits(argument.type->element) != ir::bits(first(Role::Register)->type->element)) {
+    const ValueId written = writtenLanes(*argument.type);
+    const ValueId old = lowering_.emit(current(argument), *argument.type);
+    return lowering_.code_.emit("pto.vsel", {result, old, written}, {irType(*argument.type)}).front();
+  }
+
+  /// The mask of the lanes that the op changes under MODE_MERGING.
+  ValueId writtenLanes(const Type& destination) {
+    const int width = ir::bits(destination.element);
+    if (form_.mergedLanes > 0) {
+      return lowering_.code_
+          .emit(fmt::format("pto.pset_b{}", width), {}, {maskType()},
+                {{"pattern", fmt::format("PAT_VL{}", form_.mergedLanes)}})
+          .front();
+    }
+    if (!form_.isLaneWise || width != ir::bits(first(Role::Register)->type->element)) {
       lowering_.fail(
           fmt::format("no public source says which lanes this {} keeps under MODE_MERGING", form_.name));
     }
-    const ValueId old = lowering_.emit(current(argument), *argument.type);
-    const Parameter& mask = *std::ranges::find(form_.parameters, Role::Mask, &Parameter::role);
-    return lowering_.code_.emit("pto.vsel", {result, old, operands_[mask.operand]}, {irType(*argument.type)})
-        .front();
+    return operands_[form_.find(Role::Mask)->operand];
   }
 
   Lowering& lowering_;
@@ -202,6 +223,8 @@ class Lowering::IntrinsicCall {
 };
 
 Value Lowering::intrinsic(const Node& site) {
+  if (site.text == "__cce_trips_done")
+    return tripsDone(loop_, integer(site.children.at(0)).constant, code_.location());
   std::vector<Argument> arguments;
   for (const Node& node : site.children) {
     Argument argument{node.type, evaluate(node), {}, findFamily(node.type->name)};
@@ -225,6 +248,10 @@ Value Lowering::intrinsic(const Node& site) {
   }
 
   Overload chosen = chooseOverload(site.text, arguments, code_.location());
+  // A call in a built-in header has no location, and is not the user's to mend.
+  if (std::optional<ir::Remark> remark =
+          site.location.file ? checkOverload(chosen, code_.location()) : std::nullopt)
+    code_.remark(std::move(*remark));
   return IntrinsicCall(*this, *chosen.form, std::move(chosen.arguments)).lower(*site.type);
 }
 

@@ -17,6 +17,12 @@ void Lowering::trip(const Node& node) {
   });
 }
 
+void Lowering::trip(const Node& node, ActiveLoop::Pass pass, std::optional<Affine> done) {
+  const ActiveLoop active{pass, std::move(done), inVectorScope_, loop_};
+  const Override inside(loop_, &active);
+  trip(node);
+}
+
 void Lowering::loop(const Node& node) {
   if (node.kind == Kind::DoLoop) trip(node);
   unlessJumping([&] {
@@ -40,7 +46,11 @@ void Lowering::unroll(const Node& node, const NotConstant& reason, int64_t done)
     const Affine condition = integer(node.children[0]);
     if (!condition.isConstant()) throw reason;
     if (condition.constant == 0) return;
-    evaluate(node.children[1]);
+    {
+      const ActiveLoop active{ActiveLoop::Pass::Unrolled, Affine{done}, inVectorScope_, loop_};
+      const Override inside(loop_, &active);
+      evaluate(node.children[1]);
+    }
     setJumping(Jump::Continue, {});
     if (running() != Affine{1}) {
       // The later trips go inside the branch, where the counter is still a constant.
@@ -63,7 +73,17 @@ void Lowering::keep(const Node& node) {
     return;
   }
   const std::vector<Induction> regular = inductions(*found);
-  if (const std::optional<TripCount> count = tripCount(*found, regular)) {
+  const std::optional<TripCount> count = tripCount(*found, regular);
+  const auto isHardwareCounter = [&](const Induction& each) {
+    return each.type->element == ir::Element::U16 && each.start == Affine{0} && each.step == Affine{1} &&
+           (found->test->left.asAtom() == each.placeholder ||
+            found->test->right.asAtom() == each.placeholder);
+  };
+  if (node.location.file) {
+    checkLoop(code_, {.isVector = inVectorScope_, .outer = loop_},
+              count && std::ranges::any_of(regular, isHardwareCounter), code_.location());
+  }
+  if (count) {
     countedLoop(node, *found, regular, *count);
   } else {
     whileLoop(node, found->carriers);
@@ -86,7 +106,9 @@ std::optional<Lowering::Probe> Lowering::probe(const Node& node) {
     const bool isEntered = condition != Affine{0};
     found.test = changed.empty() && code_.effects() == 0 ? integers_.comparisonOf(condition) : std::nullopt;
     const Locals tested = locals_;
-    if (isEntered) trip(node);
+    const Affine done =
+        integers_.read(code_.argument(ir::Type::scalar(ir::Element::Index)), ir::Element::S64);
+    if (isEntered) trip(node, ActiveLoop::Pass::Probe, done);
     found.exit = std::exchange(locals_, before);
     code_.abandon(depth);
     if (!isEntered) return std::nullopt;
@@ -126,8 +148,9 @@ void Lowering::countedLoop(const Node& node, const Probe& found, std::span<const
   for (const Induction& each : inductions) {
     if (each.start == Affine{0} && each.step == Affine{1}) code_.suggestName(index, locals_.nameOf(each.at));
   }
-  advance(inductions, integers_.read(index, ir::Element::S64, count.index));
-  trip(node);
+  const Affine done = integers_.read(index, ir::Element::S64, count.index);
+  advance(inductions, done);
+  trip(node, ActiveLoop::Pass::Kept, done);
   ir::Region body = code_.close(pack(carriers));
 
   locals_ = before;
@@ -161,7 +184,7 @@ void Lowering::whileLoop(const Node& node, std::span<const Carrier> carriers) {
   code_.open();
   receive(carriers);
   for (const Jump jump : kJumps) setJumping(jump, {});
-  trip(node);
+  trip(node, ActiveLoop::Pass::Kept, std::nullopt);
   regions.push_back(code_.close(pack(carriers)));
 
   locals_ = before;

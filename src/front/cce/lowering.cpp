@@ -50,6 +50,8 @@ Lowering::Lowering(const Unit& unit)
     : unit_(unit), code_(unit.functions.front().name, unit.functions.front().location) {
   locals_.create(objects_++, std::ssize(kJumps), {});
   for (const Jump jump : kJumps) setJumping(jump, {});
+  squeezed_ = allocate(bool_);
+  store(squeezed_, bool_, Affine{0});
 }
 
 void Lowering::locate(const Location& where) {

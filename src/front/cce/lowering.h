@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "front/cce/floats.h"
+#include "front/cce/hardware_loops.h"
 #include "front/cce/locals.h"
 #include "front/cce/trip_count.h"
 
@@ -126,6 +127,7 @@ class Lowering {
   // loops.cpp
   void loop(const Node& node);
   void trip(const Node& node);
+  void trip(const Node& node, ActiveLoop::Pass pass, std::optional<Affine> done);
   void unroll(const Node& node, const NotConstant& reason, int64_t done);
   void keep(const Node& node);
   std::optional<Probe> probe(const Node& node);
@@ -157,8 +159,8 @@ class Lowering {
   int calls_ = 0;
   int64_t steps_ = 0;
   bool inVectorScope_ = false;
-  bool squeezesUnstored_ = false;
-  bool storesSqueezed_ = false;
+  const ActiveLoop* loop_ = nullptr;
+  Local squeezed_;  ///< A `bool`: a `vsqz` under MODE_STORED waits for its `vstur`.
 };
 
 /// Gives a variable a value until the end of the C++ scope, however that is left.

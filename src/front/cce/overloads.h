@@ -30,4 +30,7 @@ struct Overload {
 [[nodiscard]] Overload chooseOverload(std::string_view name, const std::vector<Argument>& arguments,
                                       const Location& where);
 
+/// Why the vendor's compiler would or might refuse `call`, if there is a reason.
+[[nodiscard]] std::optional<ir::Remark> checkOverload(const Overload& call, const Location& where);
+
 }  // namespace lanesmith::front::cce

@@ -71,7 +71,6 @@ __CCE_OPAQUE(float4_e2m1x2_t, "float !pto.f4E2M1x2", 1)
 
 __CCE_OPAQUE(vector_bool, "mask", 32)
 __CCE_OPAQUE(vector_align, "align", 32)
-__CCE_OPAQUE(vector_address, "unsupported", 4)
 
 // Not constexpr, so that Clang never folds a call away together with its condition.
 void __cce_assume(bool);
