@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from corpus import BINARY, ROOT, publish
-from differential.trial import Outcome, Examiner
+from differential.trial import Examiner, Outcome
 
 
 def tally(words: Iterable[str]) -> dict[str, int]:

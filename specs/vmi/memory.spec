@@ -125,17 +125,17 @@ op vstore | vsstb | stride_store(value: vec<N, T>, base: ub<T>, offset: index, b
   evidence documented "PTOAS vmi-isa/01"
   vmi_write_blocks(base + offset * bytes(T), T, block_stride, repeat_stride, value, mask)
 
-# Stores two vectors, interleaved.
+# Stores two vectors, interleaved. PTOAS calls the mode `dintlv` up to 0.60, and `intlv` after that.
 op vstore | interleave_store(even: vec<N, T>, odd: vec<N, T>, base: ub<T>, offset: index)
   attr pmode in VmiModes default "zero"
-  attr dist_mode in (op == "vstore" ? ["dintlv"] : [])
+  attr dist_mode in (op == "vstore" ? ["dintlv", "intlv"] : [])
   evidence documented "PTOAS VMIOps.td"
   vmi_write(base + offset * bytes(T), T, interleave(even, odd))
 
 # An interleaving store under a mask.
 op vstore(even: vec<N, T>, odd: vec<N, T>, base: ub<T>, offset: index, mask: pred<N>)
   attr pmode in VmiModes default "zero"
-  attr dist_mode in ["dintlv"]
+  attr dist_mode in ["dintlv", "intlv"]
   evidence open "PTOAS VMIOps.td"
   for i in 0..N
     if !mask[i]: refuse("VMI does not say what an interleaving store does with inactive lanes, and PTOAS drops the mask")
@@ -147,6 +147,15 @@ op vgather(base: ub<T>, indices: vec<N, I>, mask: pred<N>) -> y: vec<N, T>
   where I in VmiIndices
   evidence tested "PTOAS vmi_new/kernels/dynamic-quant-perchannel-f16-8x128"
   for i in 0..N: y[i] = vmi_read_lane(base + zext(indices[i], 64) * bytes(T), T, mask[i], const(0, bits(T)))
+
+# The same from bytes, which are zero-extended to 16 bits.
+op vgather(base: ub<P>, indices: vec<N, I>, mask: pred<N>) -> y: vec<N, T>
+  attr pmode in VmiModes default "zero"
+  where P in Int8
+  where T in Int16
+  where I in VmiIndices
+  evidence documented "PTOAS pull request 1315"
+  for i in 0..N: y[i] = zext(vmi_read_lane(base + zext(indices[i], 64), P, mask[i], const(0, 8)), 16)
 
 # Loads the element at each active lane's byte offset.
 op vgatherb(base: ub<T>, offsets: vec<M, I>, mask: pred<N>) -> y: vec<N, T>

@@ -9,6 +9,7 @@
 #include "cli/report.h"
 #include "cli/timing.h"
 #include "cli/verdict.h"
+#include "cli/verify_many.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -33,33 +34,49 @@ Kernel loadTarget(const Invocation& invocation, const std::string& path, const i
   return target;
 }
 
-Exit verifyKernels(const Invocation& invocation) {
+void checkUsage(const Invocation& invocation) {
+  if (invocation.has("--passes")) {
+    if (invocation.has("SOURCE")) throw Error("--passes takes one log, and no SOURCE or TARGET");
+  } else if (!invocation.has("TARGET")) {
+    throw Error(invocation.has("SOURCE") ? "TARGET is required" : "SOURCE is required");
+  }
+  if (invocation.text("SOURCE") == "-" && invocation.text("TARGET") == "-")
+    throw Error("only one of SOURCE and TARGET can be standard input");
+  for (const char* option : {"--target-function", "--emit-smt", "--witness", "--report"}) {
+    if (invocation.has(option) && (invocation.has("--all") || invocation.has("--passes")))
+      throw Error(
+          fmt::format("{} is for one pair of functions, and does not go with --all or --passes", option));
+  }
   checkReportPath(invocation);
+}
+
+Exit verifyKernels(const Invocation& invocation) {
+  checkUsage(invocation);
+  if (invocation.has("--passes")) return verifyPasses(invocation);
+  if (invocation.has("--all")) return verifyAll(invocation);
   const std::string sourcePath = invocation.text("SOURCE");
   const std::string targetPath = invocation.text("TARGET");
-  if (sourcePath == "-" && targetPath == "-")
-    throw Error("only one of SOURCE and TARGET can be standard input");
   const isa::Isa isa = loadIsa(invocation);
   const Kernel first = loadKernel(invocation, sourcePath);
   const Kernel second = loadTarget(invocation, targetPath, first.function);
-  const exec::Program source(isa, first.function);
-  const exec::Program target(isa, second.function);
 
-  prove::Options options = proofOptions(invocation, source.function());
+  prove::Options options = proofOptions(invocation, first.function);
   std::vector<std::string> queries;
   if (invocation.has("--emit-smt"))
     options.emitQuery = [&](const std::string& script) { queries.push_back(script); };
-  const prove::Verdict verdict = prove::verify(source, target, options);
+  const driver::Validation checked =
+      driver::validate(isa, first.function, second.function, validateOptions(invocation, options));
+  const prove::Verdict& verdict = checked.verdict;
 
   if (invocation.has("--emit-smt")) writeQueries(invocation.text("--emit-smt"), queries);
   writeReport(invocation, [&] {
-    return report::verifyPage(isa, loadTiming(invocation), {first.file, first.function},
-                              {second.file, second.function}, verdict,
+    return report::verifyPage(isa, loadTiming(invocation), {first.file, checked.source},
+                              {second.file, checked.target}, verdict,
                               costOptions(invocation, first.function));
   });
   const std::string replayArguments =
       invocation.has("--witness")
-          ? writeWitness(invocation.text("--witness"), source.function(), verdict.witness())
+          ? writeWitness(invocation.text("--witness"), first.function, verdict.witness())
           : "";
   if (invocation.json()) {
     printJson(toJson(verdict));
@@ -74,21 +91,25 @@ Exit verifyKernels(const Invocation& invocation) {
 }  // namespace
 
 Command verifyCommand() {
-  return {"verify",
-          "Prove that TARGET does what SOURCE does, or show an input where it does not",
-          withAssumptionOptions(withKernelOptions({
-              {.names = "SOURCE",
-               .help = "The reference kernel: VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-               .required = true},
-              {.names = "TARGET", .help = "The kernel that is to replace it", .required = true},
-              {"--target-function", "NAME", "The function to take from TARGET, if not that of --function"},
-              {"--emit-smt", "DIR", "Write each query that the proof rests on as SMT-LIB"},
-              {"--witness", "DIR", "Write a counterexample's inputs, for lanesmith run"},
-              reportOption(),
-          })),
-          {"lanesmith verify cast.pto cast-merged.pto",
-           "lanesmith verify logical.pto kernel.cpp --arg total=0..16384 --witness found"},
-          verifyKernels};
+  return {
+      "verify",
+      "Prove that TARGET does what SOURCE does, or show an input where it does not",
+      withAssumptionOptions(withKernelOptions({
+          {.names = "SOURCE",
+           .help = "The reference kernel: VPTO, VMI, CCE or AscendNPU IR; - is standard input"},
+          {.names = "TARGET", .help = "The kernel that is to replace it"},
+          {"--all", "", "Pair all the functions of two files, or of two folders, by name"},
+          {"--passes", "LOG", "In a log of IR dumps, name the first pass that changes a function's meaning"},
+          {"--assume-barriers", "", "Assume that a later pass inserts each missing mem_bar, and list them"},
+          {"--target-function", "NAME", "The function to take from TARGET, if not that of --function"},
+          {"--emit-smt", "DIR", "Write each query that the proof rests on as SMT-LIB"},
+          {"--witness", "DIR", "Write a counterexample's inputs, for lanesmith run"},
+          reportOption(),
+      })),
+      {"lanesmith verify cast.pto cast-merged.pto",
+       "lanesmith verify logical.pto kernel.cpp --arg total=0..16384 --witness found",
+       "lanesmith verify vmi/ lowered/ --all", "lanesmith verify --passes ptoas.log"},
+      verifyKernels};
 }
 
 }  // namespace lanesmith::cli

@@ -36,7 +36,9 @@ std::optional<Sizes> fit(const SpelledOp& spelled, const ir::CustomForm& form) {
     const ir::Slot& slot = form.slots[i];
     const auto size = static_cast<size_t>(sizes[i]);
     if (size < slot.fewest || size > slot.most || size > types.size()) return std::nullopt;
-    const auto differs = [&](const std::string& type) { return type != slot.impliedType; };
+    const auto differs = [&](const std::string& type) {
+      return type != slot.impliedType && type != slot.otherType;
+    };
     if (!slot.impliedType.empty() && std::ranges::any_of(types.first(size), differs)) return std::nullopt;
     types = types.subspan(size);
   }

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "front/cce/read.h"
+#include "front/definitions.h"
+#include "front/mlir/definitions.h"
 #include "front/mlir/read.h"
+#include "front/python.h"
 #include "front/saved_text.h"
 
 namespace lanesmith::front {
@@ -30,6 +34,7 @@ bool isCce(std::string_view text) {
 
 std::vector<ir::Function> read(const NamedText& file, const ReadOptions& options, Wanted wanted) {
   std::string text = kernelText(file);
+  refusePython(file, text);
   if (!isCce(text)) return mlir::read(file, std::move(text), options.function, wanted);
   std::vector<ir::Function> functions = cce::read({file.name, std::move(text)}, options, wanted);
   for (ir::Function& function : functions) function.entryCtrl = options.ctrl.value_or(function.entryCtrl);
@@ -44,6 +49,30 @@ ir::Function readFunction(const NamedText& file, const ReadOptions& options) {
 
 std::vector<ir::Function> readFunctions(const NamedText& file, const ReadOptions& options) {
   return read(file, options, Wanted::AllKernels);
+}
+
+std::vector<FunctionText> listFunctions(const NamedText& file, const ReadOptions& options) {
+  std::string text = kernelText(file);
+  refusePython(file, text);
+  std::vector<FunctionText> functions;
+  if (isCce(text)) {
+    for (const ir::Function& function : readFunctions(file, options))
+      functions.push_back(
+          {.name = function.name, .read = [function] { return function; }, .where = function.location});
+  } else {
+    functions = mlir::listFunctions(file, std::move(text));
+  }
+  std::map<std::string, int> seen;
+  for (FunctionText& function : functions) {
+    if (const int count = ++seen[function.name]; count > 1) function.name += '#' + std::to_string(count);
+  }
+  return functions;
+}
+
+std::vector<FunctionText> listDumps(const NamedText& log) {
+  std::string text = kernelText(log);
+  refusePython(log, text);
+  return mlir::listDumps(log, std::move(text));
 }
 
 }  // namespace lanesmith::front

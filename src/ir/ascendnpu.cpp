@@ -110,6 +110,7 @@ std::optional<Instruction> byRow(const Op& op, Element element) {
            (!wantsUnsigned || isUnsigned(element) || op.name.ends_with("pack"));
   });
   if (row == map().rows.end() || !row->theirs.starts_with("ave.")) return std::nullopt;
+  if (op.name == "pto.vexpdif" && element != Element::F32) return std::nullopt;
   Instruction made{row->theirs, {}, &*row};
   if (op.name == "pto.vpack")
     made.attributes.push_back({"part", int64_t{op.text("part") == "HIGHER" ? 1 : 0}});

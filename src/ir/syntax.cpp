@@ -69,6 +69,7 @@ class FormReader {
     piece.repeated = take("...");
     Slot& slot = form_.slots[piece.slot];
     if (take(":")) slot.impliedType = word();
+    if (take("|")) slot.otherType = word();
     slot.untyped = take("!");
     slot.fewest += fewest;
     slot.most += piece.repeated ? kUnbounded : most;

@@ -38,6 +38,7 @@ struct Piece {
 struct Slot {
   std::string name;
   std::string impliedType;  ///< `%name:index`
+  std::string otherType;    ///< `%name:index|i16`: the operand may have this type instead.
   size_t fewest = 0;
   size_t most = 0;
   bool untyped = false;  ///< `%name!`: left out of `$*`.

@@ -89,7 +89,8 @@ class Matcher {
     for (;;) {
       const std::string_view name = cursor_.name('%');
       if (name.empty()) return fail("an operand");
-      slots_[piece.slot].push_back({name, form_.slots[piece.slot].impliedType});
+      const ir::Slot& slot = form_.slots[piece.slot];
+      slots_[piece.slot].push_back({name, slot.otherType.empty() ? slot.impliedType : std::string_view()});
       order_.push_back(piece.slot);
       Cursor ahead = cursor_;
       if (!piece.repeated || !ahead.take(",") || !ahead.sees("%")) return true;

@@ -15,7 +15,7 @@ class Outliner {
     const std::vector<Source::Section>& sections = source_.sections();
     for (size_t i = 0; i < sections.size(); ++i) {
       // A log has the compiler's other output before its first dump, and after any of them.
-      const bool inLog = sections[i].isDump || (i + 1 < sections.size() && sections[i + 1].isDump);
+      const bool inLog = sections[i].isDump() || (i + 1 < sections.size() && sections[i + 1].isDump());
       cursor_ = Cursor(source_, sections[i].text);
       const size_t module = ++modules_;
       while (!cursor_.atEnd()) {
@@ -28,15 +28,24 @@ class Outliner {
   }
 
  private:
-  /// Skips a line and the indented ones after it, such as the ops that a diagnostic quotes.
+  /// Skips a line and the indented ones after it. A diagnostic may also quote a line over a caret, or print
+  /// a whole op, and neither is a definition.
   void skipLogOutput(std::string_view section) {
-    const std::string_view rest = cursor_.rest();
+    std::string_view rest = cursor_.rest();
     if (rest.starts_with('}') || rest.starts_with('%')) cursor_.expected("a module or a function");
-    size_t end = rest.find('\n');
-    while (end != std::string_view::npos && rest.substr(end + 1).starts_with(' '))
-      end = rest.find('\n', end + 1);
-    cursor_ =
-        Cursor(source_, end == std::string_view::npos ? section.substr(section.size()) : rest.substr(end));
+    const auto takeLine = [](std::string_view& text) {
+      const std::string_view line = text.substr(0, text.find('\n'));
+      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      return line.substr(0, line.find_last_not_of(" \r") + 1);
+    };
+    if (takeLine(rest).ends_with("see current operation:") && takeLine(rest).ends_with('{')) {
+      for (std::string_view line; !rest.empty() && (!line.starts_with('}') || line.ends_with('{'));)
+        line = takeLine(rest);
+    } else if (std::string_view ahead = rest; !takeLine(ahead).empty() && takeLine(ahead).ends_with('^')) {
+      rest = ahead;
+    }
+    while (rest.starts_with(' ')) takeLine(rest);
+    cursor_ = Cursor(source_, rest.empty() ? section.substr(section.size()) : rest);
   }
 
   bool alias() {

@@ -6,9 +6,8 @@
 #include "front/mlir/translate.h"
 
 namespace lanesmith::front::mlir {
-namespace {
 
-ir::Function readOne(const Source& source, const Symbols& symbols, const Definition& function) {
+ir::Function readDefinition(const Source& source, const Symbols& symbols, const Definition& function) {
   const std::string_view architecture = unquoted(source.resolve(function.architecture));
   if (!architecture.empty() && architecture != "a5" && architecture != "A5") {
     source.fail(function.architecture,
@@ -21,9 +20,11 @@ ir::Function readOne(const Source& source, const Symbols& symbols, const Definit
   return translate(source, symbols, function, dialect);
 }
 
+namespace {
+
 bool canRead(const Source& source, const Symbols& symbols, const Definition& function) {
   try {
-    readOne(source, symbols, function);
+    (void)readDefinition(source, symbols, function);
     return true;
   } catch (const Error&) {
     return false;
@@ -34,9 +35,9 @@ bool canRead(const Source& source, const Symbols& symbols, const Definition& fun
 ir::Function readWithAdvice(const Source& source, const Symbols& symbols, const Definition& function) {
   constexpr size_t kDumpsToTry = 64;
   try {
-    return readOne(source, symbols, function);
+    return readDefinition(source, symbols, function);
   } catch (const Error& error) {
-    if (!source.sections()[source.sectionOf(function.text)].isDump) throw;
+    if (!source.sections()[source.sectionOf(function.text)].isDump()) throw;
     const std::vector<const Definition*> earlier = symbols.earlierNamesakes(function);
     for (size_t n = earlier.size(); n > 0 && earlier.size() - n < kDumpsToTry; --n) {
       if (!canRead(source, symbols, *earlier[n - 1])) continue;

@@ -34,17 +34,17 @@ Source::Source(const NamedText& file, std::string text)
 
 void Source::split() {
   size_t begin = 0;
-  bool isDump = false;
+  std::string_view banner;
   const auto close = [&](size_t end) {
     const std::string_view section = text().substr(begin, end - begin);
     if (std::ssize(sections_) == limits::kOperations) fail(section, "the file has too many sections");
-    sections_.push_back({section, isDump, {}});
+    sections_.push_back({section, banner, {}});
   };
   forEachLine(text_, [&](std::string_view line, size_t at) {
     if (!isBanner(line) && !isSplit(line)) return;
     close(at);
     begin = at + line.size();
-    isDump = isBanner(line);
+    banner = isBanner(line) ? line : std::string_view();
   });
   close(text_.size());
 }

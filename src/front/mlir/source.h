@@ -16,8 +16,10 @@ class Source {
   /// A stretch with its own aliases and symbols: the text after a `// -----` or an "IR Dump" banner.
   struct Section {
     std::string_view text;
-    bool isDump = false;
+    std::string_view banner;  ///< The line that opens a dump.
     std::map<std::string_view, std::string_view> aliases;
+
+    [[nodiscard]] bool isDump() const { return !banner.empty(); }
   };
 
   /// `text` is the file's `kernelText`.

@@ -46,19 +46,24 @@ Symbols::Symbols(Source& source) : source_(source), definitions_(outline(source)
 
 bool Symbols::superseded(const Definition& function) const {
   const size_t last = source_.sectionOf(named_.at(function.name).back()->text);
-  return last != source_.sectionOf(function.text) && source_.sections()[last].isDump;
+  return last != source_.sectionOf(function.text) && source_.sections()[last].isDump();
 }
 
-Functions Symbols::kernels() const {
+Functions Symbols::vectorCode() const {
   Functions found = current_;
-  if (found.size() == 1) return found;
   prefer(found, [](const Definition& function) { return function.has("hivm.vector_function"); });
-  std::set<std::string_view> called;
-  for (const Definition* function : found) addMentions(source_, *function, called);
-  prefer(found, [&](const Definition& function) { return !called.contains(function.name); });
   prefer(found, [&](const Definition& function) {
     return !source_.resolve(function.kernelKind).ends_with("<cube>");
   });
+  return found;
+}
+
+Functions Symbols::kernels() const {
+  Functions found = vectorCode();
+  if (found.size() == 1) return found;
+  std::set<std::string_view> called;
+  for (const Definition* function : found) addMentions(source_, *function, called);
+  prefer(found, [&](const Definition& function) { return !called.contains(function.name); });
   return found;
 }
 
@@ -118,7 +123,7 @@ const Definition* Symbols::callee(const Definition& caller, std::string_view nam
   // A dump of one function calls the others as the log last showed them.
   std::erase_if(candidates, [&](const Definition* function) {
     const size_t own = source_.sectionOf(function->text);
-    return own > section || (own < section && !source_.sections()[section].isDump);
+    return own > section || (own < section && !source_.sections()[section].isDump());
   });
   if (candidates.empty()) return nullptr;
   prefer(candidates, [&](const Definition& function) { return function.module == caller.module; });

@@ -14,8 +14,11 @@ class Symbols {
   /// Throws `Error` if the file holds no function.
   explicit Symbols(Source& source);
 
-  /// The kernels: the functions that no other calls, each as a log last shows it. Where AscendNPU IR has
-  /// outlined vector functions, those.
+  [[nodiscard]] const std::vector<Definition>& definitions() const { return definitions_; }
+  /// The functions that are not the cube unit's, each as a log last shows it. Where AscendNPU IR has outlined
+  /// vector functions, those.
+  [[nodiscard]] std::vector<const Definition*> vectorCode() const;
+  /// Those of them that no other calls.
   [[nodiscard]] std::vector<const Definition*> kernels() const;
   /// The function that `wanted` names, as `NAME`, or as `NAME#2` for the second of that name. With no name,
   /// the one kernel that stands out. A file's only function answers to any name, unless that `mustExist`.

@@ -115,6 +115,10 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
     attributes.push_back({row.ourAttribute, op.ourName(row.ourAttribute, theirs)});
     if (row.theirAttribute == "cmp" && theirs.starts_with('U')) signedness = Signedness::Unsigned;
   }
+  if (row.ours == "pto.vexpdif") {
+    if (op.resultType().element != Element::F32) op.fail("it is supported only on f32");
+    attributes.push_back({"part", "EVEN"});
+  }
   // Their logic on predicates works on all 256 bits, whatever width it names.
   op.attribute("masked_type");
   int laneBytes = 0;
@@ -133,6 +137,8 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
 void requireNoGaps(Lowering& op, std::string_view kind) {
   const std::optional<int> bits = notedLaneBits(op);
   if (!kind.ends_with("intlv") && kind != "vci" && kind != "vgather" && kind != "store_with_stride") return;
+  // With one vector on both sides, it is the move that opens or closes the gaps for an unaligned access.
+  if (bits && kind.ends_with("intlv") && op.operand(0) == op.operand(1)) return;
   const Statement& statement = op.statement();
   if (statement.resultTypes.empty() && statement.operands.empty()) op.fail("an operand is missing");
   const Shaped vector =

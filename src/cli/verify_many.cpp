@@ -1,0 +1,69 @@
+#include "cli/verify_many.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/arguments.h"
+#include "cli/inputs.h"
+#include "cli/output.h"
+#include "cli/verdict.h"
+
+namespace lanesmith::cli {
+
+driver::ValidateOptions validateOptions(const Invocation& invocation, prove::Options proof) {
+  return {std::move(proof), invocation.has("--infer"), invocation.has("--assume-barriers")};
+}
+
+Exit PairOutcome::exit() const { return verdict ? exitOf(*verdict) : Exit::BadInput; }
+
+std::string_view PairOutcome::name() const { return verdict ? verdict->name() : "error"; }
+
+std::string PairOutcome::describe() const {
+  if (verdict) return verdict->describe();
+  return error ? error->what() : "";
+}
+
+nlohmann::ordered_json PairOutcome::json() const {
+  if (verdict) return toJson(*verdict);
+  nlohmann::ordered_json answer{{"verdict", name()}};
+  if (error) answer.update(errorJson(*error));
+  return answer;
+}
+
+PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa, const ir::Function& source,
+                            const ir::Function& target, bool isLast) {
+  try {
+    Invocation own = invocation;
+    // Without either option, the proof only has more to show.
+    for (const char* option : {"--arg", "--compare"}) {
+      std::erase_if(own.given[option], [&](const std::string& text) {
+        return !lookUpArgument(source, text.substr(0, text.find('=')));
+      });
+    }
+    if (own.deadline.isSet() && !isLast) own.deadline = own.deadline.atMost(own.deadline.secondsLeft() / 2);
+    return {driver::validate(isa, source, target, validateOptions(own, proofOptions(own, source))).verdict};
+  } catch (const OutOfTime& late) {
+    return {prove::Verdict{prove::Unknown{late.what()}}};
+  } catch (const Error& error) {
+    return {.error = error};
+  }
+}
+
+Exit worstOf(Exit a, Exit b) {
+  constexpr std::array kOrder{Exit::Failed, Exit::BadInput, Exit::Unknown, Exit::Done};
+  return std::ranges::find(kOrder, a) < std::ranges::find(kOrder, b) ? a : b;
+}
+
+void AssumptionList::add(const PairOutcome& outcome) {
+  if (!outcome.verdict) return;
+  for (const std::string& assumption : outcome.verdict->assumptions) {
+    if (std::ranges::count(all_.assumptions, assumption) == 0) all_.assumptions.push_back(assumption);
+  }
+}
+
+void AssumptionList::print() const { fmt::print("{}", all_.describeAssumptions()); }
+
+}  // namespace lanesmith::cli
