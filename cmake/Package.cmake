@@ -8,7 +8,7 @@ configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/lanesmithConfig.cmake.i
   "${PROJECT_BINARY_DIR}/package/lanesmithConfig.cmake"
   INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_BINDIR RULES_FOLDER)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/lanesmithConfigVersion.cmake"
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES "${PROJECT_BINARY_DIR}/package/lanesmithConfig.cmake"
               "${PROJECT_BINARY_DIR}/package/lanesmithConfigVersion.cmake"
         DESTINATION "${package_folder}")

@@ -1,5 +1,4 @@
 lanesmith_library(cli DEPENDS report LINKS CLI11::CLI11 TBB::tbb Threads::Threads nlohmann_json::nlohmann_json EXCLUDE "^main\\.cpp$")
-target_compile_definitions(lanesmith_options INTERFACE LANESMITH_VERSION="${PROJECT_VERSION}")
 
 add_executable(lanesmith main.cpp)
 target_link_libraries(lanesmith PRIVATE lanesmith_cli)

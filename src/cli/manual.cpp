@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.h"
+#include "support/version.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -56,8 +57,8 @@ The manual and the example kernels, in \fIshare/doc/lanesmith\fR below the insta
 
 Exit printManual(const Invocation& /*invocation*/) {
   const std::vector<Command> commands = allCommands();
-  fmt::print(".TH LANESMITH 1 \"\" \"lanesmith {}\"\n.SH NAME\nlanesmith \\- {}\n.SH SYNOPSIS\n",
-             LANESMITH_VERSION, kDescription);
+  fmt::print(".TH LANESMITH 1 \"\" \"lanesmith {}\"\n.SH NAME\nlanesmith \\- {}\n.SH SYNOPSIS\n", version(),
+             kDescription);
   for (const Command& command : commands) fmt::print("{}", synopsis(command));
   fmt::print(".SH COMMON OPTIONS\n{}.SH COMMANDS\n", describeOptions(commonOptions()));
   for (const Command& command : commands) {

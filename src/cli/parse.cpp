@@ -8,6 +8,7 @@
 
 #include "support/error.h"
 #include "support/text.h"
+#include "support/version.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -97,7 +98,7 @@ Deadline deadlineOf(const Invocation& invocation) {
 std::optional<Request> parseCommandLine(std::span<const Command> commands,
                                         std::span<const char* const> words) {
   CLI::App root(std::string(kDescription), "lanesmith");
-  root.set_version_flag("--version", "lanesmith " LANESMITH_VERSION);
+  root.set_version_flag("--version", "lanesmith " + version());
   root.require_subcommand(1);
   Request request;
   for (const Option& option : commonOptions()) addOption(root, option, request.invocation);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/files.h"
+#include "support/version.h"
 
 namespace lanesmith::embedded {
 /// The files of `assets/`.
@@ -57,7 +58,7 @@ std::string Html::asPage(std::string_view title) const {
 </body>
 </html>
 )",
-                     validUtf8(prepare(title)), asset("page.css"), validUtf8(markup_), LANESMITH_VERSION,
+                     validUtf8(prepare(title)), asset("page.css"), validUtf8(markup_), version(),
                      asset("page.js"));
 }
 

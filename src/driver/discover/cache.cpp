@@ -9,6 +9,7 @@
 #include "rules/json_text.h"
 #include "support/digest.h"
 #include "support/json_reader.h"
+#include "support/version.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -19,7 +20,7 @@ constexpr int kCacheVersion = 1;
 /// system shows it.
 std::string identifyProgram() {
   std::ostringstream bytes;
-  bytes << LANESMITH_VERSION << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
+  bytes << version() << std::ifstream("/proc/self/exe", std::ios::binary).rdbuf();
   return digest(bytes.view());
 }
 
