@@ -1,7 +1,12 @@
 # Reductions give one lane for each group of consecutive lanes.
 dialect pto.vmi
 
-def vmi_sum(T, x, mask, range) = sum_lanes(T, [mask[i] ? x[i] : 0 for i in range])
+def vmi_sum(T, x, mask, range)
+  let items = [mask[i] ? x[i] : 0 for i in range]
+  let usual = sum_lanes(T, items)
+  if is_integer(T): return usual
+  # A sum that saturates keeps its order.
+  return T != f16 ? any_order(T, usual, items) : ctrl(48) ? any_order(T, usual, items) : usual
 def vmi_greatest(T, x, mask, range) = tree(max, T, [mask[i] ? x[i] : lowest(T) for i in range])
 def vmi_least(T, x, mask, range) = tree(min, T, [mask[i] ? x[i] : highest(T) for i in range])
 
@@ -14,8 +19,8 @@ def vmi_reduce(f, T, x, mask, groups)
   let size = len(x) / groups
   return [f(vmi_type(T), x, mask, g * size..(g + 1) * size) for g in 0..groups]
 
-# The sum, maximum or minimum of each group's active lanes. `reassoc` lets a float sum take any order. This one
-# adds adjacent pairs, as the hardware does, and another order is proved only where reordering is allowed.
+# The sum, maximum or minimum of each group's active lanes. `reassoc` lets a float sum take any order. It adds
+# adjacent pairs, as the hardware does. In the source of a proof, it may take the target's order.
 op vcadd | vcmax | vcmin(x: vec<N, T>, mask: pred<N>) -> y: vec<G, T>
   attr pmode in VmiModes default "zero"
   attr group: int default 1

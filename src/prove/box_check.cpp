@@ -127,12 +127,12 @@ class Checker {
       open.push_back(&goal);
       const bool waits = persistence == Persistence::AllButReductions && report_.reduces;
       report_.putOff = waits;
-      if (waits || persistence == Persistence::None) return giveUp(goal, {});
+      if (waits || persistence == Persistence::None) return giveUp(goal, {}, Obstacle::Untried);
     }
     for (const Goal* goal : open) {
       const Judgement judgement = discharger_.judge(goal->expected, goal->actual, Effort::Full);
       if (judgement.status == Status::Refuted) return confirm(*goal, judgement.model);
-      if (judgement.status == Status::Open) return giveUp(*goal, {});
+      if (judgement.status == Status::Open) return giveUp(*goal, {}, judgement.reason);
     }
     report_.proved = true;
   }
@@ -178,9 +178,9 @@ class Checker {
     if (!tryTrialSamples()) giveUp(goal, result);
   }
 
-  void giveUp(const Goal& goal, const Replay& result) {
+  void giveUp(const Goal& goal, const Replay& result, Obstacle obstacle = Obstacle::None) {
     const std::string place = placeOf(question_, goal);
-    const term::Function* function = Contents(goal).uninterpreted;
+    const term::Function* function = obstacle == Obstacle::None ? Contents(goal).uninterpreted : nullptr;
     report_.onlyNanBits = result.onlyNanBits;
     if (!result.openFact.empty() || (function != nullptr && !function->fact.empty())) {
       report_.visit.unknown = fmt::format("{} depends on an open fact: {}", place,
@@ -190,7 +190,7 @@ class Checker {
           fmt::format("{} depends on the exact values of {}, which are not specified", place, function->name);
     } else {
       report_.visit.unknown =
-          fmt::format("{} could be neither proved nor refuted within the solver's budget", place);
+          fmt::format("{} could be neither proved nor refuted: {}", place, describe(obstacle));
     }
   }
 

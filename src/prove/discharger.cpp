@@ -12,6 +12,7 @@ using term::Node;
 using term::Term;
 
 constexpr size_t kLargestClass = 2000;
+constexpr size_t kLargestClassInFull = 200'000;
 constexpr size_t kLargestOperandClass = 64;
 constexpr int kDeepestOperand = 2000;
 
@@ -78,7 +79,10 @@ term::Rewriter& Discharger::fixing(const Node& variable, size_t position) {
 Judgement Discharger::judge(Term a, Term b, Effort effort) {
   if (a == b) return {};
   const std::vector<Term> conditions = conditionsOf(a, b);
-  if (conditions.empty()) return judgeCase(reassociate_(a), reassociate_(b), effort);
+  if (conditions.empty()) {
+    std::tie(a, b) = reassociate_(a, b);
+    return judgeCase(a, b, effort);
+  }
   const Node& variable = *soleVariable(conditions[0]);
   const Range values = rangeOf(whole(variable));
   Judgement overall;
@@ -89,7 +93,7 @@ Judgement Discharger::judge(Term a, Term b, Effort effort) {
     if (!seen.insert(truths).second) continue;
     term::Rewriter& fix = fixing(variable, position);
     Judgement one = judge(fix(a), fix(b), effort);
-    if (one.status == Status::Open) overall.status = Status::Open;
+    if (one.status == Status::Open) overall = one;
     if (one.status == Status::Open && effort == Effort::Full) break;
     if (one.status != Status::Refuted) continue;
     one.model[variable.symbol] = static_cast<uint64_t>(values.low + position);
@@ -102,31 +106,32 @@ Judgement Discharger::judgeCase(Term a, Term b, Effort effort) {
   if (a == b || congruent(a, b, effort, 0)) return {};
   if (a.isConstant() && b.isConstant()) return {Status::Refuted};
   if (!isBounded(a) || !isBounded(b)) {
-    Judgement judgement = byClass(a, b, effort, kLargestClass);
+    Judgement judgement = byClass(a, b, effort, effort == Effort::Full ? kLargestClassInFull : kLargestClass);
     // A class forgets the ranges of the integer arguments, so what it refutes may lie outside them.
     const auto isRanged = [](const Node& node) { return node.bounds != nullptr; };
     if (judgement.status != Status::Refuted || findNode(std::array{a, b}, isRanged) == nullptr)
       return judgement;
-    if (effort == Effort::Quick) return {Status::Open};
+    if (effort == Effort::Quick) return {Status::Open, {}, Obstacle::Untried};
   } else if (std::optional<Model> model = smallModel(a, b)) {
     return {Status::Refuted, std::move(*model)};
   }
   term::Solution solution = lemmas_.separate(expand(a), expand(b), Effort::Full);
   if (solution.answer == term::Solution::Answer::Unsatisfiable) return {};
-  return {solution.answer == term::Solution::Answer::Satisfiable ? Status::Refuted : Status::Open,
-          std::move(solution.model)};
+  if (solution.answer == term::Solution::Answer::Unknown)
+    return {Status::Open, {}, lemmas_.spent(Effort::Full)};
+  return {Status::Refuted, std::move(solution.model)};
 }
 
 Judgement Discharger::byClass(Term a, Term b, Effort effort, size_t mostSteps) {
   std::vector<LaneClass::Input> inputs;
   const std::optional<LaneClass> outer = LaneClass::of(a, b, LaneClass::Depth::Shared, mostSteps, inputs);
-  if (!outer) return {Status::Open};
-  const Status status = lemmas_.decide(*outer, pool_.options(), effort).status;
-  if (status != Status::Refuted) return {status};
+  if (!outer) return {Status::Open, {}, Obstacle::Size};
+  const Lemmas::Lemma general = lemmas_.decide(*outer, pool_.options(), effort);
+  if (general.status != Status::Refuted) return {general.status, {}, general.reason};
   const std::optional<LaneClass> whole = LaneClass::of(a, b, LaneClass::Depth::Inputs, mostSteps, inputs);
-  if (!whole) return {Status::Open};
+  if (!whole) return {Status::Open, {}, Obstacle::Size};
   const Lemmas::Lemma lemma = lemmas_.decide(*whole, pool_.options(), effort);
-  Judgement judgement{lemma.status};
+  Judgement judgement{lemma.status, {}, lemma.reason};
   for (size_t i = 0; i < lemma.inputs.size(); ++i)
     judgement.model[inputs[i].first->symbol] |= uint64_t{lemma.inputs[i]} << (8 * inputs[i].second);
   return judgement;

@@ -13,6 +13,7 @@ namespace lanesmith::prove {
 struct Judgement {
   Status status = Status::Proved;
   Model model;  ///< If refuted.
+  Obstacle reason = Obstacle::None;
 };
 
 /// For the terms of one pool.

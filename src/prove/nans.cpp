@@ -12,8 +12,6 @@ namespace {
 using ir::Element;
 using term::Term;
 
-constexpr std::string_view kPrefix = "nanfilter.";
-
 /// For each type that has NaNs: the function that turns them into zero, then the one that turns them into one
 /// NaN.
 const std::map<Element, std::array<term::Function, 2>>& filters() {
@@ -22,7 +20,7 @@ const std::map<Element, std::array<term::Function, 2>>& filters() {
     for (const Element element : {Element::F16, Element::BF16, Element::F32, Element::F64, Element::E4M3,
                                   Element::E5M2, Element::HiF8, Element::E8M0}) {
       const auto replacing = [element](uint64_t with) {
-        return term::Function{.name = fmt::format("{}{}.{:x}", kPrefix, spelling(element), with),
+        return term::Function{.name = fmt::format("nanfilter.{}.{:x}", spelling(element), with),
                               .width = bits(element),
                               .define = [=](term::Pool&, std::span<const Term> x) {
                                 return ite(numeric::isNan(element, x[0]), term::constant(x[0].width(), with),
@@ -48,6 +46,11 @@ Term withOneNan(term::Pool& pool, Element element, Term value) {
   return pool.apply(filters().at(element)[1], {value});
 }
 
-bool filtersNans(const term::Function& function) { return function.name.starts_with(kPrefix); }
+std::optional<NanFilter> nanFilterOf(const term::Function& function) {
+  for (const auto& [element, both] : filters()) {
+    if (&function == &both[0] || &function == &both[1]) return NanFilter{element, &function == &both[0]};
+  }
+  return std::nullopt;
+}
 
 }  // namespace lanesmith::prove

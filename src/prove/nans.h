@@ -1,6 +1,8 @@
 // The options about NaNs, as functions on one element.
 #pragma once
 
+#include <optional>
+
 #include "ir/type.h"
 #include "term/pool.h"
 
@@ -14,7 +16,15 @@ namespace lanesmith::prove {
 /// `value`, or one fixed NaN if it is any.
 [[nodiscard]] term::Term withOneNan(term::Pool& pool, ir::Element element, term::Term value);
 
-/// Whether `function` is behind one of those two.
-[[nodiscard]] bool filtersNans(const term::Function& function);
+struct NanFilter {
+  ir::Element element;
+  bool removes = false;  ///< It is behind `withoutNan`, and not `withOneNan`.
+};
+
+/// Which of those two `function` is behind, if either.
+[[nodiscard]] std::optional<NanFilter> nanFilterOf(const term::Function& function);
+[[nodiscard]] inline bool filtersNans(const term::Function& function) {
+  return nanFilterOf(function).has_value();
+}
 
 }  // namespace lanesmith::prove

@@ -28,6 +28,8 @@ struct Options {
   bool noNanInputs = false;
   bool nansEqual = false;
   bool reorderReductions = false;
+  /// The source's sums that have `reassoc` are open to any order. `verify` sets this itself.
+  bool anyOrder = false;
   /// The pointer arguments whose final contents count. With none given, all memory does.
   std::vector<int> compareOnly;
   /// How far past the source's accesses the target may read through a pointer argument.

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "exec/naming.h"
+#include "numeric/any_order.h"
 #include "numeric/values.h"
 #include "prove/nans.h"
 #include "term/rewrite.h"
@@ -30,6 +31,8 @@ std::string Speller::input(exec::InputByte first, int bits) const {
 std::string Speller::node(const term::Node& node, int depth) const {
   if (node.kind == Kind::Variable) return "an undefined value";
   if (node.kind == Kind::Apply && filtersNans(*node.function)) return (*this)(node.operands[0], depth);
+  if (node.kind == Kind::Apply && numeric::anyOrderSumOf(*node.function))
+    return (*this)(node.operands[0], depth);
   if (depth == 0) return "...";
   std::vector<std::string> operands;
   for (const Term operand : node.operands) operands.push_back((*this)(operand, depth - 1));

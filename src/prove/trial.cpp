@@ -4,6 +4,7 @@
 
 #include "exec/naming.h"
 #include "exec/values.h"
+#include "numeric/any_order.h"
 #include "numeric/values.h"
 #include "prove/nans.h"
 #include "prove/placement.h"
@@ -146,7 +147,8 @@ exec::Setting Trial::setting(Side side) {
                 return exec::capacityOf(question_.function(), buffer) + (mayOverRead ? options.overRead : 0);
               },
           .special =
-              [this](std::string_view name) {
+              [this, side, &options](std::string_view name) {
+                if (name == numeric::kAnyOrder) return term::wide(side == Side::Source && options.anyOrder);
                 const auto& all = question_.parameters;
                 const auto found = std::ranges::find_if(
                     all, [&](const Parameter& p) { return p.argument < 0 && p.name == name; });

@@ -151,6 +151,22 @@ Verdict advise(const Question& question, Attempt first) {
                                             : first.verdict;
 }
 
+bool hasReassoc(const ir::Function& function) {
+  bool found = false;
+  walk(function.body, [&](const ir::Op& op) { found |= op.find("reassoc") != nullptr; });
+  return found;
+}
+
+/// The source's sums that have `reassoc` may take any order, and their usual one is among those.
+Verdict decide(const Question& question) {
+  Question open = question;
+  open.options.anyOrder = !question.options.reorderReductions && hasReassoc(question.function());
+  Verdict verdict = advise(open, attempt(open, Persistence::AllButReductions));
+  if (!open.options.anyOrder || !std::holds_alternative<Unknown>(verdict.outcome)) return verdict;
+  Verdict usual = attempt(question, Persistence::AllButReductions).verdict;
+  return usual.proved() ? usual : verdict;
+}
+
 }  // namespace
 
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
@@ -165,7 +181,7 @@ Verdict verify(const exec::Program& source, const exec::Program& target, const O
             listAssumptions(question, {}, false)};
   }
   try {
-    return advise(question, attempt(question, Persistence::AllButReductions));
+    return decide(question);
   } catch (const OutOfTime& late) {
     return {Unknown{late.what()}, listAssumptions(question, {}, false)};
   }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "isa/language/builtins.h"
+#include "numeric/any_order.h"
 #include "numeric/operations.h"
 #include "numeric/values.h"
 
@@ -71,6 +72,20 @@ Item isNan(Assembler& assembler, Arguments arguments) {
   return {assembler.bitsOf(assembler.call(native, std::array{value}, 1, 1))};
 }
 
+Item anyOrder(Assembler& assembler, Arguments arguments) {
+  const ir::Element element = arguments[0].element();
+  if (element != ir::Element::F16 && element != ir::Element::BF16 && element != ir::Element::F32)
+    arguments[0].expected("f16, bf16 or f32");
+  std::vector<Slot> slots{assembler.whole(toBits(assembler, arguments[1], ir::bits(element)))};
+  for (const Item& item : arguments[2].list())
+    slots.push_back(assembler.whole(toBits(assembler, item, ir::bits(element))));
+  const auto native = [element](Machine& machine, const Inputs& in, std::span<term::Term> out) {
+    const bool open = machine.special(numeric::kAnyOrder).is(1);
+    out[0] = open ? numeric::anyOrderSum(machine.pool(), element, in[0], in.from(1)) : in[0];
+  };
+  return {assembler.bitsOf(assembler.call(native, slots, ir::bits(element), 1))};
+}
+
 template <uint64_t (*extreme)(ir::Element)>
 Item limit(Assembler& assembler, Arguments arguments) {
   const ir::Element element = arguments[0].element();
@@ -87,6 +102,7 @@ constexpr auto kBuiltins = std::to_array<Builtin>({
     {"convert", 5, 5, convert},
     {"round_integral", 3, 3, roundIntegral},
     {"arithmetic", 3, 4, arithmetic},
+    {"any_order", 3, 3, anyOrder},
     {"is_nan", 2, 2, isNan},
     {"lowest", 1, 1, limit<numeric::lowest>},
     {"highest", 1, 1, limit<numeric::highest>},
