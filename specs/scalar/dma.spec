@@ -11,6 +11,11 @@ fact dma_packed_rows assumed "Unpadded bursts with no gap between them in UB nee
 fact pad_on_entry open "What a transfer pads with before the kernel has set a value."
   "no source says"
 
+state "a DMA loop size (which a later transfer would repeat by)": "in1count", "in2count", "out1count", "out2count"
+state "a DMA loop stride": "in1from", "in1to", "in2from", "in2to", "out1from", "out1to", "out2from", "out2to"
+state "the value that transfers pad with": "pad", "pad_is_set"
+state "the op of atomic transfers (CTRL bits 9 and 10)": "atomic_op"
+
 # Each burst starts at a 32-byte boundary of UB, unless the bursts are `packed`. `loops` is as for `each_burst`, and
 # `side` is 1 where UB is the source and 2 where it is the destination.
 def aligned_rows(at, loops, side, packed)

@@ -7,6 +7,9 @@ fact stale_load_state open "What vldus gives when its state was primed for anoth
 fact ar_on_entry open "What the register AR holds before the kernel has cleared it."
   "on a board it holds what earlier code left there (notes on pypto_pro)"
 
+scratch "the register AR": "ar", "ar_is_set"
+scratch "the count of the last vsqz": "sqzn"
+
 # Until AR is cleared, what goes through it is unknown. Its address is left at 0, so that a proof can still follow it.
 def through_ar(x) = special("ar_is_set") != 0 ? x : unknown(ar_on_entry, x)
 

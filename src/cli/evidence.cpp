@@ -68,6 +68,7 @@ void writeQueries(const std::string& folder, std::span<const std::string> querie
     return fs::path(folder) / fmt::format("query-{:04}.smt2", index + 1);
   };
   std::error_code ignored;
+  fs::create_directories(folder, ignored);
   for (size_t stale = queries.size(); fs::remove(pathOf(stale), ignored);) ++stale;
   for (size_t i = 0; i < queries.size(); ++i) writeFile(pathOf(i), "(set-info :status unsat)\n" + queries[i]);
 }

@@ -43,10 +43,18 @@ std::vector<Option> withKernelOptions(std::vector<Option> own) {
                               ir::kLaunchCtrl)}});
 }
 
-std::vector<Option> withAssumptionOptions(std::vector<Option> own) {
+std::vector<Option> withPreconditionOptions(std::vector<Option> own) {
   return joined(
       std::move(own),
-      {{"--assume-no-nan", "", "Assume that no input is a NaN"},
+      {{"--assume", "EXPR", "A fact about the integer arguments, as a C expression over their names", true},
+       {"--infer", "", "Find the preconditions on the integer arguments under which nothing faults"}});
+}
+
+std::vector<Option> withAssumptionOptions(std::vector<Option> own) {
+  return joined(
+      withPreconditionOptions(std::move(own)),
+      {{"--in-place", "A=B", "Also prove for calls in which the pointers A and B are the same buffer", true},
+       {"--assume-no-nan", "", "Assume that no input is a NaN"},
        {"--nans-equal", "", "Count all NaNs as equal, whatever their sign and payload"},
        {"--allow-reorder", "", "Let float reductions add in any order"},
        {"--compare", "ARG", "Compare only this buffer's final contents (default: all memory)", true},
@@ -103,9 +111,26 @@ std::map<int, prove::Constraint> parseArguments(const Invocation& invocation, co
   return constraints;
 }
 
+static std::pair<int, int> parseInPlace(const ir::Function& function, const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) throw Error(fmt::format("--in-place takes A=B, not '{}'", text));
+  const std::pair pair(findArgument(function, text.substr(0, equals)),
+                       findArgument(function, text.substr(equals + 1)));
+  const ir::Type& a = function.argumentType(pair.first);
+  const ir::Type& b = function.argumentType(pair.second);
+  if (!isPointer(a) || !isPointer(b) || a.space != b.space || pair.first == pair.second)
+    throw Error(fmt::format(
+        "--in-place takes two pointer arguments of one address space, and '{}' is not that", text));
+  return pair;
+}
+
 prove::Options proofOptions(const Invocation& invocation, const ir::Function& source) {
   prove::Options options;
   options.arguments = parseArguments(invocation, source);
+  options.assume = invocation.all("--assume");
+  options.infer = invocation.has("--infer");
+  for (const std::string& text : invocation.all("--in-place"))
+    options.inPlace.push_back(parseInPlace(source, text));
   options.noNanInputs = invocation.has("--assume-no-nan");
   options.nansEqual = invocation.has("--nans-equal");
   options.reorderReductions = invocation.has("--allow-reorder");

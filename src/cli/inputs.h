@@ -13,7 +13,9 @@ namespace lanesmith::cli {
 
 /// `own`, then `--function`, `--arg`, `-I` and `-D`.
 [[nodiscard]] std::vector<Option> withKernelOptions(std::vector<Option> own);
-/// `own`, then the options that add or drop an assumption.
+/// `own`, then `--assume` and `--infer`.
+[[nodiscard]] std::vector<Option> withPreconditionOptions(std::vector<Option> own);
+/// `own`, then those and the options that add or drop an assumption.
 [[nodiscard]] std::vector<Option> withAssumptionOptions(std::vector<Option> own);
 
 /// The specs of `--specs`, or the built-in ones.

@@ -21,6 +21,7 @@ struct Summary {
   std::vector<std::string> unchecked;
   std::vector<Error> refused;  ///< One for each file that could not be read.
   int functions = 0;
+  std::vector<std::pair<std::string, prove::Narrowing>> narrowings;  ///< By the function's name.
 
   [[nodiscard]] int64_t count(Severity severity) const {
     return std::ranges::count(findings, severity, &prove::Finding::severity);
@@ -31,8 +32,12 @@ std::string_view nameOf(Severity severity) { return severity == Severity::Error 
 
 void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::Function& function,
                   Summary& summary) {
-  const prove::LintReport report = prove::lint(
-      isa, function, {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
+  const prove::LintReport report = prove::lint(isa, function,
+                                               {.arguments = parseArguments(invocation, function),
+                                                .assume = invocation.all("--assume"),
+                                                .infer = invocation.has("--infer"),
+                                                .deadline = invocation.deadline});
+  if (!report.narrowing.describe().empty()) summary.narrowings.emplace_back(function.name, report.narrowing);
   summary.findings.insert(summary.findings.end(), report.findings.begin(), report.findings.end());
   if (!report.unchecked.empty())
     summary.unchecked.push_back(
@@ -67,10 +72,18 @@ Json toJson(const Summary& summary) {
                         {"message", finding.message}});
     if (finding.other) findings.back()["earlier"] = finding.other->str();
   }
+  std::vector<std::string> required;
+  std::vector<std::string> excluded;
+  for (const auto& [name, narrowing] : summary.narrowings) {
+    std::ranges::copy(narrowing.required, std::back_inserter(required));
+    std::ranges::copy(narrowing.excluded, std::back_inserter(excluded));
+  }
   return {{"errors", summary.count(Severity::Error)},
           {"warnings", summary.count(Severity::Warning)},
           {"findings", findings},
-          {"unchecked", summary.unchecked}};
+          {"unchecked", summary.unchecked},
+          {"requires", required},
+          {"excluded", excluded}};
 }
 
 void print(const Summary& summary) {
@@ -79,6 +92,7 @@ void print(const Summary& summary) {
                     fmt::format("{} [{}]", finding.message, finding.check), finding.other);
   }
   for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
+  for (const auto& [name, narrowing] : summary.narrowings) fmt::print("{} {}", name, narrowing.describe());
 
   const std::string found = summary.findings.empty()
                                 ? "nothing found"
@@ -111,10 +125,11 @@ Exit lintKernels(const Invocation& invocation) {
 Command lintCommand() {
   return {"lint",
           "Find misaligned and out-of-range accesses, missing barriers and illegal forms",
-          withKernelOptions({{.names = "KERNEL",
-                              .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-                              .repeats = true,
-                              .required = true}}),
+          withPreconditionOptions(
+              withKernelOptions({{.names = "KERNEL",
+                                  .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
+                                  .repeats = true,
+                                  .required = true}})),
           {"lanesmith lint kernels/*.pto", "lanesmith lint kernel.cpp --arg total=0..16384"},
           lintKernels};
 }

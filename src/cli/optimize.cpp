@@ -68,7 +68,7 @@ driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& i
   writeReport(invocation, [&] {
     return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost);
   });
-  if (result.verdict.proved()) {
+  if (!result.text.empty()) {
     requireNothingLost(kernel, result.text, output);
     output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
   }

@@ -8,10 +8,14 @@ using Json = nlohmann::ordered_json;
 
 Json toJson(const prove::Verdict& verdict) {
   Json json{{"verdict", verdict.name()}, {"assumptions", verdict.assumptions}};
+  json["requires"] = verdict.narrowing.required;
+  if (!verdict.narrowing.example.empty()) json["example"] = verdict.narrowing.example;
+  json["excluded"] = verdict.narrowing.excluded;
   if (const auto* equivalent = std::get_if<prove::Equivalent>(&verdict.outcome)) {
     json["domain"] = equivalent->domain;
     json["lane_classes"] = equivalent->laneClasses;
     json["solver_queries"] = equivalent->queries;
+    json["remarks"] = equivalent->remarks;
   }
   if (const auto* unknown = std::get_if<prove::Unknown>(&verdict.outcome)) json["reason"] = unknown->reason;
   if (const prove::Counterexample* witness = verdict.witness()) {

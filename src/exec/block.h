@@ -22,8 +22,10 @@ struct Step {
 struct Program::Block {
   const ir::Region* region = nullptr;
   std::vector<Step> steps;
-  bool synchronizes = false;         ///< Some op in it does, at any depth.
   std::vector<ir::ValueId> yielded;  ///< The operands of the terminator.
 };
+
+/// For each value of `function`, whose body is `body`: whether it steers, as in `Program::steers`.
+[[nodiscard]] std::vector<bool> findSteering(const ir::Function& function, const Program::Block& body);
 
 }  // namespace lanesmith::exec

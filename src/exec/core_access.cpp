@@ -1,62 +1,22 @@
-// Loads, stores and copies, with the faults and the hazards that they can meet.
+// Loads, stores and copies, with the faults that they can meet.
 #include <algorithm>
-#include <bit>
 
 #include <fmt/format.h>
 
 #include "exec/core.h"
 #include "exec/naming.h"
-#include "term/bounded.h"
+#include "term/facts.h"
 
 namespace lanesmith::exec {
 namespace {
 
 using term::Term;
+using term::wide;
 
-/// A copy's length may vary by this much, each byte in doubt getting a condition.
-constexpr int64_t kLengthSlack = 4096;
-
-Term anyOf(std::span<const Term> conditions) {
-  Term any = term::boolean(false);
-  for (const Term condition : conditions) {
-    if (condition.is(1)) return condition;
-    any = any | condition;
-  }
-  return any;
-}
-
-/// The low `width` bits of `address`. Those of a sum depend only on those of its operands.
-Term lowBitsOf(Term address, int width) {
-  if (isBounded(address)) return extract(urem(address, term::wide(uint64_t{1} << width)), 0, width);
-  const term::Node& node = address.node();
-  if (node.kind != term::Kind::Add || node.width != 64) return extract(address, 0, width);
-  return lowBitsOf(node.operands[0], width) + lowBitsOf(node.operands[1], width);
-}
-
-/// Where a gather or scatter lands if its index is zero: the sum of the parts that do not come from the data.
-Term baseOf(Term address) {
-  if (isBounded(address)) return address;
-  const term::Node& node = address.node();
-  return node.kind == term::Kind::Add && node.width == 64
-             ? baseOf(node.operands[0]) + baseOf(node.operands[1])
-             : term::wide(0);
-}
-
-Footprint footprintOf(const Position& at, std::span<const Term> enabled) {
-  const auto hull = [&](const auto& holds) {
-    const auto first = std::ranges::find_if(enabled, holds);
-    const auto last = std::find_if(enabled.rbegin(), std::make_reverse_iterator(first), holds).base();
-    return std::pair(first - enabled.begin(), last - enabled.begin());
-  };
-  const auto [begin, end] = hull([](Term condition) { return !condition.is(0); });
-  const auto [sureBegin, sureEnd] = hull([](Term condition) { return condition.is(1); });
-  return {.at = at + begin,
-          .length = end - begin,
-          .sureBegin = sureBegin - begin,
-          .sureEnd = sureEnd - begin,
-          .uniform = std::ranges::count(enabled, enabled[begin]) == end - begin,
-          .when = sureBegin != sureEnd ? term::boolean(true) : anyOf(enabled)};
-}
+/// The length of the last part of a copy may vary by this much, each byte in doubt getting a condition.
+constexpr int64_t kLengthSlack = 1 << 14;
+/// What recording an access costs, besides its bytes.
+constexpr int64_t kAccessWork = 192;
 
 }  // namespace
 
@@ -66,7 +26,7 @@ void Core::outOfRange(bool isStore, const Position& at, Term when) {
                                 : fmt::format("past the {} bytes that {} can hold",
                                               setting_.capacity(at.buffer), nameOf(function_, at.buffer));
   report(Fault::Kind::OutOfRange, at,
-         fmt::format("{} {}, {}", isStore ? "writes" : "reads", describe(at), where), when);
+         fmt::format("{} {}, {}", isStore ? "writes" : "reads", describe(at), where), {.when = when});
 }
 
 void Core::clip(bool isStore, const Position& at, std::span<Term> enabled) {
@@ -79,62 +39,74 @@ void Core::clip(bool isStore, const Position& at, std::span<Term> enabled) {
     if (when.is(0)) first.offset = static_cast<int64_t>(Wide{at.offset} + i);
     when = when | std::exchange(enabled[i], term::boolean(false));
   }
-  if (!setting_.lenient.contains(at.buffer)) outOfRange(isStore, first, when);
+  if (!setting_.lenient.contains(at.buffer)) outOfRange(isStore, first, when & guard_);
 }
 
-bool Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Term> enabled,
-                 Term exactLength) {
-  charge(std::ssize(enabled));
-  if (!guard_.is(1)) std::ranges::transform(enabled, enabled.begin(), [&](Term own) { return own & guard_; });
+Footprint* Core::touch(isa::Pipe pipe, bool isStore, const Position& at, std::span<Term> enabled) {
+  charge(std::ssize(enabled) + kAccessWork);
+  use(enabled);
+  use(std::array{at.frame});
   if (at.frame.isConstant()) clip(isStore, at, enabled);
-  if (std::ranges::all_of(enabled, [](Term condition) { return condition.is(0); })) return false;
-  if (setting_.footprints) {
-    Footprint& footprint = outcome_.footprints.emplace_back(footprintOf(at, enabled));
-    footprint.isStore = isStore;
-    if (!footprint.uniform && (at.isComputed() || !std::ranges::all_of(enabled, term::isBounded)))
-      footprint.enabled.assign(enabled.begin(), enabled.end());
-    const bool whole = footprint.at == at && footprint.length == std::ssize(enabled) && guard_.is(1);
-    if (whole && footprint.sureEnd != footprint.length) footprint.exactLength = exactLength;
-    footprint.period = period_;
-    footprint.op = op_;
-    footprint.serial = ordering_.serial();
+  Footprint access{.op = op_, .loop = loop()};
+  access.cover(at, enabled, guard_);
+  if (access.length == 0) return nullptr;
+  access.stamp = state().ordering.stamp(pipe, isStore);
+  // Most masks are the one before.
+  if (access.mask != nullptr && !outcome_.footprints.empty()) {
+    const Terms& last = outcome_.footprints.back().mask;
+    if (last != nullptr && *last == *access.mask) access.mask = last;
   }
-  if (setting_.ignoreFaults) return true;
-  if (!at.isComputed()) {
-    findHazards(pipe, isStore, at, enabled, false);
-    return true;
-  }
-  // Arbitrary indices can reach any byte, so only the start of the table counts as touched. What else they
-  // could race for is in the exposures.
-  const Term base = baseOf(at.frame);
-  findHazards(pipe, isStore, Position::of({at.buffer, base}), std::array{enabled[0] & eq(at.frame, base)},
-              true);
-  return true;
+  return &outcome_.footprints.emplace_back(std::move(access));
 }
 
-void Core::findHazards(isa::Pipe pipe, bool isStore, const Position& at, std::span<const Term> enabled,
-                       bool indexed) {
-  for (const Ordering::Hazard& hazard : ordering_.access(pipe, isStore, at, enabled, indexed)) {
-    const std::string message =
-        fmt::format("{} {}, which {}", isStore ? "writes" : "reads", describe(hazard.at), hazard.explanation);
-    if (hazard.withinPipe) {
-      takeLiberty(Liberty::Kind::UnorderedTransfers, hazard.at, message, hazard.when, hazard.earlier);
-    } else {
-      report(Fault::Kind::Hazard, hazard.at, message, hazard.when, hazard.earlier);
-    }
+void Core::read(isa::Pipe pipe, const Position& at, std::span<Term> bytes, std::span<Term> enabled) {
+  const Footprint* access = touch(pipe, false, at, enabled);
+  if (access == nullptr) return void(std::ranges::fill(bytes, term::constant(8, 0)));
+  if (liveness_ != nullptr && !probing_ && liveness_->trace(*access, at, bytes)) return;
+  outcome_.usedUnknown |= !state().memory.read(*access, at, bytes) && !probing_;
+}
+
+void Core::separate(const Footprint& store) {
+  const isa::BufferId buffer = store.at.buffer;
+  Memory& memory = state().memory;
+  // A page stands for all the iterations of a loop only if its frame tells them apart.
+  const std::vector<Term> moving =
+      open_.empty() ? std::vector<Term>{} : symbols().loopVariablesOf(std::array{store.at.frame});
+  for (const Loop* each = loop(); each != nullptr; each = each->outer) {
+    const bool carriesAll = setting_.lessons->carryAll && each->op != op_;
+    if (carriesAll || store.at.isComputed() || std::ranges::count(moving, each->variable) == 0)
+      carry(each, buffer);
   }
+  const Footprint* earlier = memory.conflict(store);
+  if (earlier == nullptr) return;
+  const Loop* shared = commonLoop(earlier->loop, loop());
+  carry(shared, buffer);
+  for (const Loop* each = loop(); each != shared; each = each->outer) {
+    if (each->outer == shared) setting_.lessons->flushed.emplace(each->op, buffer);
+  }
+  // If that was news, this execution is thrown away.
+  memory.reset(buffer, memory.contents(buffer, loop()), loop());
+}
+
+void Core::write(isa::Pipe pipe, const Position& at, std::span<const Term> bytes, std::span<Term> enabled) {
+  if (probing_) return;
+  Footprint* access = touch(pipe, true, at, enabled);
+  if (access == nullptr) return;
+  const auto written = bytes.subspan(access->at.offset - at.offset, access->length);
+  if (liveness_ != nullptr) liveness_->store(*access, written);
+  if (isTransfer(pipe) && setting_.guide != nullptr)
+    access->values = std::make_shared<std::vector<Term>>(written.begin(), written.end());
+  separate(*access);
+  state().memory.write(*access, written);
 }
 
 void Core::load(isa::Pipe pipe, const isa::Address& at, std::span<Term> bytes, Term when) {
   const Position position = Position::of(at);
   if (setting_.observer != nullptr && !when.is(0))
     accesses_.push_back({at.buffer, position.offset, std::ssize(bytes), false});
-  if (!setting_.skipData) enabled_.assign(bytes.size(), when);
-  if (!setting_.skipData && touch(pipe, false, position, enabled_)) {
-    outcome_.memory.read(position, bytes);
-  } else {
-    std::ranges::fill(bytes, term::constant(8, 0));
-  }
+  if (setting_.data == Setting::Data::Skipped) return void(std::ranges::fill(bytes, term::constant(8, 0)));
+  enabled_.assign(bytes.size(), when);
+  read(pipe, position, bytes, enabled_);
 }
 
 void Core::store(isa::Pipe pipe, const isa::Address& at, std::span<const Term> bytes,
@@ -142,47 +114,65 @@ void Core::store(isa::Pipe pipe, const isa::Address& at, std::span<const Term> b
   const Position position = Position::of(at);
   if (setting_.observer != nullptr)
     accesses_.push_back({at.buffer, position.offset, std::ssize(bytes), true});
-  if (setting_.skipData) return;
+  if (setting_.data == Setting::Data::Skipped) return;
   enabled_.assign(enabled.begin(), enabled.end());
-  if (touch(pipe, true, position, enabled_)) outcome_.memory.write(position, bytes, enabled_);
+  write(pipe, position, bytes, enabled_);
 }
 
-void Core::copy(isa::Pipe pipe, const isa::Address& to, const isa::Address& from, Term length) {
-  if (setting_.skipData) return;
+void Core::copyBytes(isa::Pipe pipe, const isa::Address& to, const isa::Address& from, Term length) {
   const Range range = rangeOf(length);
+  if (range.high - range.low > kLengthSlack) undecided(length);
   const Position source = Position::of(from);
   const Position target = Position::of(to);
-  const int64_t capacity = std::min(setting_.capacity(to.buffer), setting_.capacity(from.buffer));
-  const int64_t most = std::max(capacity, ir::kUnifiedBufferBytes);
-  if (range.high < 0 || range.low > most) {
-    const bool full = setting_.capacity(to.buffer) == capacity;
-    return outOfRange(full, Position::fixed(full ? to.buffer : from.buffer, capacity), guard_);
-  }
-  if (range.low < 0 || range.high - range.low > kLengthSlack)
-    undecided(Undecided::Need::Narrow, length, kLengthSlack);
-
   std::vector<Term> bytes(static_cast<size_t>(range.high), term::constant(8, 0));
   std::vector<Term> enabled(bytes.size(), term::boolean(true));
-  for (auto i = static_cast<size_t>(range.low); i < bytes.size(); ++i)
-    enabled[i] = ult(term::wide(i), length);
+  for (auto i = static_cast<size_t>(range.low); i < bytes.size(); ++i) enabled[i] = slt(wide(i), length);
   if (setting_.observer != nullptr) {
     accesses_.push_back({from.buffer, source.offset, std::ssize(bytes), false});
     accesses_.push_back({to.buffer, target.offset, std::ssize(bytes), true});
   }
   enabled_ = enabled;
-  if (touch(pipe, false, source, enabled_, length)) outcome_.memory.read(source, bytes);
-  if (touch(pipe, true, target, enabled, length)) outcome_.memory.write(target, bytes, enabled);
+  read(pipe, source, bytes, enabled_);
+  write(pipe, target, bytes, enabled);
+}
+
+// A copy of a run-time length is a loop over its bytes.
+void Core::copy(isa::Pipe pipe, const isa::Address& to, const isa::Address& from, Term length) {
+  if (setting_.data == Setting::Data::Skipped || probing_) return;
+  use(std::array{length});
+  const int64_t capacity = std::min(setting_.capacity(to.buffer), setting_.capacity(from.buffer));
+  const Term tooLong = decide(ult(wide(std::max(capacity, ir::kUnifiedBufferBytes)), length));
+  const bool full = setting_.capacity(to.buffer) == capacity;
+  outOfRange(full, Position::fixed(full ? to.buffer : from.buffer, capacity), guard_ & tooLong);
+  length = ite(tooLong, wide(0), length);
+  if (!isBounded(length) || rangeOf(length).low < 0) undecided(length);
+  const auto part = [&](Term skipped, Term count) {
+    copyBytes(pipe, {to.buffer, to.offset + skipped}, {from.buffer, from.offset + skipped}, count);
+  };
+  // Within one buffer, all is read before anything is written.
+  if (rangeOf(length).size() == 1 || to.buffer == from.buffer) return part(wide(0), length);
+  const ir::Op& op = *op_;
+  const auto [partition, rest] = divide(length);
+  if (partition.head != 0 || partition.reversed || setting_.lessons->carried.contains({&op, to.buffer}))
+    undecided(length);
+  underCondition(decide(slt(wide(0), partition.count)), [&, whole = partition] {
+    if (rangeOf(whole.count).high == 1) return part(wide(0), wide(whole.unroll));
+    part(enterLoop(op, whole).index * wide(whole.unroll), wide(whole.unroll));
+    leaveLoop();
+  });
+  part(length - rest, rest);
 }
 
 void Core::requireAligned(const isa::Address& at, int alignment, Term when) {
-  if (alignment <= 1 || setting_.ignoreFaults) return;
-  const Term excess = lowBitsOf(at.offset, std::countr_zero(static_cast<unsigned>(alignment)));
+  if (alignment <= 1 || setting_.ignoreFaults || probing_) return;
+  const Term address = integerOf(at.offset);
+  const Term excess = urem(address, wide(alignment));
   if (excess.is(0)) return;
   const Position position = Position::of(at);
   const std::string past = excess.isConstant() ? fmt::format("{} bytes past", excess.value()) : "not at";
   report(Fault::Kind::Misaligned, position,
          fmt::format("is misaligned: {} is {} a multiple of {} bytes", describe(position), past, alignment),
-         guard_ & when & ne(excess, term::constant(excess.width(), 0)));
+         {.when = guard_ & when & slt(wide(0), excess), .address = address, .alignment = alignment});
 }
 
 }  // namespace lanesmith::exec

@@ -1,6 +1,7 @@
 // Executing a program over any terms: control flow, memory, faults and ordering.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -8,73 +9,62 @@
 #include <vector>
 
 #include "exec/memory.h"
-#include "exec/ordering.h"
+#include "exec/races.h"
 #include "exec/run.h"
+#include "support/limits.h"
 
 namespace lanesmith::exec {
 
-/// Thrown when the integer arguments, as they were given, leave open something that shapes the execution. The
-/// caller divides their values as `need` says, and tries again.
+/// Thrown when the execution cannot go on unless `term` is a constant.
 struct Undecided {
-  enum class Need : uint8_t {
-    Narrow,    ///< The values of `term` must lie within `amount` of each other.
-    Mask,      ///< The bit `term` of a mask would be easier to reason about over fewer values.
-    Fewer,     ///< The variables of `term` must have fewer values.
-    Unroll,    ///< The loops that the variables of `term` count cannot be taken by periods.
-    Cut,       ///< The variable `term` must be below `amount`, or not.
-    Multiple,  ///< The period of the count `term` must be `amount` times as long.
-    Borrow,    ///< `amount` periods must move from the count `term` to its remainder.
-  };
-  Need need = Need::Narrow;
   term::Term term;
-  int64_t amount = 0;
   Location where;
+  std::vector<std::pair<const ir::Op*, term::Term>> loops;  ///< Those that are open, and their variables.
 };
 
-/// The bytes that one access may touch.
-struct Footprint {
-  Position at;
-  int64_t length = 0;
-  /// It certainly touches the bytes this far from `at`, and that far. Nothing is certain if they are equal.
-  int64_t sureBegin = 0;
-  int64_t sureEnd = 0;
-  bool isStore = false;
-  bool uniform = false;  ///< It touches all of its bytes, or none.
-  term::Term when;       ///< Whether it touches any byte.
-  /// For each byte, whether it is touched. Kept only if it is not `uniform`, and the data decides where it
-  /// lands.
-  std::vector<term::Term> enabled;
-  term::Term exactLength;  ///< Of a copy, which touches every byte up to there.
-  term::Term period;  ///< If it stands for an access in each period of a loop: the variable that counts them.
-  const ir::Op* op = nullptr;
-  uint64_t serial = 0;  ///< Tells the executions of instructions apart.
+/// How the trips of a loop, or the bytes of a copy, are taken: `head` of them one by one, then `count`
+/// iterations of `unroll` each, of which one is executed and stands for all, and then the rest one by one.
+struct Partition {
+  int64_t head = 0;
+  int64_t unroll = 1;
+  term::Term count;
+  bool reversed = false;  ///< The loop's variable counts the iterations from the last.
+};
+
+/// Makes the choices of a symbolic execution. No choice can make it wrong. A guide may throw, to try again
+/// with fewer values.
+class Guide {
+ public:
+  virtual ~Guide() = default;
+
+  /// For a positive number of `trips` that is no constant.
+  [[nodiscard]] virtual Partition divide(const ir::Op& op, term::Term trips, const Loop* outer) = 0;
+  /// Before code is executed under a `condition` that is no constant.
+  virtual void branch(term::Term condition) = 0;
+};
+
+/// What one execution has found that the next must do to be right. Any contents are sound.
+struct Lessons {
+  using Place = std::pair<const ir::Op*, isa::BufferId>;
+  std::set<Place> flushed;  ///< The pages of this buffer are folded into its base before this loop.
+  std::set<Place> carried;  ///< And the loop carries that base, since its iterations share bytes.
+  std::set<std::pair<const ir::Op*, std::string>> specials;  ///< The loop carries this special register.
+  std::set<std::pair<const ir::Op*, size_t>> irregular;      ///< This integer of the loop has no closed form.
+  bool carryAll = false;  ///< Each loop carries each buffer that it writes.
+
+  bool operator==(const Lessons&) const = default;
 };
 
 /// A fault that takes place where `when` holds.
 struct Risk {
   Fault fault;
   term::Term when;
-};
-
-/// What kernels commonly get away with, so that it is a fault only in a target whose source does without it.
-struct Liberty {
-  enum class Kind : uint8_t { UnorderedTransfers, FlagSetTwice };
-
-  Kind kind = Kind::UnorderedTransfers;
-  Risk risk;
-
-  [[nodiscard]] auto key() const { return std::pair(kind, risk.fault.buffer); }
-};
-
-/// One term of a value that a loop carries through its periods with no closed form. A variable stands for it.
-struct Carried {
-  term::Term entry;  ///< Its value before the first period.
-  term::Term next;   ///< Its value after a period, given `Outcome::carried`'s key before it.
-  term::Term last;   ///< The variable for its value after the last period.
+  term::Term address;  ///< Of a misaligned access, and the multiple that it should be.
+  int alignment = 1;
 };
 
 struct Setting {
-  term::Pool* pool = nullptr;
+  Symbols* symbols = nullptr;
   Memory::Initial initial;
   /// How many bytes a buffer holds. An access at a known address outside them is a fault.
   std::function<int64_t(isa::BufferId)> capacity;
@@ -82,46 +72,64 @@ struct Setting {
   std::set<isa::BufferId> lenient;
   /// The value of a special register on entry, or no term for its usual one.
   std::function<term::Term(std::string_view)> special;
-  /// Gives an arbitrary value of a width; zeros if it is not set.
-  std::function<term::Term(int, const ir::Op&)> junk;
-
+  /// Gives the bits of an undefined value; they are variables if it is not set.
+  std::function<term::Term(int)> undefined;
+  /// Sees what a scalar load gives, where control flow or addresses depend on it.
+  std::function<void(const ir::Type&, term::Term)> steers;
   /// The function whose arguments the buffers are numbered and named after, if not the one that runs.
   const ir::Function* namer = nullptr;
 
+  enum class Data : uint8_t {
+    Followed,
+    Unknown,  ///< An op that only computes registers gives values of which nothing is known.
+    Skipped,  ///< As in `RunOptions::skipData`.
+  };
+  Data data = Data::Followed;
   bool keepGoing = false;  ///< Only leaving memory stops the execution; other faults become risks.
-  bool skipData = false;   ///< As in `RunOptions`.
   bool ignoreFaults = false;
-  bool footprints = false;   ///< Whether to record them.
-  bool refineMasks = false;  ///< Whether to throw `Undecided` for a mask.
-  /// A loop whose trip count is tabulated runs to the greatest, the doubtful iterations under a guard.
-  bool guardLoops = false;
-  /// Two executions with the same number use the same variables for their `Carried` terms, in order.
-  int carriedNames = 0;
+
+  /// Without these, a loop must have a known number of trips.
+  Guide* guide = nullptr;
+  Lessons* lessons = nullptr;
+  Memory::NormalForm normalForm = [](term::Term term) { return term; };
+
   Observer* observer = nullptr;
   Deadline deadline;
+  int64_t mostWork = limits::kWork;
   int64_t* work = nullptr;  ///< If set, grows by the work done, in the units of `limits::kWork`.
 };
 
-struct Outcome {
+/// What instructions change.
+struct State {
   Memory memory;
-  std::vector<isa::Value> results;
-  std::optional<Fault> fault;  ///< What stopped the execution, whatever the variables' values.
-  std::vector<Risk> risks;     ///< Hazards, and the faults that depend on the variables.
-  std::vector<Footprint> footprints;
-  std::vector<Exposure> exposures;
-  std::map<term::Symbol, Carried> carried;
-  std::set<const isa::Fact*> facts;
-  std::vector<Liberty> liberties;
-  Unsettled unsettled;
-  /// The special registers that it has set and that later DMA repeats by.
-  std::map<std::string, term::Term, std::less<>> counts;
-  term::Term changedCtrl;  ///< The CTRL register at the end, if it may not be what it was on entry.
+  Ordering ordering;
+  std::map<std::string, term::Term, std::less<>> specials;  ///< Those that were set, and CTRL.
+  int64_t undefined = 0;                                    ///< Counts the undefined values.
 };
 
-/// A loop whose trip count is a multiple of a `space::kCount` variable, plus a constant, is not unrolled. One
-/// period of it runs, at a symbolic place, and then the iterations that are left. That stands for the whole
-/// loop only if the periods touch separate bytes, which the caller must check from the footprints.
+struct Outcome {
+  State state;
+  std::vector<isa::Value> results;
+  std::optional<Fault> fault;  ///< What stopped the execution, whatever the variables' values.
+  std::vector<Risk> risks;     ///< The faults that depend on the variables, or that do not stop it.
+  std::vector<std::pair<Signal, Fault>> flagsSetTwice;
+  std::deque<Footprint> footprints;
+  std::deque<Loop> loops;
+  std::set<const isa::Fact*> facts;
+  std::vector<const ir::Op*> undefinedBy;  ///< By the name of the variable.
+  bool usedUnknown = false;                ///< Some load may overlap the stores of another iteration.
+
+  explicit Outcome(State initial) : state(std::move(initial)) {}
+  Outcome(Outcome&&) = default;  ///< There is no copy, since its parts point at each other.
+};
+
+/// Wherever the program stays in memory, the outcome's terms have the values that a run would give.
 [[nodiscard]] Outcome execute(const Program& program, const std::vector<isa::Value>& arguments,
                               const Setting& setting);
+
+/// The races of `outcome`, which the other operands made. A race for bytes of a load that reach no store,
+/// result or address is left out.
+[[nodiscard]] std::vector<Race> liveRaces(const Program& program, const std::vector<isa::Value>& arguments,
+                                          const Setting& setting, const Outcome& outcome);
 
 }  // namespace lanesmith::exec

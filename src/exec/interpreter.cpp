@@ -1,6 +1,7 @@
 #include "exec/interpreter.h"
 
 #include "exec/values.h"
+#include "term/bounded.h"
 
 namespace lanesmith::exec {
 
@@ -11,23 +12,24 @@ namespace {
 constexpr int64_t kInstructionWork = 16;
 }  // namespace
 
-Interpreter::Interpreter(const ir::Function& function, const Setting& setting, Outcome& outcome,
-                         Strides& strides)
-    : function_(function),
+Interpreter::Interpreter(const Program& program, const Setting& setting, Outcome& outcome, Liveness* liveness)
+    : program_(program),
+      function_(program.function()),
       setting_(setting),
-      outcome_(outcome),
-      strides_(strides),
-      core_(function, setting, outcome),
-      slots_(function.values.size()) {}
+      core_(function_, setting, outcome, liveness),
+      followsData_(setting.data == Setting::Data::Followed && liveness == nullptr),
+      slots_(function_.values.size()) {}
 
-std::vector<isa::Value> Interpreter::call(const Program::Block& body,
-                                          const std::vector<isa::Value>& arguments) {
+std::vector<isa::Value> Interpreter::call(const std::vector<isa::Value>& arguments) {
   for (size_t i = 0; i < function_.body.arguments.size(); ++i)
     slots_[function_.body.arguments[i]].value = arguments.at(i);
-  for (const Step& step : body.steps) run(step);
+  for (const Step& step : program_.body().steps) run(step);
   core_.finish();
   std::vector<isa::Value> results;
-  for (const ir::ValueId value : body.yielded) results.push_back(slots_[value].value);
+  for (const ir::ValueId value : program_.body().yielded) {
+    results.push_back(slots_[value].value);
+    core_.use(results.back().terms);
+  }
   return results;
 }
 
@@ -42,9 +44,9 @@ void Interpreter::run(const Step& step) {
     case Step::Kind::If: return runIf(step);
     case Step::Kind::While: return runWhile(step);
     case Step::Kind::Scope:
-      core_.ordering().enterScope();
+      core_.state().ordering.enterScope();
       runRegion(step, 0);
-      core_.ordering().leaveScope();
+      core_.state().ordering.leaveScope();
       return forward(step.blocks[0].yielded, step.op->results);
   }
 }
@@ -67,22 +69,19 @@ void Interpreter::forward(std::span<const ir::ValueId> from, std::span<const ir:
   if (setting_.observer != nullptr) setting_.observer->forwarded(from, to);
 }
 
-/// Registers of zeros, and masks with every lane on.
+/// Gives unknown values. Where data is skipped, they are registers of zeros, and masks with every lane on.
 void Interpreter::skip(const Step& step) {
+  constexpr int kWordBits = 64;
   for (size_t i = 0; i < results_.size(); ++i) {
     const Shape shape = shapeOf(function_.typeOf(step.op->results[i]));
-    if (results_[i].terms.empty())
-      results_[i].terms.assign(shape.count, term::constant(shape.width, shape.width == 1));
-  }
-}
-
-void Interpreter::refineMasks(const ir::Op& op) {
-  for (size_t i = 0; i < results_.size(); ++i) {
-    const Shape shape = shapeOf(function_.typeOf(op.results[i]));
-    if (shape.width != 1 || shape.count == 1) continue;
-    for (const Term bit : results_[i].terms) {
-      if (!bit.isConstant() && isBounded(bit) && soleVariable(bit) == nullptr)
-        core_.undecided(Undecided::Need::Mask, bit);
+    std::vector<Term>& terms = results_[i].terms;
+    if (terms.empty()) terms.assign(shape.count, term::constant(shape.width, shape.width == 1));
+    if (setting_.data == Setting::Data::Skipped) continue;
+    const int each = kWordBits / shape.width;
+    Term word;
+    for (int at = 0; at < shape.count; ++at) {
+      if (at % each == 0) word = core_.unknown(kWordBits);
+      terms[at] = extract(word, at % each * shape.width, shape.width);
     }
   }
 }
@@ -92,7 +91,8 @@ Origin Interpreter::addressOrigin(const ir::Op& op) {
   Origin origin = 0;
   for (const ir::ValueId operand : op.operands) {
     const ir::Type& type = function_.typeOf(operand);
-    if (isPointer(type) || isScalar(type)) origin = core_.ordering().merge(origin, slots_[operand].origin);
+    if (isPointer(type) || isScalar(type))
+      origin = core_.state().ordering.dependences().merge(origin, slots_[operand].origin);
   }
   return origin;
 }
@@ -104,42 +104,49 @@ void Interpreter::runInstruction(const Step& step) {
   // The results take over the storage that they had the last time round.
   results_.resize(op.results.size());
   for (size_t i = 0; i < results_.size(); ++i) results_[i] = std::move(slots_[op.results[i]].value);
-  if (setting_.skipData && step.dataOnly) {
+  if (step.dataOnly && (setting_.data != Setting::Data::Followed || core_.isProbing())) {
     skip(step);
   } else {
     step.instruction->evaluate(core_, operands_, results_);
     for (const isa::Value& result : results_) core_.charge(std::ssize(result.terms));
   }
-  if (setting_.refineMasks) refineMasks(op);
+  for (size_t i = 0; i < results_.size(); ++i) {
+    if (!program_.steers(op.results[i]) || isBounded(results_[i].terms[0])) continue;
+    if (setting_.steers && !core_.isProbing())
+      setting_.steers(function_.typeOf(op.results[i]), results_[i].terms[0]);
+    results_[i].terms[0] = asInteger(results_[i].terms[0]);
+  }
   if (setting_.observer != nullptr) setting_.observer->executed(op, operands_, results_, core_.accesses());
   for (size_t i = 0; i < results_.size(); ++i) {
     const bool isAddress = isPointer(function_.typeOf(op.results[i]));
     slots_[op.results[i]] = {std::move(results_[i]),
-                             isAddress ? addressOrigin(op) : core_.ordering().origin()};
+                             isAddress ? addressOrigin(op) : core_.state().ordering.origin()};
   }
 }
 
 void Interpreter::runIf(const Step& step) {
-  const Term condition = scalar(step.op->operands[0]);
+  const Term condition = core_.decide(scalar(step.op->operands[0]));
   const auto branch = [&](size_t index) {
     if (index >= step.blocks.size()) return;
     runRegion(step, index);
     forward(step.blocks[index].yielded, step.op->results);
   };
-  if (isBounded(condition)) return branch(core_.concrete(condition) != 0 ? 0 : 1);
-
-  // It depends on the data, so both branches run, each under its own guard.
-  const Term guard = core_.guard();
-  core_.setGuard(guard & condition);
-  branch(0);
+  if (condition.isConstant()) return branch(condition.is(1) ? 0 : 1);
+  core_.underCondition(condition, [&] { branch(0); });
   const std::vector<Slot> taken = copyOf(step.op->results);
-  core_.setGuard(guard & ~condition);
-  branch(1);
-  core_.setGuard(guard);
+  core_.underCondition(~condition, [&] { branch(1); });
   merge(condition, taken, step.op->results);
 }
 
-std::vector<Interpreter::Slot> Interpreter::copyOf(std::span<const ir::ValueId> values) const {
+void Interpreter::runWhere(Term condition, std::span<const ir::ValueId> values,
+                           const std::function<void()>& body) {
+  condition = core_.decide(condition);
+  const std::vector<Slot> before = condition.isConstant() ? std::vector<Slot>{} : copyOf(values);
+  core_.underCondition(condition, body);
+  merge(~condition, before, values);
+}
+
+std::vector<Slot> Interpreter::copyOf(std::span<const ir::ValueId> values) const {
   std::vector<Slot> copy;
   for (const ir::ValueId value : values) copy.push_back(slots_[value]);
   return copy;
@@ -149,10 +156,15 @@ void Interpreter::merge(Term condition, std::span<const Slot> taken, std::span<c
   for (size_t i = 0; i < taken.size(); ++i) {
     Slot& slot = slots_[values[i]];
     const isa::Value& other = taken[i].value;
-    if (other.buffer != slot.value.buffer || function_.typeOf(values[i]).is(ir::Type::Kind::Align))
-      core_.concrete(condition);
-    for (size_t at = 0; at < other.terms.size(); ++at)
-      slot.value.terms[at] = ite(condition, other.terms[at], slot.value.terms[at]);
+    if (other.buffer != slot.value.buffer && !core_.isProbing()) core_.undecided(condition);
+    // Lane by lane, and for an align state word by word.
+    const ir::Type& type = function_.typeOf(values[i]);
+    const size_t count = isVector(type) ? bytes(type.element) : type.is(ir::Type::Kind::Align) ? 8 : 1;
+    for (size_t at = 0; at < other.terms.size(); at += count) {
+      const std::span<Term> lane = std::span(slot.value.terms).subspan(at, count);
+      const Term chosen = ite(condition, join(std::span(other.terms).subspan(at, count)), join(lane));
+      split(program_.steers(values[i]) ? asInteger(chosen) : chosen, lane);
+    }
     // A dependence orders accesses only if it holds either way.
     if (slot.origin != taken[i].origin) slot.origin = 0;
   }
@@ -170,22 +182,6 @@ void Interpreter::runWhile(const Step& step) {
     forward(passed, body.region->arguments);
     runRegion(step, 1);
     forward(body.yielded, test.region->arguments);
-  }
-}
-
-Outcome execute(const Program& program, const std::vector<isa::Value>& arguments, const Setting& setting) {
-  Strides strides;
-  while (true) {
-    Outcome outcome{Memory(*setting.pool, setting.initial)};
-    try {
-      outcome.results =
-          Interpreter(program.function(), setting, outcome, strides).call(program.body(), arguments);
-      return outcome;
-    } catch (const Stopped&) {
-      return outcome;
-    } catch (const StridesChanged&) {
-      continue;
-    }
   }
 }
 

@@ -2,57 +2,26 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <vector>
 
-#include "isa/machine.h"
+#include "exec/overlap.h"
 
 namespace lanesmith::exec {
 
-/// An address, as a symbolic `frame` plus a known offset. The frame of a known address is 0.
-struct Position {
-  isa::BufferId buffer = isa::kUnifiedBuffer;
-  term::Term frame;
-  int64_t offset = 0;
-
-  [[nodiscard]] static Position fixed(isa::BufferId buffer, int64_t offset) {
-    return {buffer, term::wide(0), offset};
-  }
-  [[nodiscard]] static Position of(const isa::Address& address);
-  /// The address comes from the data, as a gather's does, and not just from integer arguments.
-  [[nodiscard]] bool isComputed() const;
-  [[nodiscard]] term::Term address() const { return frame + term::wide(offset); }
-
-  [[nodiscard]] Position operator+(int64_t bytes) const { return {buffer, frame, offset + bytes}; }
-  bool operator==(const Position&) const = default;
-  /// By buffer, then frame, then offset.
-  bool operator<(const Position& other) const;
-};
-
-inline constexpr int kPageBytes = 256;
-
-/// Calls `visit(page, first, done, count)` for each page that `length` bytes from `at` lie in: they are the
-/// `count` bytes from `first` in that page, and `done` bytes come before them.
-template <typename Visit>
-void forEachPage(const Position& at, size_t length, const Visit& visit) {
-  for (size_t done = 0; done < length;) {
-    const Position here = at + static_cast<int64_t>(done);
-    const auto first = static_cast<size_t>(here.offset & (kPageBytes - 1));
-    const size_t count = std::min(kPageBytes - first, length - done);
-    visit(here + -static_cast<int64_t>(first), first, done, count);
-    done += count;
-  }
-}
-
-/// Bytes of different frames are taken to be different bytes. Whoever uses symbolic frames must check that
-/// afterwards, from the footprints of the accesses.
+/// A buffer is a base, and the pages that were stored to since. A page of a frame that holds a loop's
+/// variable stands for the pages of all its iterations. The stores behind the pages never overlap, but at
+/// equal offsets of one frame and one iteration. Any other store first folds the pages into the base, which
+/// is then an opaque term: equal terms mean equal contents.
 class Memory {
  public:
   /// Gives the bytes that a buffer holds on entry.
   using Initial = std::function<void(const Position&, std::span<term::Term>)>;
+  /// Gives a term of the same value, and the same term for as many equal values as it can.
+  using NormalForm = std::function<term::Term(term::Term)>;
 
   struct Page {
     std::array<term::Term, kPageBytes> bytes;
@@ -60,29 +29,52 @@ class Memory {
     std::vector<term::Term> written;
   };
 
-  Memory(term::Pool& pool, Initial initial) : pool_(&pool), initial_(std::move(initial)) {}
+  Memory(Symbols& symbols, Initial initial, NormalForm normalForm)
+      : symbols_(&symbols), initial_(std::move(initial)), normalForm_(std::move(normalForm)) {}
 
-  void read(const Position& at, std::span<term::Term> bytes);
-  void write(const Position& at, std::span<const term::Term> bytes, std::span<const term::Term> enabled);
+  /// The bytes from `at`, of which `access` takes some. Stores of earlier iterations of the loops around
+  /// it are not seen: the caller shows that they miss it. False if nothing is known of some bytes.
+  bool read(const Footprint& access, const Position& at, std::span<term::Term> bytes);
 
-  [[nodiscard]] const std::map<Position, Page>& pages() const { return pages_; }
+  /// A store behind the pages that `access` may overlap out of step, the oldest if there are several.
+  [[nodiscard]] const Footprint* conflict(const Footprint& access) const;
+
+  /// Needs no conflict. `store` must outlive this.
+  void write(const Footprint& store, std::span<const term::Term> bytes);
+
+  /// One term for the present contents. No store behind the pages may be in one of the `open` loops, unless
+  /// the base was set inside that loop.
+  [[nodiscard]] term::Term contents(isa::BufferId buffer, const Loop* open);
+  /// Replaces the base and drops the pages, in an iteration of `open`.
+  void reset(isa::BufferId buffer, term::Term contents, const Loop* open);
+
+  /// No term, if it is what the buffer held on entry.
+  [[nodiscard]] term::Term baseOf(isa::BufferId buffer) const;
+  [[nodiscard]] std::span<const Cluster> storesTo(isa::BufferId buffer) const;
+  /// Those that were stored to.
+  [[nodiscard]] std::vector<isa::BufferId> buffers() const;
+  [[nodiscard]] const std::map<Position, std::shared_ptr<Page>>& pages() const { return pages_; }
   /// The page that starts at `start`.
-  [[nodiscard]] Page& page(const Position& start);
-
-  /// For each buffer that was written at a computed address: a term that stands for its whole contents just
-  /// after that. Equal terms mean equal contents. Pages hold only what was written since.
-  [[nodiscard]] const std::map<isa::BufferId, term::Term>& scattered() const { return scattered_; }
-  /// Such a term for the present contents of any buffer.
-  [[nodiscard]] term::Term snapshot(isa::BufferId buffer);
+  [[nodiscard]] const Page& page(const Position& start) { return *find(start); }
 
  private:
-  void readSnapshot(term::Term contents, const Position& at, std::span<term::Term> bytes);
+  struct Buffer {
+    term::Term base;
+    const Loop* basedIn = nullptr;  ///< The innermost loop that was open when the base was set.
+    term::Term contents;            ///< Dropped on each write.
+    Clusters stores;
+  };
 
-  term::Pool* pool_;
+  [[nodiscard]] std::shared_ptr<Page>& find(const Position& start);
+  void select(term::Term contents, const Position& at, std::span<term::Term> bytes);
+  /// Whether `contents` may be called in an iteration of `open`.
+  [[nodiscard]] bool isSettled(const Buffer& buffer, const Loop* open) const;
+
+  Symbols* symbols_;
   Initial initial_;
-  std::map<Position, Page> pages_;
-  std::map<isa::BufferId, term::Term> scattered_;
-  std::map<isa::BufferId, term::Term> snapshots_;  ///< Dropped on each write.
+  NormalForm normalForm_;
+  std::map<Position, std::shared_ptr<Page>> pages_;  ///< Copies share a page until one writes to it.
+  std::map<isa::BufferId, Buffer> buffers_;
 };
 
 }  // namespace lanesmith::exec

@@ -8,126 +8,65 @@ namespace lanesmith::exec {
 namespace {
 
 using isa::Pipe;
-using term::Term;
 
 /// As the kinds of `mem_bar` spell them. The low bit says store.
 constexpr std::array<std::string_view, 4> kGroups{"VLD", "VST", "LD", "ST"};
-
-bool isTransfer(Pipe pipe) { return pipe != Pipe::Vector && pipe != Pipe::Scalar; }
+constexpr size_t kVectorLoads = 0;
 
 }  // namespace
 
-void Ordering::begin(const ir::Op& op, std::span<const Origin> operands) {
-  op_ = &op;
+void Ordering::begin(std::span<const Origin> operands) {
   ++serial_;
   operands_ = loaded_ = 0;
-  for (const Origin operand : operands) operands_ = merge(operands_, operand);
+  for (const Origin operand : operands) operands_ = dependences_->merge(operands_, operand);
 }
 
-bool Ordering::synchronized(const Access& earlier, const Access& later) const {
-  if (earlier.serial == later.serial) return true;
-  if (earlier.pipe != later.pipe || (isTransfer(later.pipe) && earlier.isStore() && later.isStore()))
-    return pipes_.hasAwaited(later.pipe, earlier.pipe, earlier.epoch);
-  return later.pipe != Pipe::Vector || earlier.scope != later.scope ||
-         fenced_[later.group][earlier.group] > earlier.serial;
-}
-
-bool Ordering::dependent(const Access& earlier, const Access& later) const {
-  if (earlier.pipe != Pipe::Vector || later.pipe != Pipe::Vector) return false;
-  return dependences_.fencesOf(operands_)[earlier.group] > earlier.serial ||
-         (earlier.origin != 0 && dependences_.includes(operands_, earlier.origin));
-}
-
-Ordering::Access Ordering::describe(Pipe pipe, bool isStore) {
+Stamp Ordering::stamp(Pipe pipe, bool isStore) {
   const auto group = static_cast<uint8_t>((pipe == Pipe::Scalar ? 2 : 0) + (isStore ? 1 : 0));
   if (pipe == Pipe::Scalar && scopeDepth_ > 0) pipe = Pipe::Vector;
   // Vector ops outside any scope are in the one that the compiler infers, which other pipes' work ends.
-  if (isTransfer(pipe) && scopeDepth_ == 0) ++scope_;
-  if (!isStore && loaded_ == 0)
-    loaded_ = dependences_.load(operands_, pipe == Pipe::Vector ? fenced_[group] : Fences{});
-  return {op_, serial_, pipes_.epoch(pipe), scope_, isStore ? 0 : loaded_, pipe, group};
-}
-
-void Ordering::check(const std::vector<Record>& earlier, const Record& later, const Position& page,
-                     std::vector<Hazard>& hazards) const {
-  for (const Record& record : earlier) {
-    const auto shared = record.bytes & later.bytes;
-    if (shared.none() || synchronized(record.access, later.access) || dependent(record.access, later.access))
-      continue;
-    const Access& first = record.access;
-    Hazard hazard{first.op, page, term::boolean(false)};
-    for (size_t i = 0; i < kPageBytes && !hazard.when.is(1); ++i) {
-      if (!shared[i]) continue;
-      const auto enabled = [i](const Record& r) {
-        return r.enabled.empty() ? term::boolean(true) : r.enabled[i];
-      };
-      if (hazard.when.is(0)) hazard.at = page + static_cast<int64_t>(i);
-      hazard.when = hazard.when | (enabled(record) & enabled(later));
-    }
-    if (hazard.when.is(0)) continue;
-    hazard.withinPipe = first.pipe == later.access.pipe && isTransfer(first.pipe);
-    const std::string cure =
-        hazard.withinPipe ? fmt::format("barrier on {}", spelling(first.pipe))
-        : first.pipe == later.access.pipe
-            ? fmt::format("mem_bar {}_{}", kGroups[first.group], kGroups[later.access.group])
-            : fmt::format("set_flag and wait_flag from {} to {}", spelling(first.pipe),
-                          spelling(later.access.pipe));
-    hazard.explanation = fmt::format("an earlier {} {}, with no {} between them", first.op->name,
-                                     first.isStore() ? "writes" : "reads", cure);
-    hazards.push_back(std::move(hazard));
+  if (isTransfer(pipe) && scopeDepth_ == 0) fenceAll();
+  if (!isStore && loaded_ == 0) {
+    const bool isVector = pipe == Pipe::Vector;
+    loaded_ = dependences_->load(operands_, isVector ? fenced_[group] : Fences{},
+                                 isVector && group == kVectorLoads ? serial_ : 0);
   }
+  return {serial_,
+          pipe,
+          group,
+          pipes_.epoch(pipe),
+          static_cast<uint32_t>(events_.size()),
+          isStore ? 0 : loaded_,
+          operands_,
+          pipes_.awaited(pipe),
+          fenced_[group]};
 }
 
-void Ordering::expose(const Access& indexed, const Record& plain, const Position& page) {
-  const auto [earlier, later] = std::ranges::minmax(indexed, plain.access, {}, &Access::serial);
-  if ((!earlier.isStore() && !later.isStore()) || synchronized(earlier, later)) return;
-  exposures_.push_back({indexed.serial, indexed.isStore(), dependent(earlier, later), page, plain.bytes});
-}
-
-void Ordering::startIndexed(const Access& access, isa::BufferId buffer) {
-  std::vector<Access>& known = indexed_[buffer];
-  if (!known.empty() && known.back().serial == access.serial && known.back().group == access.group) return;
-  known.push_back(access);
-  for (const auto& [page, history] : pages_) {
-    if (page.buffer != buffer) continue;
-    for (const auto* records : {&history.stores, &history.loads}) {
-      for (const Record& record : *records) expose(access, record, page);
-    }
+bool Ordering::orders(const Stamp& earlier, const Stamp& later, const Handover* across) const {
+  if (across == nullptr && earlier.serial == later.serial) return true;
+  if (earlier.pipe != later.pipe || (isTransfer(later.pipe) && earlier.isStore() && later.isStore())) {
+    if (across != nullptr && across->pipes.empty()) return false;
+    const Clock awaited = across == nullptr
+                              ? later.awaited
+                              : across->pipes[later.events - across->firstEvent].awaited(later.pipe);
+    return awaited[static_cast<size_t>(earlier.pipe)] > earlier.epoch;
   }
-}
-
-std::vector<Ordering::Hazard> Ordering::access(Pipe pipe, bool isStore, const Position& at,
-                                               std::span<const Term> enabled, bool indexed) {
-  std::vector<Hazard> hazards;
-  const Access access = describe(pipe, isStore);
-  if (indexed) startIndexed(access, at.buffer);
-  forEachPage(at, enabled.size(), [&](const Position& page, size_t first, size_t done, size_t count) {
-    Record record{access};
-    const std::span<const Term> here = enabled.subspan(done, count);
-    for (size_t i = 0; i < count; ++i) record.bytes[first + i] = !here[i].is(0);
-    if (record.bytes.none()) return;
-    if (!std::ranges::all_of(here, &Term::isConstant)) {
-      record.enabled.resize(kPageBytes);
-      std::ranges::copy(here, &record.enabled[first]);
-    }
-    if (!indexed) {
-      for (const Access& earlier : indexed_[at.buffer]) expose(earlier, record, page);
-    }
-    History& history = pages_[page];
-    check(history.stores, record, page, hazards);
-    if (!isStore || !indexed) check(history.scatters, record, page, hazards);
-    if (isStore) check(history.loads, record, page, hazards);
-    // Whatever is ordered after this store is ordered after the accesses that it covers.
-    const auto forget = [&](std::vector<Record>& records) {
-      std::erase_if(records, [&](Record& old) { return (old.bytes &= ~record.bytes).none(); });
-    };
-    if (isStore && record.enabled.empty()) {
-      forget(history.loads);
-      forget(history.stores);
-    }
-    (!isStore ? history.loads : indexed ? history.scatters : history.stores).push_back(std::move(record));
+  if (later.pipe != Pipe::Vector) return true;
+  const uint64_t waited =
+      std::max(later.fenced[earlier.group], dependences_->fencesOf(later.operands)[earlier.group]);
+  if (waited > (across != nullptr ? across->firstSerial : earlier.serial)) return true;
+  if (across != nullptr) {
+    const bool loadsFirst = dependences_->lastLoadOf(later.operands) > across->firstSerial;
+    if (across->fenced[later.group][earlier.group] > earlier.serial ||
+        (loadsFirst && across->fenced[kVectorLoads][earlier.group] > earlier.serial))
+      return true;
+  }
+  return std::ranges::any_of(passed_, [&](const Passed& branch) {
+    const bool isBetween =
+        across != nullptr ? branch.first >= across->firstSerial : branch.last < later.serial;
+    return isBetween && branch.first < earlier.serial &&
+           branch.fenced[later.group][earlier.group] > earlier.serial;
   });
-  return hazards;
 }
 
 void Ordering::fence(std::string_view kind) {
@@ -142,21 +81,53 @@ void Ordering::fence(std::string_view kind) {
   }
 }
 
+void Ordering::fenceAll() {
+  for (Fences& fences : fenced_) fences.fill(serial_);
+}
+
 Pipes::Effect Ordering::sync(const isa::Sync& event) {
   if (event.kind == isa::Sync::Kind::MemoryBarrier) {
     fence(event.text);
     return Pipes::Effect::Done;
   }
-  if (scopeDepth_ == 0) ++scope_;
+  if (scopeDepth_ == 0) fenceAll();
+  events_.push_back({event.kind, event.pipe, event.other, event.id});
   return pipes_.sync(event);
 }
 
 void Ordering::enterScope() {
-  if (scopeDepth_++ == 0) ++scope_;
+  if (scopeDepth_++ == 0) fenceAll();
 }
 
 void Ordering::leaveScope() {
-  if (--scopeDepth_ == 0) ++scope_;
+  if (--scopeDepth_ == 0) fenceAll();
+}
+
+void Ordering::leaveBranch(const Branch& branch) {
+  if (fenced_ != branch.fenced) passed_.push_back({branch.serial, serial_, fenced_});
+  fenced_ = branch.fenced;
+}
+
+// The next iteration has the same events. If it leaves the same flags set, so does every later one, and each
+// wait is matched as in these two.
+bool Ordering::leaveLoop(Handover& handover) const {
+  handover.fenced = fenced_;
+  const auto events = std::span(events_).subspan(handover.firstEvent);
+  if (events.empty()) return true;
+  handover.pipes = {pipes_};
+  for (const isa::Sync& event : events) {
+    handover.pipes.push_back(handover.pipes.back());
+    if (handover.pipes.back().sync(event) != Pipes::Effect::Done) return false;
+  }
+  return !pipes_.isBlocked() && handover.pipes.back().unsettled() == pipes_.unsettled();
+}
+
+std::string remedyFor(const Stamp& earlier, const Stamp& later) {
+  if (earlier.pipe != later.pipe)
+    return fmt::format("set_flag and wait_flag from {} to {}", spelling(earlier.pipe), spelling(later.pipe));
+  return isTransfer(earlier.pipe)
+             ? fmt::format("barrier on {}", spelling(earlier.pipe))
+             : fmt::format("mem_bar {}_{}", kGroups[earlier.group], kGroups[later.group]);
 }
 
 }  // namespace lanesmith::exec

@@ -1,105 +1,100 @@
-// Finds hazards: two accesses to the same bytes, one of them a store, that nothing orders.
+// Which accesses are known to be complete when another starts.
 #pragma once
 
-#include <array>
-#include <bitset>
-#include <map>
-#include <vector>
+#include <memory>
+#include <span>
+#include <string>
 
 #include "exec/dependences.h"
-#include "exec/memory.h"
 #include "exec/pipes.h"
-#include "ir/program.h"
 
 namespace lanesmith::exec {
 
-/// Bytes of one page that an access at a computed address would race for, if it reached them.
-struct Exposure {
-  uint64_t serial = 0;  ///< Of the instruction that computes the address.
-  bool isStore = false;
-  bool dependent = false;  ///< Only a data dependence orders the two accesses.
-  Position page;
-  std::bitset<kPageBytes> bytes;
+/// When an access takes place, and what it has waited for.
+struct Stamp {
+  uint64_t serial = 0;  ///< Of its instruction.
+  isa::Pipe pipe = isa::Pipe::Vector;
+  uint8_t group = 0;  ///< Its index among the kinds of access that `mem_bar` tells apart.
+  uint32_t epoch = 0;
+  uint32_t events = 0;  ///< How many flags, locks and pipe barriers come before it.
+  Origin loaded = 0;    ///< Of a load's results.
+  Origin operands = 0;
+  Clock awaited{};
+  Fences fenced{};
+
+  [[nodiscard]] bool isStore() const { return group % 2 == 1; }
+};
+
+/// By the kind of access that waits.
+using FenceMatrix = std::array<Fences, 4>;
+
+/// What one iteration of a loop leaves for the next to wait for.
+struct Handover {
+  uint64_t firstSerial = 0;
+  uint32_t firstEvent = 0;
+  FenceMatrix fenced{};
+  /// The pipes in the next iteration, after each number of its events. Empty if it has none.
+  std::vector<Pipes> pipes;
 };
 
 class Ordering {
  public:
-  struct Hazard {
-    const ir::Op* earlier;
-    Position at;
-    term::Term when;
-    std::string explanation;  ///< What the earlier access does, and what would order the two.
-    bool withinPipe = false;  ///< Two transfers of one DMA pipe write the same bytes.
-  };
-
   /// Starts an instruction whose operands have these origins.
-  void begin(const ir::Op& op, std::span<const Origin> operands);
+  void begin(std::span<const Origin> operands);
   /// Counts the instructions that have started.
   [[nodiscard]] uint64_t serial() const { return serial_; }
   /// The origin of that instruction's results.
   [[nodiscard]] Origin origin() const { return loaded_ != 0 ? loaded_ : operands_; }
-  [[nodiscard]] Origin merge(Origin a, Origin b) { return dependences_.merge(a, b); }
+  [[nodiscard]] Dependences& dependences() const { return *dependences_; }
+  [[nodiscard]] const Pipes& pipes() const { return pipes_; }
 
-  /// Records an access of the present instruction to the bytes from `at` that are `enabled`. Two stores that
-  /// are both `indexed` by data are taken to stay apart.
-  [[nodiscard]] std::vector<Hazard> access(isa::Pipe pipe, bool isStore, const Position& at,
-                                           std::span<const term::Term> enabled, bool indexed);
-  [[nodiscard]] std::vector<Exposure> takeExposures() { return std::move(exposures_); }
-
-  [[nodiscard]] Unsettled unsettled() const { return pipes_.unsettled(); }
-
+  /// For an access of the present instruction.
+  [[nodiscard]] Stamp stamp(isa::Pipe pipe, bool isStore);
   [[nodiscard]] Pipes::Effect sync(const isa::Sync& event);
   void enterScope();
   void leaveScope();
 
+  /// Around code that may not run. Its barriers order only the accesses that are in it.
+  struct Branch {
+    uint64_t serial;
+    FenceMatrix fenced;
+  };
+  [[nodiscard]] Branch enterBranch() const { return {serial_, fenced_}; }
+  void leaveBranch(const Branch& branch);
+
+  /// Around one iteration that stands for all. `leaveLoop` is false if an iteration does not leave the flags
+  /// and locks as it found them.
+  [[nodiscard]] Handover enterLoop() const { return {serial_, static_cast<uint32_t>(events_.size())}; }
+  [[nodiscard]] bool leaveLoop(Handover& handover) const;
+
+  /// Whether barriers, flags or locks make `later` wait for `earlier`. With `across`, `later` is in a later
+  /// iteration of that loop. A data dependence of `later` on `earlier` itself is not considered.
+  [[nodiscard]] bool orders(const Stamp& earlier, const Stamp& later, const Handover* across) const;
+
  private:
-  struct Access {
-    const ir::Op* op;
-    uint64_t serial;  ///< Of its instruction.
-    uint32_t epoch;
-    uint32_t scope;
-    Origin origin;  ///< Of a load's results.
-    isa::Pipe pipe;
-    uint8_t group;  ///< Its index among the kinds of access that `mem_bar` tells apart.
-
-    [[nodiscard]] bool isStore() const { return group % 2 == 1; }
-  };
-  struct Record {
-    Access access;
-    std::bitset<kPageBytes> bytes;
-    std::vector<term::Term> enabled;  ///< Empty if all of `bytes` are.
-  };
-  struct History {
-    std::vector<Record> loads;
-    std::vector<Record> stores;
-    std::vector<Record> scatters;
+  /// The barriers of a branch that has ended.
+  struct Passed {
+    uint64_t first;
+    uint64_t last;
+    FenceMatrix fenced;
   };
 
-  [[nodiscard]] Access describe(isa::Pipe pipe, bool isStore);
-  [[nodiscard]] bool synchronized(const Access& earlier, const Access& later) const;
-  /// Whether `later`, of the present instruction, uses what `earlier` loaded, or what a load did that waited
-  /// for it.
-  [[nodiscard]] bool dependent(const Access& earlier, const Access& later) const;
-
-  void startIndexed(const Access& access, isa::BufferId buffer);
-  void expose(const Access& indexed, const Record& plain, const Position& page);
-  void check(const std::vector<Record>& earlier, const Record& later, const Position& page,
-             std::vector<Hazard>& hazards) const;
   void fence(std::string_view kind);
+  void fenceAll();
 
-  const ir::Op* op_ = nullptr;
   uint64_t serial_ = 0;
   Origin operands_ = 0;
   Origin loaded_ = 0;
-  Dependences dependences_;
-
-  uint32_t scope_ = 0;
+  /// It only grows, so the copies of an ordering share it.
+  std::shared_ptr<Dependences> dependences_ = std::make_shared<Dependences>();
   int scopeDepth_ = 0;
-  std::array<Fences, 4> fenced_{};  ///< By the group that waits.
+  FenceMatrix fenced_{};
+  std::vector<Passed> passed_;
   Pipes pipes_;
-  std::map<Position, History> pages_;
-  std::map<isa::BufferId, std::vector<Access>> indexed_;
-  std::vector<Exposure> exposures_;
+  std::vector<isa::Sync> events_;
 };
+
+/// What would order the two: `mem_bar VST_VLD`, or the like.
+[[nodiscard]] std::string remedyFor(const Stamp& earlier, const Stamp& later);
 
 }  // namespace lanesmith::exec

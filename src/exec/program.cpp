@@ -26,10 +26,7 @@ class Binder {
         block.yielded = op.operands;
         end = &op.location;
       } else {
-        const Step& step = block.steps.emplace_back(bind(op));
-        block.synchronizes |= step.instruction
-                                  ? step.instruction->traits().synchronizes
-                                  : std::ranges::any_of(step.blocks, &Program::Block::synchronizes);
+        block.steps.push_back(bind(op));
       }
     }
     expect(*end, fmt::format("the operands of {}", terminator), function_.typesOf(block.yielded), expected);
@@ -120,16 +117,23 @@ class Binder {
 struct Program::Bound {
   ir::Function function;
   Block body;
+  std::vector<bool> steering;
+  isa::Isa isa;
 };
 
 Program::Program(const isa::Isa& isa, ir::Function function) {
-  auto bound = std::make_shared<Bound>(Bound{std::move(function), {}});
+  auto bound = std::make_shared<Bound>(Bound{std::move(function), {}, {}, isa});
   const ir::Function& kept = bound->function;
   bound->body = Binder(isa, kept).bind(kept.body, "func.return", kept.resultTypes, kept.location);
+  bound->steering = findSteering(kept, bound->body);
   bound_ = std::move(bound);
 }
 
 const ir::Function& Program::function() const { return bound_->function; }
+const isa::Isa& Program::isa() const { return bound_->isa; }
+
+bool Program::steers(ir::ValueId value) const { return bound_->steering[value]; }
+
 const Program::Block& Program::body() const { return bound_->body; }
 
 }  // namespace lanesmith::exec

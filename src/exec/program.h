@@ -16,6 +16,11 @@ class Program {
 
   [[nodiscard]] const ir::Function& function() const;
 
+  /// Whether `value` is an integer that a trip count, a branch, an address or a mask is computed from.
+  [[nodiscard]] bool steers(ir::ValueId value) const;
+
+  [[nodiscard]] const isa::Isa& isa() const;
+
   struct Block;
   /// For the files of this folder.
   [[nodiscard]] const Block& body() const;

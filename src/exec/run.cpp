@@ -19,22 +19,20 @@ std::vector<uint8_t>& contentsOf(RunResult& state, isa::BufferId buffer) {
 void writeBack(const Memory& memory, RunResult& state) {
   for (const auto& [start, page] : memory.pages()) {
     std::vector<uint8_t>& contents = contentsOf(state, start.buffer);
-    for (size_t i = page.written.size(); i-- > 0;) {
-      if (page.written[i].is(0)) continue;
+    for (size_t i = page->written.size(); i-- > 0;) {
+      if (page->written[i].is(0)) continue;
       const size_t at = start.offset + i;
       if (at >= contents.size()) contents.resize(at + 1);
-      contents[at] = static_cast<uint8_t>(page.bytes[i].value());
+      contents[at] = static_cast<uint8_t>(page->bytes[i].value());
     }
   }
 }
 
-void keepHazards(std::vector<Risk>& risks, std::vector<Fault>& hazards) {
+void keepHazard(Fault hazard, std::vector<Fault>& hazards) {
   const auto place = [](const Fault& fault) {
     return fault.where.str() + fault.other.value_or(Location{}).str();
   };
-  for (Risk& risk : risks) {
-    if (std::ranges::count(hazards, place(risk.fault), place) == 0) hazards.push_back(std::move(risk.fault));
-  }
+  if (std::ranges::count(hazards, place(hazard), place) == 0) hazards.push_back(std::move(hazard));
 }
 
 }  // namespace
@@ -55,8 +53,10 @@ RunResult run(const Program& program, std::vector<Datum> arguments, const RunOpt
   RunResult state{std::move(arguments)};
   state.arguments.resize(function.body.arguments.size());
   term::Pool pool;
-  Setting setting{.pool = &pool,
-                  .skipData = options.skipData,
+  Symbols symbols(pool);
+  Setting setting{.symbols = &symbols,
+                  .undefined = [](int width) { return term::constant(width, 0); },
+                  .data = options.skipData ? Setting::Data::Skipped : Setting::Data::Followed,
                   .ignoreFaults = options.skipData,
                   .observer = options.observer,
                   .deadline = options.deadline};
@@ -82,8 +82,11 @@ RunResult run(const Program& program, std::vector<Datum> arguments, const RunOpt
     };
     state.unifiedBuffer = options.unifiedBuffer;
     Outcome outcome = execute(program, values, setting);
-    writeBack(outcome.memory, state);
-    keepHazards(outcome.risks, state.hazards);
+    for (const Race& race : liveRaces(program, values, setting, outcome)) {
+      if (race.kind == Race::Kind::Plain) keepHazard(faultOf(function, race), state.hazards);
+    }
+    for (const Risk& risk : outcome.risks) keepHazard(risk.fault, state.hazards);
+    writeBack(outcome.state.memory, state);
     state.fault = std::move(outcome.fault);
     state.results.clear();
     for (size_t i = 0; i < outcome.results.size(); ++i)
@@ -95,13 +98,10 @@ RunResult run(const Program& program, std::vector<Datum> arguments, const RunOpt
 void runSymbolic(const Program& program, std::span<const int64_t> integers, term::Pool& pool,
                  Observer& observer, const Deadline& deadline) {
   const ir::Function& function = program.function();
-  InputWords words(pool);
-  Setting setting{.pool = &pool, .ignoreFaults = true, .observer = &observer, .deadline = deadline};
+  Symbols words(pool);
+  Setting setting{.symbols = &words, .ignoreFaults = true, .observer = &observer, .deadline = deadline};
   setting.initial = [&](const Position& at, std::span<Term> bytes) { words.fill(at, bytes); };
   setting.capacity = [&](isa::BufferId buffer) { return capacityOf(function, buffer); };
-  setting.junk = [&](int width, const ir::Op&) {
-    return pool.variable(width, {space::kSourceJunk, static_cast<int64_t>(pool.size())});
-  };
   std::vector<isa::Value> values;
   for (int i = 0; i < std::ssize(function.body.arguments); ++i) {
     const ir::Type& type = function.argumentType(i);
@@ -122,7 +122,7 @@ void runSymbolic(const Program& program, std::span<const int64_t> integers, term
 std::optional<InputByte> asInput(Term term) {
   if (term.isConstant() || term.low() % 8 != 0) return std::nullopt;
   const term::Node& node = term.node();
-  if (node.kind == term::Kind::Variable && node.symbol.space >= 0 && node.symbol.space < space::kCount) {
+  if (node.kind == term::Kind::Variable && node.symbol.space >= 0 && node.symbol.space < space::kInteger) {
     return InputByte{node.symbol.space - 1, node.symbol.index * 8 + term.low() / 8};
   }
   if (node.kind != term::Kind::Concat) return std::nullopt;

@@ -38,7 +38,7 @@ void addDefaults(const Question& question, Lines& lines) {
     std::string line = describeEntryCtrl(program->function());
     if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
   }
-  if (question.axisOf(-1)) lines.emplace_back("no block touches bytes of GM that another block writes");
+  if (question.blockAxis()) lines.emplace_back("no block touches bytes of GM that another block writes");
   if (question.target->function().hadLaxFlags)
     lines.emplace_back(
         "the target's overflow and fastmath flags change nothing: integers wrap, and floats are exact");
@@ -83,18 +83,17 @@ std::string describe(const isa::Fact& fact) {
 
 }  // namespace
 
-std::vector<std::string> listAssumptions(const Question& question, const std::set<const isa::Fact*>& facts,
-                                         bool computedAddresses) {
+std::vector<std::string> listAssumptions(const Question& question, const Reliance& reliance) {
   Lines lines;
   addDefaults(question, lines);
   addOptions(question, lines);
-  if (computedAddresses)
-    lines.emplace_back(
-        "a gather or scatter, whose address is computed from data, avoids the bytes past the start of its "
-        "table "
-        "that the source accesses with no barrier between them, and overlaps no other scatter");
+  lines.insert(lines.end(), reliance.notes.begin(), reliance.notes.end());
+  for (const auto& [buffer, size] : reliance.scratch) {
+    lines.push_back(fmt::format("{} holds {} bytes, which the target uses as scratch space",
+                                exec::nameOf(question.function(), buffer), size));
+  }
   std::set<std::string> untested;
-  for (const isa::Fact* fact : facts) {
+  for (const isa::Fact* fact : reliance.facts) {
     if (fact->evidence != isa::Evidence::Tested) untested.insert(describe(*fact));
   }
   lines.insert(lines.end(), untested.begin(), untested.end());
@@ -113,6 +112,7 @@ std::string describeDomain(const Question& question) {
   Lines parts;
   for (size_t i = 0; i < low.size(); ++i) {
     const auto& [name, from] = low[i];
+    if (question.parameters[i].field) continue;
     if (question.parameters[i].range == signedRange(64)) {
       parts.push_back("any " + name);
     } else {
@@ -124,8 +124,15 @@ std::string describeDomain(const Question& question) {
     if (!question.axisOf(position))
       parts.push_back(exec::nameOf(question.function(), position) + " as given");
   }
-  return fmt::format("every input on which the source stays within memory{}{}",
-                     parts.empty() ? "" : ", with ", fmt::join(parts, ", "));
+  std::string text = fmt::format("every input on which the source stays within memory{}{}",
+                                 parts.empty() ? "" : ", with ", fmt::join(parts, ", "));
+  if (!question.options.assume.empty())
+    text += fmt::format(", where {}", fmt::join(question.options.assume, " and "));
+  for (const auto& [first, second] : question.options.inPlace) {
+    text += fmt::format(", also if {} and {} are one buffer", exec::nameOf(question.function(), first),
+                        exec::nameOf(question.function(), second));
+  }
+  return text;
 }
 
 }  // namespace lanesmith::prove

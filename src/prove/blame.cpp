@@ -162,10 +162,10 @@ class Tracer final : public exec::Observer {
 
 std::vector<std::string> blame(Trial& trial, const Goal& goal) {
   SourceValues source;
-  std::ignore = trial.run(Side::Source, &source);
+  std::ignore = trial.run(Side::Source, exec::Setting::Data::Followed, &source);
   Tracer tracer(trial, goal,
                 causesOf(trial.pool(), {unfiltered(goal.expected), unfiltered(goal.actual)}, source.nodes));
-  std::ignore = trial.run(Side::Target, &tracer);
+  std::ignore = trial.run(Side::Target, exec::Setting::Data::Followed, &tracer);
   return tracer.lines();
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "prove/goals.h"
+#include "prove/check/goals.h"
 
 namespace lanesmith::prove {
 

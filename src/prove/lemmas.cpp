@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "numeric/values.h"
+#include "prove/guess/sample.h"
 #include "prove/reassociate.h"
-#include "prove/sample.h"
 #include "prove/sweep.h"
 #include "support/bytes.h"
 #include "term/rewrite.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "exec/program.h"
-#include "prove/options.h"
+#include "prove/verify.h"
 
 namespace lanesmith::prove {
 
@@ -21,6 +21,7 @@ struct Finding {
 struct LintReport {
   std::vector<Finding> findings;
   std::string unchecked;  ///< Why some inputs were not covered; empty if all were.
+  Narrowing narrowing;
 };
 
 /// Looks for faults on every input, and for the known traps.

@@ -25,6 +25,10 @@ enum class Gaps : uint8_t { Arbitrary, Zero };
 struct Options {
   std::map<int, Constraint> arguments;  ///< By position.
 
+  std::vector<std::string> assume;  ///< Facts about the integer arguments, as C expressions.
+  bool infer = false;               ///< Whether to add the facts under which nothing faults.
+  /// Pairs of pointer arguments. The proof also covers the calls in which the two are one buffer.
+  std::vector<std::pair<int, int>> inPlace;
   bool noNanInputs = false;
   bool nansEqual = false;
   bool reorderReductions = false;

@@ -1,6 +1,8 @@
 #include "prove/question.h"
 
 #include <algorithm>
+#include <cctype>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -17,6 +19,8 @@ using Types = std::span<const ir::Type>;
 
 /// Proofs cover launches of up to this many blocks.
 constexpr int kBlocks = 1024;
+/// Further integers that are loaded from memory count as data.
+constexpr size_t kMostFields = 24;
 
 bool interchangeable(const ir::Type& a, const ir::Type& b) {
   if (a.kind != b.kind) return false;
@@ -86,12 +90,17 @@ Question::Question(const exec::Program& first, const exec::Program* second, Opti
     if (!isIntegerScalar(ours[pair.source])) continue;
     Parameter parameter{exec::nameOf(function(), pair.source), pair.source,
                         sharedRange(ours[pair.source].element, theirs[pair.target].element)};
+    parameter.type = ours[pair.source].element;
     const auto constraint = options.arguments.find(pair.source);
     if (constraint != options.arguments.end() && constraint->second.range) {
       Range wanted{constraint->second.range->first, constraint->second.range->second};
       if (ours[pair.source].element == ir::Element::I1)
         wanted = {wanted.low != 0 && wanted.high != 0, wanted.low != 0 || wanted.high != 0};
+      const Range asked = wanted.intersect(sharedRange(parameter.type, parameter.type));
       parameter.range = parameter.range.intersect(wanted);
+      if (parameter.range.size() > 0 && asked != parameter.range)
+        parameter.lost = static_cast<int64_t>(asked.high > parameter.range.high ? parameter.range.high + 1
+                                                                                : parameter.range.low - 1);
       parameter.constrained = true;
     }
     parameters.push_back(std::move(parameter));
@@ -100,17 +109,57 @@ Question::Question(const exec::Program& first, const exec::Program* second, Opti
     parameters.insert(parameters.end(),
                       {{"block_idx", -1, {0, kBlocks - 1}}, {"block_num", -1, {1, kBlocks}}});
   }
+  for (const std::string& text : std::exchange(options.assume, {})) assume(text);
 }
 
-Box Question::wholeBox() const {
-  Box box;
-  for (const Parameter& parameter : parameters) box.axes.push_back({.count = parameter.range});
-  return box;
+bool Question::addField(exec::InputByte at, ir::Element type) {
+  size_t fields = 0;
+  for (const Parameter& other : parameters) {
+    if (!other.field) continue;
+    const int64_t apart = other.field->offset - at.offset;
+    if (++fields == kMostFields ||
+        (other.field->argument == at.argument && apart < bytes(type) && -apart < bytes(other.type)))
+      return false;
+  }
+  parameters.push_back(
+      {exec::nameOf(function(), at.argument, at.offset), -1, sharedRange(type, type), false, type, at});
+  return true;
+}
+
+void Question::assume(const std::string& text) {
+  const auto find = [&](std::string_view rest) {
+    std::optional<Predicate::Name> found;
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      const std::string& name = parameters[i].name;
+      const char after = rest.size() > name.size() ? rest[name.size()] : ' ';
+      const bool ends = std::isalnum(static_cast<unsigned char>(after)) == 0 && after != '_';
+      if (rest.starts_with(name) && ends && (!found || found->length < name.size()))
+        found = {i, name.size(), parameters[i].type == ir::Element::U64};
+    }
+    return found;
+  };
+  assumptions.emplace_back(text, [&](std::string_view rest) {
+    // An element of a buffer of integers, such as `tiling[2]`.
+    for (int position = 0; position < std::ssize(function().body.arguments) && !find(rest); ++position) {
+      const ir::Type& type = function().argumentType(position);
+      const std::string start = exec::nameOf(function(), position) + "[";
+      if (!isPointer(type) || !isInteger(type.element) || !rest.starts_with(start)) continue;
+      if (const auto index = parseNumber<uint16_t>(rest.substr(start.size(), rest.find(']') - start.size())))
+        addField({position, int64_t{*index} * bytes(type.element)}, type.element);
+    }
+    return find(rest);
+  });
+  options.assume.push_back(text);
+}
+
+std::optional<size_t> Question::blockAxis() const {
+  const auto found = std::ranges::find_if(parameters, &Parameter::isBlock);
+  return found == parameters.end() ? std::nullopt : std::optional<size_t>(found - parameters.begin());
 }
 
 bool Question::isBounded() const {
   return std::ranges::all_of(
-      parameters, [](const Parameter& parameter) { return parameter.constrained || parameter.argument < 0; });
+      parameters, [](const Parameter& parameter) { return parameter.constrained || parameter.isBlock(); });
 }
 
 std::optional<size_t> Question::axisOf(int argument) const {
@@ -119,14 +168,14 @@ std::optional<size_t> Question::axisOf(int argument) const {
 }
 
 bool Question::compares(isa::BufferId buffer) const {
+  if (aliased && buffer == aliased->first && compares(aliased->second)) return true;
   return options.compareOnly.empty() || std::ranges::count(options.compareOnly, buffer) > 0;
 }
 
 std::vector<std::pair<std::string, std::string>> Question::spell(const std::vector<int64_t>& integers) const {
   std::vector<std::pair<std::string, std::string>> scalars;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    const bool isUnsigned =
-        parameters[i].argument >= 0 && !isSigned(exec::elementOf(function(), parameters[i].argument));
+    const bool isUnsigned = !isSigned(parameters[i].type);
     scalars.emplace_back(parameters[i].name, isUnsigned ? std::to_string(static_cast<uint64_t>(integers[i]))
                                                         : std::to_string(integers[i]));
   }

@@ -20,7 +20,7 @@ void assign(Sample& sample, const Position& at, ir::Element element, uint64_t bi
 bool tellsApart(const Trial& trial, const Goal& goal, const Sample& sample) {
   term::Pool pool(term::Pool::Mode::Refute);
   term::Rewriter evaluate(pool, [&](const term::Node& node, std::span<const Term>) {
-    const auto at = node.kind == term::Kind::Variable ? trial.words().locate(node.symbol) : std::nullopt;
+    const auto at = node.kind == term::Kind::Variable ? trial.symbols().locate(node.symbol) : std::nullopt;
     if (!at) return Term{};
     std::array<Term, 8> word;
     sample.fill(*at, ir::Element::U8, word);
@@ -65,7 +65,8 @@ std::optional<Violation> simplestViolation(Trial& trial, const Goal& goal, const
     for (const Position& at : inputs)
       assign(sample, at, trial.elementAt(at), inputOf(known, at, trial.elementAt(at)));
   }
-  return replay(trial.question(), sample, &goal).violation;
+  const auto isSame = [&](const Goal& other) { return other.kind == goal.kind && other.at == goal.at; };
+  return replay(trial.question(), sample, {isSame}).violation;
 }
 
 }  // namespace lanesmith::prove

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "prove/replay.h"
+#include "prove/guess/replay.h"
 
 namespace lanesmith::prove {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "prove/trial.h"
+#include "prove/check/trial.h"
 
 namespace lanesmith::prove {
 

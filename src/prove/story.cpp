@@ -8,7 +8,7 @@
 #include "exec/naming.h"
 #include "numeric/values.h"
 #include "prove/blame.h"
-#include "prove/discharger.h"
+#include "prove/check/discharger.h"
 #include "prove/simplest.h"
 #include "prove/spelling.h"
 #include "support/arithmetic.h"
@@ -23,6 +23,7 @@ using term::Term;
 
 /// Past this many, the elements that differ are not counted.
 constexpr size_t kMostCounted = 1 << 14;
+constexpr int64_t kMostWork = 1 << 25;
 
 std::string listed(const Lines& items) { return items.empty() ? "" : "with " + enumerated(items, "and"); }
 
@@ -44,9 +45,14 @@ ir::Element elementOf(const Question& question, const Violation& violation) {
 
 Counterexample counterexampleOf(const Question& question, const Violation& violation, Lines lines) {
   std::erase(lines, "");
+  // A field is part of its buffer's contents.
+  auto scalars = question.spell(violation.sample.integers);
+  scalars.resize(scalars.size() - std::ranges::count_if(question.parameters, [](const Parameter& one) {
+                   return one.field.has_value();
+                 }));
   return {isResult(violation) ? -1 : violation.buffer,
           floorDiv(violation.offset, bytes(elementOf(question, violation))),
-          question.spell(violation.sample.integers),
+          std::move(scalars),
           fmt::format("{}", fmt::join(lines, "\n  ")),
           violation.inputs,
           violation.unifiedBuffer};
@@ -117,13 +123,13 @@ bool covers(const Goal& goal, const Violation& violation) {
 /// The story of a difference, from a symbolic execution at its integers.
 std::optional<Counterexample> tellSymbolically(const Question& question, Violation violation,
                                                Lemmas& lemmas) {
-  Trial trial(question, Box::at(violation.sample.integers));
-  exec::Outcome source = trial.run(Side::Source);
-  exec::Outcome target = trial.run(Side::Target);
-  if (source.fault || target.fault) return std::nullopt;
-  const std::vector<Goal> goals = equalityGoals(trial, source, target);
+  Trial trial(question, Case(question, violation.sample.integers));
+  trial.mostWork = kMostWork;
+  Runs runs(trial, trial.run(Side::Source));
+  if (!runs.target || runs.target->fault) return std::nullopt;
+  const std::vector<Goal> goals = isResult(violation) ? resultGoals(runs) : memoryGoals(runs);
 
-  Discharger discharger(trial.pool(), lemmas);
+  Discharger discharger(trial, lemmas);
   const Goal* first = nullptr;
   std::set<int64_t> elements;
   for (const Goal& goal : goals) {
@@ -164,6 +170,10 @@ std::string withIntegers(const Question& question, const std::vector<int64_t>& i
   return listed(integerLines(question, integers));
 }
 
+std::string spellIntegers(const Question& question, const std::vector<int64_t>& integers) {
+  return fmt::format("{}", fmt::join(integerLines(question, integers), ", "));
+}
+
 Faulty tellFault(const Question& question, const Violation& violation) {
   const exec::Fault& fault = *violation.fault;
   Lines lines{
@@ -189,6 +199,8 @@ Counterexample tellDifference(const Question& question, const Violation& violati
     if (auto told = tellSymbolically(question, violation, lemmas)) return std::move(*told);
   } catch (const exec::Undecided&) {
     // The replay stands even where no symbolic execution does.
+  } catch (const LimitExceeded&) {
+    // Or where it would take too long.
   }
   return counterexampleOf(question, violation,
                           {placeOf(question, violation) + " differs",

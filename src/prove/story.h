@@ -1,8 +1,8 @@
 // Violations, told in elements and source lines.
 #pragma once
 
+#include "prove/guess/replay.h"
 #include "prove/lemmas.h"
-#include "prove/replay.h"
 
 namespace lanesmith::prove {
 
@@ -14,5 +14,8 @@ namespace lanesmith::prove {
 
 /// Such as `with total = 129`; empty if there are no integers.
 [[nodiscard]] std::string withIntegers(const Question& question, const std::vector<int64_t>& integers);
+
+/// Such as `rows = 3, cols = 64`.
+[[nodiscard]] std::string spellIntegers(const Question& question, const std::vector<int64_t>& integers);
 
 }  // namespace lanesmith::prove

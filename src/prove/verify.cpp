@@ -4,114 +4,75 @@
 
 #include <fmt/format.h>
 
+#include "exec/naming.h"
 #include "prove/assumptions.h"
-#include "prove/box_check.h"
-#include "prove/far_samples.h"
+#include "prove/guess/edges.h"
+#include "prove/guess/explore.h"
 #include "prove/story.h"
 
 namespace lanesmith::prove {
 namespace {
 
-/// How many proved boxes are tried for an input on which the source stays within memory.
-constexpr size_t kMostProbes = 32;
-
 struct Attempt {
   Verdict verdict;
-  bool onlyNanBits = false;
+  Doubt doubt;
   bool reduces = false;
-  bool putOff = false;
 };
-
-/// What the boxes have shown so far.
-struct Findings {
-  std::optional<Violation> violation;
-  std::set<const isa::Fact*> facts;
-  std::vector<Box> probes;
-  std::optional<Box> outside;  ///< The first on which the source leaves memory.
-  bool inhabited = false;
-  bool produces = false;
-  bool gaveUp = false;  ///< On some box, and not just for want of work to spend.
-  bool computedAddresses = false;
-  bool onlyNanBits = false;
-  bool reduces = false;
-  bool putOff = false;
-
-  void add(const Box& box, const BoxReport& report) {
-    violation = report.violation;
-    facts.insert(report.facts.begin(), report.facts.end());
-    if (report.proved && probes.size() < kMostProbes) probes.push_back(box);
-    if (report.leavesMemory && !outside) outside = box;
-    inhabited |= report.inhabited;
-    produces |= report.produces;
-    gaveUp |= !report.visit.unknown.empty();
-    computedAddresses |= report.computedAddresses;
-    onlyNanBits |= report.onlyNanBits;
-    reduces |= report.reduces;
-    putOff |= report.putOff;
-  }
-};
-
-/// How the source leaves memory at the least values of `box`, if it does.
-std::optional<Faulty> leavingAt(const Question& question, const Box& box, std::string_view domain) {
-  const Sample sample{box.integers()};
-  const std::optional<exec::Fault> fault = replay(question, sample).leavesMemory;
-  if (!fault) return std::nullopt;
-  Faulty faulty = tellFault(question, {.sample = sample,
-                                       .kind = Goal::Kind::Fault,
-                                       .buffer = fault->buffer,
-                                       .offset = fault->offset,
-                                       .side = Side::Source,
-                                       .fault = fault});
-  faulty.witness.message +=
-      fmt::format("\n  no input was found on which the source {}, so there is nothing to prove", domain);
-  return faulty;
-}
 
 /// A proof over no inputs would prove nothing, and nor would one over the empty lengths alone. Either is a
 /// fault of the source.
 std::optional<Faulty> emptyDomain(const Question& question, const Findings& found) {
-  if (!found.inhabited) {
-    const auto leaves = [&](const Box& box) {
-      return replay(question, {box.integers()}).leavesMemory.has_value();
-    };
-    if (std::ranges::all_of(found.probes, leaves)) {
-      if (auto faulty = leavingAt(question, question.wholeBox(), "stays within memory")) return faulty;
-    }
+  const bool isSure =
+      !found.ran.empty() && found.ran[0].produces && found.ran[0].staysInside && !found.outside;
+  if (isSure || inhabitantOf(question, found, true)) return std::nullopt;
+  std::vector<std::optional<Point>> points{found.outside};
+  for (const Report& report : found.ran) {
+    Trial trial(question, *report.ran);
+    if (!trial.isEmpty()) points.push_back(smallestPoint(trial, term::boolean(true)));
   }
-  if (found.produces || !found.outside) return std::nullopt;
-  return leavingAt(question, *found.outside, "stores anything and stays within memory");
+  for (const std::optional<Point>& point : points) {
+    const std::optional<Violation> violation = point ? leavingAt(question, *point) : std::nullopt;
+    if (!violation) continue;
+    Faulty faulty = tellFault(question, *violation);
+    faulty.witness.message += fmt::format(
+        "\n  no input was found on which the source {}stays within memory, so there is nothing to prove",
+        inhabitantOf(question, found, false) ? "stores anything and " : "");
+    return faulty;
+  }
+  return std::nullopt;
 }
 
-Attempt attempt(const Question& question, Persistence persistence) {
-  Lemmas lemmas(question.options);
-  Findings found;
-  const std::string unknown = explore(question, [&](const Box& box) {
-    BoxReport report = checkBox(question, box, lemmas, persistence);
-    Visit visit = report.visit;
-    visit.commit = [&found, box, report = std::move(report)] {
-      found.add(box, report);
-      return !found.violation;
-    };
-    return visit;
-  });
+std::vector<std::string> remarksOn(const Question& question, const Findings& found) {
+  if (found.hasEffect) return {};
+  return {fmt::format("{} has no effect at all", question.function().name)};
+}
 
-  if (!unknown.empty() && !found.gaveUp) found.violation = tryFarSamples(question);
-  Attempt result{{Unknown{unknown}, listAssumptions(question, found.facts, found.computedAddresses)},
-                 found.onlyNanBits,
-                 found.reduces,
-                 found.putOff};
+Attempt attempt(Question question, Persistence persistence) {
+  Lemmas lemmas(question.options);
+  Findings found = explore(question, lemmas, persistence);
+  Attempt result{{Unknown{found.doubt.reason.empty() ? "some case was not proved" : found.doubt.reason},
+                  listAssumptions(question, found.reliance)},
+                 found.doubt,
+                 found.reduces};
   auto& outcome = result.verdict.outcome;
-  if (found.violation && found.violation->fault) {
-    outcome = tellFault(question, *found.violation);
-  } else if (found.violation) {
-    outcome = Different{tellDifference(question, *found.violation, lemmas)};
-  } else if (const auto faulty = unknown.empty() ? emptyDomain(question, found) : std::nullopt) {
-    outcome = *faulty;
-  } else if (unknown.empty()) {
-    outcome = Equivalent{describeDomain(question), lemmas.provedClasses(),
-                         static_cast<int>(lemmas.queries().size())};
+  if (!found.violations.empty()) {
+    const Violation& violation = found.violations[0];
+    if (violation.fault) outcome = tellFault(question, violation);
+    if (!violation.fault) outcome = Different{tellDifference(question, violation, lemmas)};
+    result.verdict.narrowing.required = found.required;
+    return result;
   }
-  if (question.options.emitQuery) std::ranges::for_each(lemmas.queries(), question.options.emitQuery);
+  result.verdict.narrowing = narrowingOf(question, found);
+  if (!found.certificate) return result;
+  if (const auto faulty = emptyDomain(question, found)) {
+    outcome = *faulty;
+    return result;
+  }
+  std::set<std::string> queries = lemmas.queries();
+  outcome = Equivalent{*found.certificate, describeDomain(question), lemmas.provedClasses(),
+                       static_cast<int>(queries.size()), remarksOn(question, found)};
+  queries.merge(found.audited);
+  if (question.options.emitQuery) std::ranges::for_each(queries, question.options.emitQuery);
   return result;
 }
 
@@ -119,16 +80,16 @@ Attempt attempt(const Question& question, Persistence persistence) {
 Verdict waiving(Question question, bool Options::* option, Persistence persistence) {
   question.options.*option = true;
   question.options.emitQuery = nullptr;
-  return attempt(question, persistence).verdict;
+  return attempt(std::move(question), persistence).verdict;
 }
 
 /// Where an option would settle the question, says so.
 Verdict advise(const Question& question, Attempt first) {
   auto* unknown = std::get_if<Unknown>(&first.verdict.outcome);
   auto* different = std::get_if<Different>(&first.verdict.outcome);
-  if (unknown != nullptr && !question.options.nansEqual && (first.onlyNanBits || first.reduces)) {
+  if (unknown != nullptr && !question.options.nansEqual && (first.doubt.onlyNanBits || first.reduces)) {
     Verdict waived = waiving(question, &Options::nansEqual,
-                             first.onlyNanBits ? Persistence::AllButReductions : Persistence::None);
+                             first.doubt.onlyNanBits ? Persistence::AllButReductions : Persistence::None);
     if (waived.proved()) {
       unknown->reason =
           "only the sign and payload of a NaN can differ, and those are unspecified. The programs are "
@@ -137,18 +98,18 @@ Verdict advise(const Question& question, Attempt first) {
     }
     // What differs even then differs all the more without it.
     if (!std::holds_alternative<Unknown>(waived.outcome))
-      return {std::move(waived.outcome), std::move(first.verdict.assumptions)};
+      return {std::move(waived.outcome), std::move(first.verdict.assumptions), std::move(waived.narrowing)};
   }
   if ((unknown != nullptr || different != nullptr) && first.reduces && !question.options.reorderReductions &&
       waiving(question, &Options::reorderReductions, Persistence::None).proved()) {
-    if (first.putOff && unknown != nullptr)
+    if (first.doubt.putOff && unknown != nullptr)
       unknown->reason = "no input was found on which the programs differ";
     (unknown != nullptr ? unknown->reason : different->witness.message) +=
         "\n  only the order of a float reduction differs: the programs are equivalent under --allow-reorder";
     return first.verdict;
   }
-  return unknown != nullptr && first.putOff ? advise(question, attempt(question, Persistence::All))
-                                            : first.verdict;
+  return unknown != nullptr && first.doubt.putOff ? advise(question, attempt(question, Persistence::All))
+                                                  : first.verdict;
 }
 
 bool hasReassoc(const ir::Function& function) {
@@ -167,23 +128,63 @@ Verdict decide(const Question& question) {
   return usual.proved() ? usual : verdict;
 }
 
+/// A value that the user asked for and that only the source can be given.
+std::optional<Faulty> narrowedArgument(const Question& question) {
+  const ir::Function& target = question.target->function();
+  for (const Parameter& parameter : question.parameters) {
+    if (parameter.range.size() > 0 && !parameter.lost) continue;
+    const std::string message =
+        parameter.lost
+            ? fmt::format("the target's type for {} cannot hold {}, which --arg asks for", parameter.name,
+                          *parameter.lost)
+            : fmt::format("the domain is empty: no value given for {} fits the types of both programs",
+                          parameter.name);
+    Counterexample witness{.argument = parameter.argument, .message = message};
+    if (parameter.lost) witness.scalars = {{parameter.name, std::to_string(*parameter.lost)}};
+    return Faulty{Side::Target, {exec::Fault::Kind::OutOfRange, target.location, message}, witness};
+  }
+  return std::nullopt;
+}
+
+Verdict decideInPlace(const Question& question, Verdict apart) {
+  for (const std::pair<int, int>& pair : question.options.inPlace) {
+    Question aliased = question;
+    aliased.aliased = pair;
+    aliased.options.infer = false;
+    Verdict verdict = decide(aliased);
+    if (verdict.proved()) {
+      for (std::string& line : verdict.assumptions) {
+        if (std::ranges::count(apart.assumptions, line) == 0) apart.assumptions.push_back(std::move(line));
+      }
+      continue;
+    }
+    const std::string where = fmt::format("\n  where {} and {} are one buffer (--in-place)",
+                                          exec::nameOf(question.function(), pair.first),
+                                          exec::nameOf(question.function(), pair.second));
+    if (auto* unknown = std::get_if<Unknown>(&verdict.outcome)) unknown->reason += where;
+    if (auto* different = std::get_if<Different>(&verdict.outcome)) different->witness.message += where;
+    if (auto* faulty = std::get_if<Faulty>(&verdict.outcome)) faulty->witness.message += where;
+    verdict.narrowing = apart.narrowing;
+    return verdict;
+  }
+  return apart;
+}
+
 }  // namespace
 
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
-  const Question question(source, &target, options);
-  for (const Parameter& parameter : question.parameters) {
-    if (parameter.range.size() > 0) continue;
-    const exec::Fault fault{
-        exec::Fault::Kind::OutOfRange, target.function().location,
-        fmt::format("the domain is empty: no value given for {} fits the types of both programs",
-                    parameter.name)};
-    return {Faulty{Side::Target, fault, {.argument = parameter.argument, .message = fault.message}},
-            listAssumptions(question, {}, false)};
-  }
+  Question question(source, &target, options);
+  if (const auto faulty = narrowedArgument(question)) return {*faulty, listAssumptions(question, {})};
+  requireSatisfiable(question);
   try {
-    return decide(question);
+    Verdict verdict = decide(question);
+    if (!verdict.proved() || options.inPlace.empty()) return verdict;
+    Lemmas lemmas(question.options);
+    // The same preconditions hold in place, and they may be about fields.
+    if (!verdict.narrowing.required.empty()) std::ignore = explore(question, lemmas, Persistence::None);
+    return decideInPlace(question, std::move(verdict));
   } catch (const OutOfTime& late) {
-    return {Unknown{late.what()}, listAssumptions(question, {}, false)};
+    return {Unknown{late.what()}, listAssumptions(question, {})};
   }
 }
 

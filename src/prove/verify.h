@@ -19,10 +19,18 @@ struct Counterexample {
   std::vector<uint8_t> unifiedBuffer;                        ///< Its contents on entry, where they matter.
 };
 
+/// Every obligation was proved, in cases that cover the domain. Only the checker's ledger can make one.
+class Certificate {
+  friend class Ledger;
+  explicit Certificate() = default;
+};
+
 struct Equivalent {
+  Certificate certificate;
   std::string domain;  ///< The inputs that the proof covers.
   int laneClasses = 0;
   int queries = 0;
+  std::vector<std::string> remarks;  ///< Why the proof may say less than it seems to.
 };
 struct Different {
   Counterexample witness;
@@ -37,9 +45,20 @@ struct Unknown {
   std::string reason;
 };
 
+/// How the domain differs from the ranges that the user gave.
+struct Narrowing {
+  std::vector<std::string> required;  ///< The preconditions that were inferred, as C expressions.
+  std::string example;                ///< Arguments that meet them, such as `rows = 3, stride = 16`.
+  std::vector<std::string> excluded;  ///< Arguments within the ranges at which the source leaves memory.
+
+  /// Whole lines.
+  [[nodiscard]] std::string describe() const;
+};
+
 struct Verdict {
-  std::variant<Equivalent, Different, Faulty, Unknown> outcome;
+  std::variant<Equivalent, Different, Faulty, Unknown> outcome = Unknown{};
   std::vector<std::string> assumptions;
+  Narrowing narrowing;
 
   [[nodiscard]] bool proved() const { return std::holds_alternative<Equivalent>(outcome); }
   /// Of a difference or a fault; otherwise null.
@@ -48,7 +67,7 @@ struct Verdict {
   [[nodiscard]] std::string_view name() const;
   /// For people: the name, a colon and the story, without the assumptions.
   [[nodiscard]] std::string describe() const;
-  /// Whole lines; none if there are no assumptions.
+  /// Whole lines, for the narrowing and the assumptions; none if there are neither.
   [[nodiscard]] std::string describeAssumptions() const;
 };
 
@@ -57,5 +76,11 @@ struct Verdict {
 /// Running out of time gives `Unknown`.
 [[nodiscard]] Verdict verify(const exec::Program& source, const exec::Program& target,
                              const Options& options = {});
+
+/// The pairs of pointer arguments, one read and one written, that can be one buffer in `source` and, as a run
+/// on some inputs shows, not in `target`.
+[[nodiscard]] std::vector<std::pair<int, int>> lostInPlace(const exec::Program& source,
+                                                           const exec::Program& target,
+                                                           const Options& options);
 
 }  // namespace lanesmith::prove

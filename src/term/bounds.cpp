@@ -1,7 +1,8 @@
-// The range and the value table of each bounded node.
+// The range of each integer node.
 #include <algorithm>
 #include <cassert>
 
+#include "support/arithmetic.h"
 #include "term/state.h"
 
 namespace lanesmith::term {
@@ -11,112 +12,52 @@ Range fullRange(int width) { return width == 64 ? signedRange(64) : unsignedRang
 
 Wide valueOf(int width, uint64_t bits) { return width == 64 ? Wide{static_cast<int64_t>(bits)} : Wide{bits}; }
 
-/// The range of an operation's result, from those of its operands. It may overflow the node's width.
+Range choiceOf(const Node& node) {
+  Range a = intervalOf(node.operands[1]);
+  const Range b = intervalOf(node.operands[2]);
+  // An arm that is the tested sum, less a constant, is taken only above the threshold.
+  if (const std::optional<Literal> test = asLiteral(node.operands[0]); test && node.width == 64) {
+    const Linear arm = toLinear(node.operands[1]);
+    if (!arm.parts.empty() && node.operands[1].node().bounds->exact &&
+        arm.parts == toLinear(whole(*test->subject)).parts)
+      a.low = a.nearest(Wide{test->threshold} + 1 + arm.constant);
+  }
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
+/// The range of an operation's result, from those of its operands. A product's may overflow its width.
 Range estimate(const Node& node) {
   const Range full = fullRange(node.width);
-  if (node.kind == Kind::Ite) {
-    const Range a = rangeOf(node.operands[1]);
-    const Range b = rangeOf(node.operands[2]);
-    return {std::min(a.low, b.low), std::max(a.high, b.high)};
-  }
+  if (node.kind == Kind::Ite) return choiceOf(node);
   if (node.kind == Kind::SignExtend) return node.width == 64 ? signedRange(node.operands[0].width()) : full;
   if (node.kind == Kind::Concat) {
     if (!node.operands[0].is(0)) return full;
-    return node.operands.size() == 2 ? rangeOf(node.operands[1])
+    return node.operands.size() == 2 ? intervalOf(node.operands[1])
                                      : unsignedRange(node.width - node.operands[0].width());
   }
-  if (node.operands.size() != 2) return full;
-  const Range a = rangeOf(node.operands[0]);
-  const Range b = rangeOf(node.operands[1]);
+  if (node.operands.size() != 2 || node.width == 1) return full;
+  if (node.width == 64 && isProduct(node))
+    return productOf(node.operands[0].node().bounds->unwrapped, node.operands[1].node().bounds->unwrapped);
+  const Range a = intervalOf(node.operands[0]);
+  const Range b = intervalOf(node.operands[1]);
+  if (const std::optional<Quotient> quotient = asQuotient(node))
+    return {floorDiv(a.low, quotient->divisor), floorDiv(a.high, quotient->divisor)};
   if (a.low < 0 || b.low < 0) return full;
-  if (node.kind == Kind::Mul) return {a.low * b.low, a.high * b.high};
   if (node.kind == Kind::And) return {0, std::min(a.high, b.high)};
+  if (node.kind == Kind::LShr) return {0, a.high};
   if (node.kind == Kind::UDiv && b.low > 0) return {a.low / b.high, a.high / b.low};
   if (node.kind == Kind::URem && b.low > 0) return {0, b.high - 1};
   return full;
 }
 
-std::vector<uint64_t> tableOf(Term term, size_t size) {
-  if (term.isConstant()) return std::vector(size, term.value());
-  std::vector<uint64_t> table = term.node().bounds->table;
-  if (term.width() == term.node().width) return table;
-  for (uint64_t& value : table) value = value >> term.low() & lowBits(term.width());
-  return table;
-}
-
-/// The node's values, perhaps with stray bits above its width.
-std::vector<uint64_t> evaluate(const Node& node, size_t size) {
-  const int width = node.operands[0].width();
-  std::vector<uint64_t> table = tableOf(node.operands[0], size);
-  const auto combine = [&](Term operand, const auto& rule) {
-    std::ranges::transform(table, tableOf(operand, size), table.begin(), rule);
-  };
-  if (node.kind == Kind::Concat) {
-    for (const Term part : node.operands.subspan(1))
-      combine(part, [&](uint64_t a, uint64_t b) { return a << part.width() | b; });
-  } else if (node.kind == Kind::Ite) {
-    for (size_t at = 0; at < size; ++at) table[at] = tabulated(node.operands[table[at] != 0 ? 1 : 2], at);
-  } else if (node.operands.size() == 1) {
-    for (uint64_t& value : table)
-      value = node.kind == Kind::Not ? ~value : constant(width, value).signedValue();
-  } else if (node.kind == Kind::Slt && width == 64) {
-    // Each lane of a tail mask is one of these, and most are then joined to another condition.
-    combine(node.operands[1],
-            [](uint64_t a, uint64_t b) { return static_cast<int64_t>(a) < static_cast<int64_t>(b); });
-  } else if (node.kind == Kind::And) {
-    combine(node.operands[1], std::bit_and{});
-  } else {
-    combine(node.operands[1], [&](uint64_t a, uint64_t b) { return fold(node.kind, width, a, b); });
-  }
-  return table;
-}
-
-const Node* commonVariable(std::span<const Term> operands) {
-  const Node* sole = nullptr;
-  for (const Term operand : operands) {
-    if (operand.isConstant()) continue;
-    const Node* own = soleVariable(operand);
-    if (own == nullptr || (sole != nullptr && own != sole)) return nullptr;
-    sole = own;
-  }
-  return sole;
-}
-
-void tabulate(const Node& node, Bounds& bounds) {
-  bounds.table = evaluate(node, bounds.sole->bounds->table.size());
-  int64_t least = INT64_MAX;
-  int64_t most = INT64_MIN;
-  const uint64_t mask = lowBits(node.width);
-  for (uint64_t& value : bounds.table) {
-    value &= mask;
-    least = std::min(least, static_cast<int64_t>(value));
-    most = std::max(most, static_cast<int64_t>(value));
-  }
-  bounds.range = {least, most};
-  if (node.width == 1 && least != most) {
-    const auto [first, isNew] = node.pool->state().conditions[bounds.sole].try_emplace(
-        {bounds.table.begin(), bounds.table.end()}, &node);
-    if (isNew) return;
-    bounds.same = whole(*first->second);
-  }
-  // Nothing refers to a node that another term stands in for.
-  if (node.width == 1 || least == most) bounds.table = std::vector<uint64_t>{};
-}
-
-Term variableIn(Pool& pool, Symbol symbol, Range range, const Node* limit) {
+Term variableIn(Pool& pool, Symbol symbol, Range range, Term limit) {
   assert(range.size() > 0 && range.within(signedRange(64)));
   if (range.size() == 1) return wide(range.low);
   const auto [node, isNew] = intern(pool, {.kind = Kind::Variable, .width = 64, .symbol = symbol});
-  if (isNew) {
-    Bounds& bounds = pool.state().bounds.emplace_back(Bounds{.range = range, .limit = limit});
-    node->bounds = &bounds;
-    if (range.size() <= kTabulatedValues) {
-      bounds.sole = node;
-      for (Wide value = range.low; value <= range.high; ++value)
-        bounds.table.push_back(static_cast<uint64_t>(value));
-    }
-  }
-  assert(node->bounds != nullptr && node->bounds->range == range);
+  if (isNew)
+    node->bounds =
+        &pool.state().bounds.emplace_back(Bounds{.range = range, .unwrapped = range, .limit = limit});
+  assert(node->bounds != nullptr && node->bounds->limit == limit);
   return whole(*node);
 }
 
@@ -126,38 +67,48 @@ void attachBounds(Node& node, const Linear* linear) {
   Bounds& bounds = node.pool->state().bounds.emplace_back();
   node.bounds = &bounds;
   if (linear != nullptr) bounds.linear = *linear;
-  bounds.sole = commonVariable(node.operands);
-  if (bounds.sole != nullptr) {
-    tabulate(node, bounds);
-  } else {
-    const Range range = linear != nullptr ? linear->range() : estimate(node);
-    bounds.range = range.within(fullRange(node.width)) ? range : fullRange(node.width);
+  bounds.fromData = std::ranges::any_of(node.operands, isFromData);
+  bounds.unwrapped = linear != nullptr ? intervalOf(*linear) : estimate(node);
+  bounds.exact = bounds.unwrapped.within(fullRange(node.width));
+  bounds.range = bounds.exact ? bounds.unwrapped : fullRange(node.width);
+}
+
+Term boundedVariable(Pool& pool, Symbol symbol, Range range) { return variableIn(pool, symbol, range, {}); }
+
+Term below(Pool& pool, Symbol symbol, Term limit) {
+  const Range range = rangeOf(limit);
+  assert(range.low > 0);
+  return variableIn(pool, symbol, {0, std::max<Wide>(range.high - 1, 1)}, limit);
+}
+
+Term limitOf(const Node& node) { return node.bounds != nullptr ? node.bounds->limit : Term{}; }
+
+const Function& integerFunction() {
+  static const Function kInteger{.name = "integer",
+                                 .width = 64,
+                                 .define = [](Pool&, std::span<const Term> x) { return zext(x[0], 64); }};
+  return kInteger;
+}
+
+Term asInteger(Term data) {
+  if (isBounded(data)) return data;
+  const std::array operands{data};
+  const auto [node, isNew] =
+      intern(*data.node().pool,
+             {.kind = Kind::Apply, .width = 64, .operands = operands, .function = &integerFunction()});
+  const Range range = fullRange(data.width());
+  if (isNew) {
+    node->bounds = &node->pool->state().bounds.emplace_back(
+        Bounds{.range = range, .unwrapped = range, .fromData = true});
   }
-  if (bounds.range.size() == 1) bounds.same = constant(node.width, static_cast<uint64_t>(bounds.range.low));
+  return extract(whole(*node), 0, data.width());
 }
 
-Term boundedVariable(Pool& pool, Symbol symbol, Range range) {
-  return variableIn(pool, symbol, range, nullptr);
+bool isFromData(Term term) {
+  return !term.isConstant() && (!isBounded(term) || term.node().bounds->fromData);
 }
 
-Term below(Symbol symbol, Term limit) {
-  const Node* variable = wholeNode(limit, Kind::Variable);
-  assert(variable != nullptr && rangeOf(limit).low > 0);
-  return variableIn(*variable->pool, symbol, {0, rangeOf(limit).high - 1}, variable);
-}
-
-Term lastBelow(Term variable) { return whole(*variable.node().bounds->limit) - constant(64, 1); }
-
-Term inRange(const Node& variable) {
-  // Every comparison of the bounded variable with its own bounds would fold, so say it of a copy that is not
-  // bounded.
-  const Bounds& bounds = *variable.bounds;
-  const Term copy = variable.pool->variable(64, {~variable.symbol.space, variable.symbol.index});
-  const Term last = bounds.limit != nullptr ? lastBelow(whole(variable)) : wide(bounds.range.high);
-  return eq(copy, whole(variable)) & sle(wide(bounds.range.low), copy) & sle(copy, last);
-}
-
-Range rangeOf(Term term) {
+Range intervalOf(Term term) {
   if (term.isConstant()) return {valueOf(term.width(), term.value()), valueOf(term.width(), term.value())};
   if (term.node().bounds == nullptr) return fullRange(term.width());
   const Range all = term.node().bounds->range;
@@ -168,13 +119,38 @@ Range rangeOf(Term term) {
   return {shifted.low - (wraps << term.width()), shifted.high - (wraps << term.width())};
 }
 
-const Node* soleVariable(Term term) {
-  return term.isConstant() || term.node().bounds == nullptr ? nullptr : term.node().bounds->sole;
+Range intervalOf(const Linear& linear) {
+  Range sum{linear.constant, linear.constant};
+  bool open[2] = {false, false};
+  for (const auto& [node, factor] : linear.parts) {
+    const Range part = productOf(node->bounds->unwrapped, {factor, factor});
+    open[0] |= part.low <= -kUnbounded;
+    open[1] |= part.high >= kUnbounded;
+    sum = {sum.low + part.low, sum.high + part.high};
+  }
+  return {open[0] ? -kUnbounded : std::clamp(sum.low, -kUnbounded, kUnbounded - 1),
+          open[1] ? kUnbounded : std::clamp(sum.high, 1 - kUnbounded, kUnbounded)};
 }
 
-uint64_t tabulated(Term term, size_t position) {
-  if (term.isConstant()) return term.value();
-  return term.node().bounds->table[position] >> term.low() & lowBits(term.width());
+Range rangeOf(const Linear& linear) {
+  const Range interval = intervalOf(linear);
+  const uint64_t content = linear.content();
+  if (content == 0 || content > INT64_MAX) return interval;
+  // Sums that differ by a factor and a constant are asked about as one.
+  const int64_t factor = static_cast<int64_t>(content) * (linear.parts[0].second < 0 ? -1 : 1);
+  auto parts = linear.parts;
+  for (auto& [node, coefficient] : parts) {
+    if (coefficient == INT64_MIN) return interval;
+    coefficient /= factor;
+  }
+  const Range range = productOf(deduceRange(parts), {factor, factor});
+  return {range.low <= -kUnbounded ? interval.low : std::max(interval.low, range.low + linear.constant),
+          range.high >= kUnbounded ? interval.high : std::min(interval.high, range.high + linear.constant)};
+}
+
+Range rangeOf(Term term) {
+  if (term.isConstant() || !isBounded(term)) return intervalOf(term);
+  return rangeOf(exact(zext(term, 64))).intersect(intervalOf(term));
 }
 
 }  // namespace lanesmith::term

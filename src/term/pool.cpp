@@ -89,7 +89,8 @@ Term rawNode(Kind kind, int width, std::span<const Term> operands, const Linear*
   const Node shape{.kind = kind, .width = static_cast<uint8_t>(width), .operands = operands};
   const auto [node, isNew] = intern(*symbolic->node().pool, shape);
   if (isNew && std::ranges::all_of(operands, isBounded)) attachBounds(*node, linear);
-  return node->bounds != nullptr && !node->bounds->same.isNone() ? node->bounds->same : whole(*node);
+  const bool isKnown = node->bounds != nullptr && node->bounds->unwrapped.size() == 1;
+  return isKnown ? extract(wide(node->bounds->unwrapped.low), 0, width) : whole(*node);
 }
 
 Pool::Pool(Options options) : state_(std::make_unique<State>()) { state_->options = options; }
@@ -107,6 +108,7 @@ Term Pool::apply(const Function& function, std::span<const Term> operands) {
   if (std::ranges::all_of(operands, &Term::isConstant) && evaluates(state_->options, function, operands)) {
     return function.define(*this, operands);
   }
+  if (&function == &integerFunction()) return zext(asInteger(operands[0]), 64);
   const Node shape{.kind = Kind::Apply,
                    .width = static_cast<uint8_t>(function.width),
                    .operands = operands,

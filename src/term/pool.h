@@ -55,7 +55,6 @@ class Pool {
     Mode mode = Mode::Run;
     bool nansEqual = false;  ///< Every NaN result of one format is the same unspecified NaN.
     bool reorder = false;    ///< The result of a Sum that rounds is left unspecified when refuting.
-    bool literal = false;    ///< `x | 0` stays as it is written, for the solver to see.
   };
 
   explicit Pool(Options options);

@@ -19,8 +19,17 @@ Term rebuild(Pool& pool, const Node& node, std::span<const Term> operands) {
   }
 }
 
+bool associates(const Node& node) {
+  using Order = Function::Order;
+  if (node.kind != Kind::Apply) return isAssociative(node.kind);
+  const Pool::Options& options = node.pool->options();
+  const Order order = node.function->order;
+  return order == Order::Free || (order == Order::Sum && options.reorder) ||
+         (order == Order::FreeButForNan && (options.nansEqual || options.reorder));
+}
+
 Term Rewriter::mapped(Term term) const {
-  if (term.isConstant()) return term;
+  if (term.isConstant() || (enters_ && !enters_(term.node()))) return term;
   const auto known = done_.find(&term.node());
   return known == done_.end() ? Term{} : extract(known->second, term.low(), term.width());
 }

@@ -11,13 +11,18 @@ namespace lanesmith::term {
 /// `node` with other operands, simplified again, in `pool`. Not for a variable.
 [[nodiscard]] Term rebuild(Pool& pool, const Node& node, std::span<const Term> operands);
 
+/// Whether the operands of a tree of this operation may be taken in any order, as the pool's options stand.
+[[nodiscard]] bool associates(const Node& node);
+
 /// Maps terms bottom-up into `pool`, which may be their own, and remembers what it has mapped.
 class Rewriter {
  public:
   /// Gives the replacement of a whole node from its mapped operands, or no term to rebuild it as it is.
   using Rule = std::function<Term(const Node&, std::span<const Term>)>;
 
-  Rewriter(Pool& pool, Rule rule) : pool_(pool), rule_(std::move(rule)) {}
+  /// If `enters` is given, a node that it refuses stays as it is.
+  Rewriter(Pool& pool, Rule rule, std::function<bool(const Node&)> enters = {})
+      : pool_(pool), rule_(std::move(rule)), enters_(std::move(enters)) {}
   [[nodiscard]] Term operator()(Term term);
 
  private:
@@ -25,6 +30,7 @@ class Rewriter {
 
   Pool& pool_;
   Rule rule_;
+  std::function<bool(const Node&)> enters_;
   std::unordered_map<const Node*, Term> done_;
 };
 

@@ -143,6 +143,9 @@ Term extract(Term a, int low, int width) {
     return ite(node.operands[0], extract(node.operands[1], low, width),
                extract(node.operands[2], low, width));
   }
+  // A condition that was widened to an integer.
+  if (width == 1 && node.kind == Kind::Ite && node.operands[1].isConstant() && node.operands[2].isConstant())
+    return ite(node.operands[0], extract(node.operands[1], low, 1), extract(node.operands[2], low, 1));
   return Term::sliceOf(&node, low, width);
 }
 

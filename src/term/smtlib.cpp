@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "term/bounded.h"
 #include "term/rewrite.h"
 #include "term/solver.h"
+#include "term/state.h"
 
 namespace lanesmith::term {
 namespace {
@@ -31,16 +31,18 @@ std::string nameOf(const Function& function, std::span<const Term> operands) {
   return fmt::format("|f.{}|", name);
 }
 
-std::string spell(Term term) {
-  if (term.isConstant()) return fmt::format("(_ bv{} {})", term.value(), term.width());
-  if (term.width() == term.node().width) return nameOf(term.node());
-  return fmt::format("((_ extract {} {}) {})", term.low() + term.width() - 1, term.low(),
-                     nameOf(term.node()));
+/// `term`, given the text of its node.
+std::string sliced(Term term, const std::string& node) {
+  if (term.width() == term.node().width) return node;
+  return fmt::format("((_ extract {} {}) {})", term.low() + term.width() - 1, term.low(), node);
 }
 
-std::string definition(const Node& node) {
-  std::vector<std::string> operands;
-  for (const Term operand : node.operands) operands.push_back(spell(operand));
+std::string spell(Term term) {
+  if (term.isConstant()) return fmt::format("(_ bv{} {})", term.value(), term.width());
+  return sliced(term, nameOf(term.node()));
+}
+
+std::string definition(const Node& node, const std::vector<std::string>& operands) {
   const std::string all = fmt::format("{}", fmt::join(operands, " "));
   switch (node.kind) {
     case Kind::Apply:
@@ -69,21 +71,79 @@ std::string declaration(const Node& node) {
   return fmt::format("(declare-fun {} ({}) (_ BitVec {}))\n", name, sorts, node.width);
 }
 
-/// `conditions`, and that the bounded variables among them are in range.
+/// `conditions`, and what is known of the bounded variables among them.
 std::vector<Term> withRanges(std::span<const Term> conditions) {
   std::vector<Term> all(conditions.begin(), conditions.end());
   std::set<const Node*> seen;
   for (size_t next = 0; next < all.size(); ++next) {
     visitNodes(std::array{all[next]}, [&](const Node& node) {
-      if (node.kind == Kind::Variable && node.bounds != nullptr && seen.insert(&node).second)
-        all.push_back(inRange(node));
+      if (node.kind != Kind::Variable || node.bounds == nullptr || !seen.insert(&node).second) return true;
+      if (seen.size() == 1) std::ranges::copy(node.pool->state().facts, std::back_inserter(all));
+      // These comparisons would fold, so they are written raw.
+      const auto [low, high] = node.bounds->unwrapped;
+      all.push_back(~rawNode(Kind::Slt, 1, {whole(node), wide(low)}));
+      all.push_back(~rawNode(Kind::Slt, 1, {wide(high), whole(node)}));
+      if (!limitOf(node).isNone()) all.push_back(rawNode(Kind::Slt, 1, {whole(node), limitOf(node)}));
       return true;
     });
   }
   return all;
 }
 
+/// Writes terms down to a depth, with their leaves named in the order of their first use.
+class Sketch {
+ public:
+  std::string operator()(Term term, int depth) {
+    if (term.isConstant()) return spell(term);
+    const Node& node = term.node();
+    std::string text;
+    if (depth == 0 || node.kind == Kind::Variable || node.kind == Kind::Apply || node.bounds != nullptr ||
+        leaves_.contains(&node)) {
+      const auto [leaf, isNew] = leaves_.try_emplace(&node, leaves_.size());
+      text = fmt::format("x{}", leaf->second);
+      if (isNew) declarations += fmt::format("(declare-fun {} () (_ BitVec {}))\n", text, node.width);
+    } else {
+      text = (*this)(node, depth);
+    }
+    return sliced(term, text);
+  }
+
+  std::string operator()(const Node& node, int depth) {
+    std::vector<std::string> operands;
+    for (const Term operand : node.operands) operands.push_back((*this)(operand, depth - 1));
+    return definition(node, operands);
+  }
+
+  /// Makes a leaf of each node below the operands' own structure, which no rewrite looks into.
+  void cutBelow(Term term, int depth) {
+    if (term.isConstant()) return;
+    const Node& node = term.node();
+    const bool routes = node.kind == Kind::Concat || node.kind == Kind::Ite || node.kind == Kind::Not ||
+                        node.kind == Kind::SignExtend;
+    if (depth == 0 || !routes) return void((*this)(whole(node), 0));
+    for (const Term operand : node.operands) cutBelow(operand, depth - 1);
+  }
+
+  std::string declarations;
+
+ private:
+  std::map<const Node*, size_t> leaves_;
+};
+
 }  // namespace
+
+void auditRewrite(Kind kind, std::initializer_list<Term> operands, Term result) {
+  constexpr int kDepth = 4;
+  const auto& auditor = std::ranges::find_if_not(operands, &Term::isConstant)->node().pool->state().auditor;
+  if (!auditor) return;
+  Sketch sketch;
+  for (const Term operand : operands) sketch.cutBelow(operand, kDepth);
+  const Node written{.kind = kind, .operands = {operands.begin(), operands.size()}};
+  const std::string before = sketch(written, 4 * kDepth);
+  const std::string after = sketch(result, 4 * kDepth);
+  auditor(fmt::format("(set-logic QF_BV)\n{}(assert (distinct {} {}))\n(check-sat)\n", sketch.declarations,
+                      before, after));
+}
 
 std::string variableName(Symbol symbol) { return fmt::format("v{}_{}", symbol.space, symbol.index); }
 
@@ -98,7 +158,9 @@ std::string smtLib(std::span<const Term> conditions) {
     if (node->kind == Kind::Variable || node->kind == Kind::Apply) declarations.insert(declaration(*node));
     if (node->kind == Kind::Variable) continue;
     hasFunctions |= node->kind == Kind::Apply;
-    fmt::format_to(std::back_inserter(body), " (let (({} {}))\n", nameOf(*node), definition(*node));
+    std::vector<std::string> operands;
+    for (const Term operand : node->operands) operands.push_back(spell(operand));
+    fmt::format_to(std::back_inserter(body), " (let (({} {}))\n", nameOf(*node), definition(*node, operands));
     ++depth;
   }
   body += " (and true true";

@@ -35,15 +35,22 @@ Term withConstant(Kind kind, Term a, Term b) {
   }
 }
 
+Term withNegation(Kind kind, Term a, Term b) {
+  const Node* negation = wholeNode(b, Kind::Not);
+  if ((kind != Kind::And && kind != Kind::Or) || negation == nullptr || negation->operands[0] != a) return {};
+  return constant(a.width(), kind == Kind::Or ? ~uint64_t{0} : 0);
+}
+
 Term symbolicBinary(Kind kind, Term a, Term b) {
   if ((isAssociative(kind) || kind == Kind::Eq) && precedes(b, a)) std::swap(a, b);
   const bool bounded = isBounded(a) && isBounded(b);
-  if (kind == Kind::Or && b.is(0) && !bounded && a.width() > 1 && a.node().pool->options().literal) {
-    return rawNode(kind, a.width(), {a, b});
-  }
-  Term simpler = a == b ? withItself(kind, a) : b.isConstant() ? withConstant(kind, a, b) : Term{};
+  Term simpler = a == b           ? withItself(kind, a)
+                 : b.isConstant() ? withConstant(kind, a, b)
+                                  : withNegation(kind, a, b);
   if (simpler.isNone()) simpler = bounded ? boundedBinary(kind, a, b) : routedBinary(kind, a, b);
-  return simpler.isNone() ? rawNode(kind, isComparison(kind) ? 1 : a.width(), {a, b}) : simpler;
+  if (simpler.isNone()) return rawNode(kind, isComparison(kind) ? 1 : a.width(), {a, b});
+  if (!bounded) auditRewrite(kind, {a, b}, simpler);
+  return simpler;
 }
 
 /// `arm`, given the value of `condition`.
@@ -93,6 +100,7 @@ Term binary(Kind kind, Term a, Term b) {
 Term operator~(Term a) {
   if (a.isConstant()) return constant(a.width(), ~a.value());
   if (a.node().kind == Kind::Not) return extract(a.node().operands[0], a.low(), a.width());
+  if (isBounded(a) && a.width() > 1) return constant(a.width(), ~uint64_t{0}) - a;
   return rawNode(Kind::Not, a.width(), {a});
 }
 
@@ -101,8 +109,13 @@ Term ite(Term condition, Term ifTrue, Term ifFalse) {
   if (condition.isConstant()) return condition.is(1) ? ifTrue : ifFalse;
   if (const Node* negation = wholeNode(condition, Kind::Not))
     return ite(negation->operands[0], ifFalse, ifTrue);
-  ifTrue = assuming(ifTrue, condition, true);
-  ifFalse = assuming(ifFalse, condition, false);
+  const Term taken = assuming(ifTrue, condition, true);
+  const Term other = assuming(ifFalse, condition, false);
+  if (taken != ifTrue || other != ifFalse) {
+    const Term simpler = ite(condition, taken, other);
+    auditRewrite(Kind::Ite, {condition, ifTrue, ifFalse}, simpler);
+    return simpler;
+  }
   if (ifTrue == ifFalse) return ifTrue;
   if (ifTrue.width() == 1) {
     if (ifFalse.isConstant()) return ifFalse.is(0) ? condition & ifTrue : ~condition | ifTrue;

@@ -82,10 +82,10 @@ def test_an_unchanged_kernel_says_whether_it_is_free_of_faults(tmp_path):
     assert (checked["verdict"], checked["changed"], checked["unchecked"]) == ("equivalent", False, None)
     assert checked["assumptions"] == lanesmith_json("verify", kernel, kernel)["assumptions"]
 
-    late = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out)
-    assert (late["verdict"], late["changed"]) == ("equivalent", False)
+    late = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out, expect=3)
+    assert (late["verdict"], late["changed"]) == ("unknown", False)
     assert "out of time" in late["unchecked"]
-    assert "does not fault" in late["domain"]
+    assert out.read_text() == CAST.read_text()
 
 
 @pytest.mark.parametrize("folder", shared_cases("chains/scale-f32-e4m3-256"))
@@ -161,7 +161,7 @@ def test_a_constraint_is_named(tmp_path):
 
 def test_out_of_time_gives_the_input_back(tmp_path):
     out = tmp_path / "out.pto"
-    answer = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out)
+    answer = lanesmith_json("optimize", CAST, "--timeout", 0.001, "-o", out, expect=3)
     assert (answer["stopped"], answer["optimality"], answer["changed"]) == ("deadline", "best-found", False)
     assert out.read_text() == CAST.read_text()
 

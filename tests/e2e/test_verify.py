@@ -47,9 +47,9 @@ def test_run_replays_the_witness(case, tmp_path):
 @needs("cvc5")
 @pytest.mark.parametrize("case", snippets("verify-values.cases", expecting="equivalent"))
 def test_cvc5_confirms_the_queries(case, tmp_path):
-    lanesmith("verify", *case.write_pair(tmp_path), *case.options, "--emit-smt", tmp_path / "queries")
+    done = lanesmith("verify", *case.write_pair(tmp_path), *case.options, "--emit-smt", tmp_path / "queries")
     queries = sorted(tmp_path.glob("queries/*.smt2"))
-    assert queries
+    assert bool(queries) != ("nothing to ask" in done.stdout)
     for query in queries:
         assert run("cvc5", query).stdout == "unsat\n"
 

@@ -1,1 +1,1 @@
-lanesmith_test(prove DEPENDS prove)
+lanesmith_test(prove DEPENDS prove front)

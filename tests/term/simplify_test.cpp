@@ -4,7 +4,7 @@
 #include <random>
 
 #include "harness/catch.h"
-#include "term/bounded.h"
+#include "term/facts.h"
 #include "term/rewrite.h"
 #include "term/solver.h"
 
@@ -52,7 +52,7 @@ class Generator {
 /// As the prover sees a length: whole periods, a remainder, and how much is left at some period.
 std::vector<Term> lengthsFrom(Term count, Term remainder, Term period) {
   const Term length = count * constant(64, 64) + remainder;
-  return {length, remainder, length - period * constant(64, 64)};
+  return {length, remainder, length - period * constant(64, 64), period};
 }
 
 Term evaluate(Term term, std::span<const uint64_t> values) {
@@ -95,7 +95,7 @@ TEST_CASE("bounded terms keep their values and stay within their ranges") {
     const Range counts = kCounts[seed % kCounts.size()];
     const Range remainders = seed % 7 == 0 ? Range{0, 0} : Range{seed % 2, 63};
     const Term count = boundedVariable(pool, {0, 0}, counts);
-    const Term period = counts.low > 0 ? below({0, 2}, count) : constant(64, 0);
+    const Term period = counts.low > 0 ? below(pool, {0, 2}, count) : constant(64, 0);
     const int width = seed % 5 < 3 ? 64 : 32;
     const Term term =
         Generator(seed, lengthsFrom(count, boundedVariable(pool, {0, 1}, remainders), period)).make(width, 3);
@@ -126,7 +126,7 @@ TEST_CASE("bytes that are merged with zeros and taken apart again are the same t
 TEST_CASE("a whole period is left at any period below the count") {
   Pool pool;
   const Term count = boundedVariable(pool, {0, 0}, {1, 5000});
-  const Term left = lengthsFrom(count, boundedVariable(pool, {0, 1}, {0, 63}), below({0, 2}, count))[2];
+  const Term left = lengthsFrom(count, boundedVariable(pool, {0, 1}, {0, 63}), below(pool, {0, 2}, count))[2];
   CHECK(slt(constant(64, 63), left).is(1));
   CHECK_FALSE(slt(constant(64, 64), left).isConstant());
   CHECK(solve(std::array{eq(left * left, constant(64, 63 * 63))}).answer == Solution::Answer::Unsatisfiable);

@@ -49,8 +49,7 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
     const auto* unknown = std::get_if<prove::Unknown>(&checked.verdict.outcome);
     unchecked =
         unknown != nullptr ? unknown->reason : "what the kernel writes is not determined by its inputs";
-    checked.verdict.outcome =
-        prove::Equivalent{"every input on which the source does not fault, since the text is unchanged"};
+    checked.verdict.outcome = prove::Unknown{"the text is unchanged, and is not known to be free of faults"};
   }
   return {file.text, bench.source(), std::move(checked.verdict)};
 }
@@ -100,7 +99,7 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   Attempt written =
       result.changed ? std::move(*proving.proved) : withoutChange(bench, file, proving, result.unchecked);
   result.verdict = std::move(written.verdict);
-  if (result.verdict.proved()) {
+  if (result.verdict.proved() || !result.unchecked.empty()) {
     result.text = std::move(written.text);
     result.function = std::move(written.function);
     result.after = result.changed ? costOf(bench, result.function) : result.before;

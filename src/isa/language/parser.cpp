@@ -54,8 +54,10 @@ class Parser {
       fact(position);
     } else if (tokens_.accept("unsupported")) {
       unsupported();
+    } else if (const bool isScratch = tokens_.accept("scratch"); isScratch || tokens_.accept("state")) {
+      state(isScratch);
     } else {
-      tokens_.expected("dialect, op, def, let, fact or unsupported");
+      tokens_.expected("dialect, op, def, let, fact, state, scratch or unsupported");
     }
   }
 
@@ -111,6 +113,16 @@ class Parser {
     code_.block([&] {
       do {
         into_.unsupported.push_back({fmt::format("{}.{}", dialect_, text("an op, in quotes")), reason});
+      } while (tokens_.accept(","));
+      code_.endLine();
+    });
+  }
+
+  void state(bool isScratch) {
+    const std::string_view meaning = text("what the registers hold, in quotes");
+    code_.block([&] {
+      do {
+        into_.state.push_back({text("a special register, in quotes"), meaning, isScratch});
       } while (tokens_.accept(","));
       code_.endLine();
     });

@@ -177,6 +177,13 @@ struct Unsupported {
   std::string_view reason;
 };
 
+/// A special register that outlives a kernel.
+struct StateSpec {
+  std::string_view name;
+  std::string_view meaning;
+  bool isScratch = false;
+};
+
 /// It points into the files that it was read from.
 struct Declarations {
   Names names;
@@ -184,6 +191,7 @@ struct Declarations {
   std::deque<Definition> definitions;
   std::deque<FactSpec> facts;
   std::vector<Unsupported> unsupported;
+  std::vector<StateSpec> state;
 };
 
 /// The strings that `expression` is, or that it lists.

@@ -1,0 +1,232 @@
+#include "prove/guess/explore.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <oneapi/tbb/parallel_for.h>
+
+#include "prove/guess/atoms.h"
+#include "prove/guess/preconditions.h"
+#include "prove/guess/visit.h"
+#include "prove/story.h"
+
+namespace lanesmith::prove {
+namespace {
+
+/// Cases visited together. It is fixed, so that the outcome does not depend on the threads.
+constexpr size_t kRound = 8;
+constexpr Wide kSmallArguments = 1024;
+// In the units of `limits::kWork`.
+constexpr int64_t kCaseWork = 40'000;  ///< What a case costs at the least.
+/// What all may cost. More is worth spending where the user has bounded the domain, since it then ends.
+constexpr int64_t kUnboundedWork = 200'000'000;
+constexpr int64_t kBoundedWork = 2'000'000'000;
+/// How much more goes on looking for a counterexample, once a proof is out of reach.
+constexpr int64_t kWorkAfterUnknown = 2'000'000;
+constexpr size_t kMostKept = 32;
+constexpr size_t kMostPreconditions = 32;
+constexpr int64_t kExampleWork = 1 << 26;
+
+std::string boundOf(const Question& question, Wide magnitude) {
+  if (question.parameters.empty() || magnitude <= 1) return "";
+  std::vector<std::string> names;
+  for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
+  return fmt::format("; checked only where {} < {}", fmt::join(names, " + "),
+                     static_cast<uint64_t>(magnitude));
+}
+
+Wide magnitudeOf(const Point& point) {
+  Wide sum = 0;
+  for (const Wide value : point) sum += std::max(value, -value);
+  return sum;
+}
+
+void keepSmaller(std::optional<Point>& kept, const std::optional<Point>& other) {
+  if (other && (!kept || magnitudeOf(*other) < magnitudeOf(*kept))) kept = other;
+}
+
+/// One pass over the cases of a question that stays as it is.
+class Pass {
+ public:
+  Pass(const Question& question, Lemmas& lemmas, Persistence persistence)
+      : question_(question),
+        inquiry_{question, lemmas, persistence},
+        whole_(question),
+        ledger_(question),
+        workLeft_(question.isBounded() ? kBoundedWork : kUnboundedWork) {
+    pending_.emplace(0, Task{whole_});
+  }
+
+  Findings found;
+  std::optional<Report> change;  ///< The report that asks for another question.
+
+  void run() {
+    try {
+      while (!pending_.empty() && workLeft_ >= 0) {
+        if (!round()) return;
+      }
+      if (!pending_.empty())
+        stop("the integer arguments take too many separate cases", ". Bound them with --arg or --assume");
+    } catch (const OutOfTime&) {
+      stop("out of time", "");
+    }
+    found.certificate = ledger_.certificate();
+    if (found.doubt.reason.empty()) found.doubt.reason = ledger_.objection();
+  }
+
+ private:
+  void stop(std::string_view why, std::string_view advice) {
+    const Plan& next = pending_.begin()->second.plan;
+    if (question_.options.infer && !next.violates.empty() && workLeft_ < 0)
+      change = Report{.precondition = next.violates};
+    if (found.doubt.reason.empty())
+      found.doubt.reason = fmt::format("{}{}{}", why, boundOf(question_, pending_.begin()->first), advice);
+  }
+
+  /// A limit that only large arguments reach bounds the proof. It does not make the program bad input.
+  Report visitWithinLimits(const Task& task) const {
+    try {
+      return visit(inquiry_, task);
+    } catch (const LimitExceeded& limit) {
+      if (task.values.magnitude() == whole_.magnitude()) throw;
+      return {.doubt = {fmt::format("{}, for arguments as large as {}", limit.message(),
+                                    static_cast<uint64_t>(task.values.magnitude()))}};
+    }
+  }
+
+  bool round() {
+    question_.options.deadline.check();
+    std::vector<const Task*> tasks;
+    // Large arguments cost most, so they wait until the smaller ones have shown no counterexample.
+    const auto end = pending_.upper_bound(pending_.begin()->first * 2 + kSmallArguments);
+    for (auto next = pending_.begin(); next != end && tasks.size() < kRound; ++next)
+      tasks.push_back(&next->second);
+    std::vector<Report> reports(tasks.size());
+    const auto visitOne = [&](size_t i) { reports[i] = visitWithinLimits(*tasks[i]); };
+    tasks.size() == 1 ? visitOne(0) : tbb::parallel_for(size_t{0}, tasks.size(), visitOne);
+    pending_.erase(pending_.begin(), std::next(pending_.begin(), std::ssize(tasks)));
+    return std::ranges::all_of(reports, [&](Report& report) { return commit(std::move(report)); });
+  }
+
+  bool commit(Report report) {
+    if (report.field || !report.precondition.empty()) {
+      change = std::move(report);
+      return false;
+    }
+    workLeft_ -= kCaseWork + report.work;
+    for (Task& part : std::exchange(report.parts, {}))
+      pending_.emplace(part.values.magnitude(), std::move(part));
+    if (report.proved) ledger_.add(*report.proved);
+    found.reliance.add(report.proved ? report.proved->reliance() : report.reliance);
+    found.reduces |= report.reduces;
+    found.hasEffect |= report.hasEffect;
+    found.audited.merge(report.audited);
+    keepSmaller(found.outside, report.outside);
+    keepSmaller(found.excluded, report.excluded);
+    found.leaks.insert(found.leaks.end(), report.leaks.begin(), report.leaks.end());
+    for (Violation& violation : std::exchange(report.violations, {})) {
+      if (violation.fault && !inquiry_.known.insert(keyOf(*violation.fault)).second) continue;
+      found.violations.push_back(std::move(violation));
+      if (question_.target != nullptr) return false;
+    }
+    if (found.doubt.reason.empty() && !report.doubt.reason.empty()) {
+      found.doubt = report.doubt;
+      workLeft_ = std::min(workLeft_, kWorkAfterUnknown);
+    }
+    if (report.ran) keep(std::move(report));
+    return true;
+  }
+
+  void keep(Report report) {
+    const auto worth = [](const Report& one) { return std::pair(one.produces, one.loops); };
+    const auto place = std::ranges::upper_bound(found.ran, worth(report), std::greater{}, worth);
+    found.ran.insert(place, std::move(report));
+    if (found.ran.size() > kMostKept) found.ran.pop_back();
+  }
+
+  const Question& question_;
+  Inquiry inquiry_;
+  Case whole_;
+  Ledger ledger_;
+  std::multimap<Wide, Task> pending_;
+  int64_t workLeft_;
+};
+
+bool staysInside(Question question, const Point& point) {
+  question.target = nullptr;
+  return std::ranges::any_of(std::array{Sample::Filler::Zeros, Sample::Filler::WholeNumbers},
+                             [&](Sample::Filler filler) {
+                               const auto none = [](const Goal&) { return false; };
+                               return !replay(question, {.integers = point, .filler = filler},
+                                              {.wanted = none, .mostWork = kExampleWork})
+                                           .leavesMemory;
+                             });
+}
+
+}  // namespace
+
+Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
+  std::vector<std::string> inferred;
+  Question given = question;
+  size_t proposals = 0;
+  while (true) {
+    Pass pass(question, lemmas, persistence);
+    pass.run();
+    if (!pass.change) {
+      pass.found.required = inferred;
+      return std::move(pass.found);
+    }
+    if (const auto& field = pass.change->field) {
+      given.addField(field->first, field->second);
+    } else {
+      inferred.push_back(pass.change->precondition);
+      given.options.infer = ++proposals < kMostPreconditions;
+      inferred = withoutImplied(given, std::move(inferred));
+    }
+    question = given;
+    for (const std::string& fact : inferred) question.assume(fact);
+    // A precondition that nothing meets would prove anything.
+    if (term::Pool pool; !Case(question).enter(pool)) {
+      given.options.infer = false;
+      question = given;
+      inferred.clear();
+    }
+  }
+}
+
+std::optional<Point> inhabitantOf(const Question& question, const Findings& found, bool producing) {
+  for (const Report& report : found.ran) {
+    if (producing && !report.produces) break;
+    Trial trial(question, *report.ran);
+    const std::optional<Point> point =
+        trial.isEmpty() ? std::nullopt : smallestPoint(trial, term::boolean(true));
+    if (point && (report.staysInside || staysInside(question, *point))) return point;
+  }
+  return std::nullopt;
+}
+
+std::optional<Point> exampleOf(const Question& question, const Findings& found) {
+  for (const Report& report : found.ran) {
+    Trial trial(question, *report.ran);
+    if (trial.isEmpty()) continue;
+    std::vector<term::Term> counts;
+    for (const term::Node* part : partsIn(trial.symbols(), trial.integers())) {
+      if (!partOf(*part)->isRemainder) counts.push_back(whole(*part));
+    }
+    const std::optional<Point> point = typicalPoint(trial, term::boolean(true), counts);
+    if (point && staysInside(question, *point)) return point;
+  }
+  return inhabitantOf(question, found, false);
+}
+
+Narrowing narrowingOf(const Question& question, const Findings& found) {
+  Narrowing narrowing{found.required};
+  if (const std::optional<Point> point = found.required.empty() ? std::nullopt : exampleOf(question, found))
+    narrowing.example = spellIntegers(question, *point);
+  if (found.excluded) narrowing.excluded = {spellIntegers(question, *found.excluded)};
+  return narrowing;
+}
+
+}  // namespace lanesmith::prove

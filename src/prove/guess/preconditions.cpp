@@ -1,0 +1,155 @@
+#include "prove/guess/preconditions.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "prove/guess/atoms.h"
+#include "term/facts.h"
+
+namespace lanesmith::prove {
+namespace {
+
+using term::Node;
+using term::Term;
+using term::wide;
+
+constexpr int64_t kLargestMultiple = 256;
+constexpr Wide kLargestBound = 1 << 16;
+
+class Proposer {
+ public:
+  Proposer(Trial& trial, const Goal& goal, std::span<const Term> counts)
+      : trial_(trial), goal_(goal), counted_(parametersIn(trial.symbols(), counts)) {}
+
+  /// The least multiple that makes one parameter drop out of the address's remainder. A stride is preferred
+  /// to a length.
+  [[nodiscard]] std::string alignment() const {
+    const auto strays = [&](Term address) { return directlyIn(urem(address, wide(goal_.risk->alignment))); };
+    std::vector<size_t> suspects = strays(goal_.risk->address);
+    std::ranges::sort(suspects, {}, [&](size_t index) { return std::pair(counted_.contains(index), index); });
+    for (const size_t index : suspects) {
+      const int64_t period = trial_.values().axes()[index].period;
+      for (int64_t multiple = 2; multiple <= kLargestMultiple; multiple *= 2) {
+        exec::Substitution scaled(trial_.symbols());
+        for (const Node* part : partsIn(trial_.symbols(), trial_.integers().subspan(index, 1)))
+          scaled.set(whole(*part),
+                     whole(*part) * wide(partOf(*part)->isRemainder ? multiple : cycleOf(period, multiple)));
+        if (std::ranges::count(strays(scaled(goal_.risk->address)), index) == 0)
+          return isMultiple(index, multiple);
+      }
+    }
+    return "";
+  }
+
+  /// The weakest bound on a stride or an offset that keeps two accesses apart.
+  [[nodiscard]] std::string separation() const {
+    const std::vector<size_t> placing =
+        directlyIn(goal_.race->earlier->at.frame + goal_.race->later->at.frame * wide(3));
+    const std::set<size_t> involved = parametersIn(trial_.symbols(), std::array{goal_.actual});
+    for (const bool isLength : {false, true}) {
+      for (const size_t stride : placing) {
+        if (counted_.contains(stride) != isLength) continue;
+        for (const size_t width : involved) {
+          if (const std::string found = width != stride ? atLeast(stride, width) : ""; !found.empty())
+            return found;
+        }
+        if (const std::string found = isLength ? "" : lowerBound(stride); !found.empty()) return found;
+      }
+    }
+    // Rows that lie end to end are apart if they are whole registers.
+    for (const size_t stride : placing) {
+      for (int64_t multiple = 2; multiple <= kLargestMultiple && goal_.side == Side::Source; multiple *= 2) {
+        const Term holds = eq(urem(valueOf(stride), wide(multiple)), wide(0));
+        if (!mayHold(goal_.actual & holds)) return isMultiple(stride, multiple);
+      }
+    }
+    return "";
+  }
+
+  /// Bounds that keep an operand legal.
+  [[nodiscard]] std::string legality() const {
+    for (const size_t index : directlyIn(goal_.actual)) {
+      if (std::string found = lowerBound(index); !found.empty()) return found;
+      const std::optional<Range> illegal = rangeWhere(valueOf(index), goal_.actual);
+      if (illegal && illegal->low > 1 && illegal->low > rangeOf(valueOf(index)).low)
+        return fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(illegal->low - 1));
+    }
+    return "";
+  }
+
+ private:
+  [[nodiscard]] const std::string& nameOf(size_t index) const {
+    return trial_.question().parameters[index].name;
+  }
+  [[nodiscard]] Term valueOf(size_t index) const { return trial_.integers()[index]; }
+  [[nodiscard]] std::string isMultiple(size_t index, int64_t multiple) const {
+    return fmt::format("{} % {} == 0", nameOf(index), multiple);
+  }
+
+  /// The arguments and fields in `term`, but not those that only the counts of its loops hold.
+  [[nodiscard]] std::vector<size_t> directlyIn(Term term) const {
+    std::set<size_t> found;
+    for (const Node* node : nodesOf(std::array{term})) {
+      const std::optional<Part> part = partOf(*node);
+      if (part && !trial_.question().parameters[part->parameter].isBlock()) found.insert(part->parameter);
+    }
+    return {found.begin(), found.end()};
+  }
+
+  [[nodiscard]] bool avoids(Term fact) const { return mayHold(fact) && !mayHold(goal_.actual & fact); }
+
+  [[nodiscard]] std::string atLeast(size_t stride, size_t width) const {
+    if (trial_.question().parameters[width].isBlock()) return "";
+    const Term a = valueOf(stride);
+    const Term b = valueOf(width);
+    if (avoids(sle(b, a))) return fmt::format("{} >= {}", nameOf(stride), nameOf(width));
+    for (int64_t multiple = 8; multiple <= kLargestMultiple; multiple *= 2) {
+      if (avoids(sle(floorQuotient(b + wide(multiple - 1), multiple) * wide(multiple), a)))
+        return fmt::format("{0} >= ({1} + {2}) / {3} * {3}", nameOf(stride), nameOf(width), multiple - 1,
+                           multiple);
+    }
+    for (int64_t times = 2; times <= kLargestMultiple; times *= 2) {
+      if (avoids(sle(b * wide(times), a)))
+        return fmt::format("{} >= {} * {}", nameOf(stride), times, nameOf(width));
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::string lowerBound(size_t index) const {
+    const std::optional<Range> faulty = rangeWhere(valueOf(index), goal_.actual);
+    if (!faulty || faulty->high >= std::min(kLargestBound, rangeOf(valueOf(index)).high)) return "";
+    return fmt::format("{} >= {}", nameOf(index), static_cast<int64_t>(faulty->high + 1));
+  }
+
+  Trial& trial_;
+  const Goal& goal_;
+  std::set<size_t> counted_;
+};
+
+}  // namespace
+
+std::string preconditionFor(Trial& trial, const Goal& goal, std::span<const Term> counts) {
+  if (goal.kind != Goal::Kind::Fault || isFromData(goal.actual)) return "";
+  const Proposer proposer(trial, goal, counts);
+  if (goal.risk != nullptr && goal.risk->alignment > 1) return proposer.alignment();
+  if (goal.race && goal.race->kind != exec::Race::Kind::Indexed) return proposer.separation();
+  return goal.fault->kind == exec::Fault::Kind::Illegal ? proposer.legality() : "";
+}
+
+std::vector<std::string> withoutImplied(const Question& question, std::vector<std::string> inferred) {
+  for (size_t i = 0; i < inferred.size();) {
+    Question others = question;
+    for (size_t j = 0; j < inferred.size(); ++j)
+      others.assume(i == j ? "!(" + inferred[j] + ")" : inferred[j]);
+    term::Pool pool;
+    if (Case(others).enter(pool)) {
+      ++i;
+    } else {
+      inferred.erase(inferred.begin() + static_cast<ptrdiff_t>(i));
+    }
+  }
+  return inferred;
+}
+
+}  // namespace lanesmith::prove

@@ -1,0 +1,1 @@
+lanesmith_test(exec DEPENDS exec front)
