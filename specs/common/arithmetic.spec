@@ -99,7 +99,11 @@ def shr(T, a, n) = is_unsigned(T) ? unless_negative(1, n, a, a >> shift_count(a,
 
 def extend(T, a, width) = is_unsigned(T) ? zext(a, width) : sext(a, width)
 
-def iota(T, base, i) = is_integer(T) ? base + zext(const(i, 64), bits(T)) : add(T, base, number(T, i))
+fact ramp_rounding assumed "A float ramp rounds base + i as an addition does."
+  "no source says; one row of the vendor's boundary table would fit ties that round up"
+
+def iota(T, base, i) =
+  is_integer(T) ? base + zext(const(i, 64), bits(T)) : given(ramp_rounding, add(T, base, number(T, i)))
 
 def wrapping_add(T, a, b) = a + b
 # The sum that a reduction takes.

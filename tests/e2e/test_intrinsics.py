@@ -1,11 +1,12 @@
 """CCE's intrinsics: what is read, what is printed, and what lint says of a call."""
 
+import json
 import re
 import shutil
 
 import pytest
 
-from support import ROOT, lanesmith, lanesmith_json
+from support import ROOT, VERDICT_EXITS, lanesmith, lanesmith_json, shared_cases
 
 HEAD = """void f(__ubuf__ float* in, __ubuf__ float* out, uint16_t rows, uint16_t n, float k) {
   __VEC_SCOPE__ {
@@ -281,3 +282,12 @@ def test_a_mistake_in_the_table_is_located(entry, message, specs):
     line = (specs / "intrinsics.map").read_text().count("\n")
     done = lanesmith("lint", "-", "--specs", specs, input=kernel(KEEP), expect=2)
     assert f"intrinsics.map:{line}:" in done.stderr and message in done.stderr
+
+
+@pytest.mark.parametrize("case", shared_cases("pairs/vendor/*"))
+def test_a_fact_of_the_vendor(case):
+    expected = json.loads((case / "case.json").read_text())
+    files = sorted(path for path in case.iterdir() if path.name != "case.json")
+    exits = {**VERDICT_EXITS, "clean": 0, "error": 2}
+    done = lanesmith(expected.get("command", "verify"), *files, *expected.get("options", []), expect=None)
+    assert done.returncode in [exits[verdict] for verdict in expected["expect"]], done.stdout + done.stderr
