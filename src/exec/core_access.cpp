@@ -18,6 +18,14 @@ constexpr int64_t kLengthSlack = 1 << 14;
 /// What recording an access costs, besides its bytes.
 constexpr int64_t kAccessWork = 192;
 
+/// An address that the facts leave one value is a known one.
+Position positionOf(const isa::Address& address) {
+  const Position at = Position::of(address);
+  if (at.frame.isConstant() || isFromData(at.frame)) return at;
+  const Range range = rangeOf(at.frame);
+  return range.size() == 1 ? Position::of({at.buffer, wide(range.low) + wide(at.offset)}) : at;
+}
+
 }  // namespace
 
 void Core::outOfRange(bool isStore, const Position& at, Term when) {
@@ -101,7 +109,7 @@ void Core::write(isa::Pipe pipe, const Position& at, std::span<const Term> bytes
 }
 
 void Core::load(isa::Pipe pipe, const isa::Address& at, std::span<Term> bytes, Term when) {
-  const Position position = Position::of(at);
+  const Position position = positionOf(at);
   if (setting_.observer != nullptr && !when.is(0))
     accesses_.push_back({at.buffer, position.offset, std::ssize(bytes), false});
   if (setting_.data == Setting::Data::Skipped) return void(std::ranges::fill(bytes, term::constant(8, 0)));
@@ -111,7 +119,7 @@ void Core::load(isa::Pipe pipe, const isa::Address& at, std::span<Term> bytes, T
 
 void Core::store(isa::Pipe pipe, const isa::Address& at, std::span<const Term> bytes,
                  std::span<const Term> enabled) {
-  const Position position = Position::of(at);
+  const Position position = positionOf(at);
   if (setting_.observer != nullptr)
     accesses_.push_back({at.buffer, position.offset, std::ssize(bytes), true});
   if (setting_.data == Setting::Data::Skipped) return;
@@ -122,8 +130,8 @@ void Core::store(isa::Pipe pipe, const isa::Address& at, std::span<const Term> b
 void Core::copyBytes(isa::Pipe pipe, const isa::Address& to, const isa::Address& from, Term length) {
   const Range range = rangeOf(length);
   if (range.high - range.low > kLengthSlack) undecided(length);
-  const Position source = Position::of(from);
-  const Position target = Position::of(to);
+  const Position source = positionOf(from);
+  const Position target = positionOf(to);
   std::vector<Term> bytes(static_cast<size_t>(range.high), term::constant(8, 0));
   std::vector<Term> enabled(bytes.size(), term::boolean(true));
   for (auto i = static_cast<size_t>(range.low); i < bytes.size(); ++i) enabled[i] = slt(wide(i), length);
@@ -168,7 +176,7 @@ void Core::requireAligned(const isa::Address& at, int alignment, Term when) {
   const Term address = integerOf(at.offset);
   const Term excess = urem(address, wide(alignment));
   if (excess.is(0)) return;
-  const Position position = Position::of(at);
+  const Position position = positionOf(at);
   const std::string past = excess.isConstant() ? fmt::format("{} bytes past", excess.value()) : "not at";
   report(Fault::Kind::Misaligned, position,
          fmt::format("is misaligned: {} is {} a multiple of {} bytes", describe(position), past, alignment),

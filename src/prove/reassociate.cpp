@@ -36,11 +36,12 @@ class Reassociator::Passes {
 
   Term regroup(Term term) {
     regrouper_.findRoots(term);
-    return regroup_(term);
+    return regrouper_.asRoot(regroup_(term));
   }
 
-  Term regrouped(const Node& node, std::span<const Term> operands) {
+  Term regrouped(const Node& node, std::span<const Term> mapped) {
     if (isLeaf(node)) return whole(node);
+    const std::vector<Term> operands = regrouper_.withRoots(node, mapped);
     if (const auto element = node.kind == Kind::Apply ? numeric::anyOrderSumOf(*node.function) : std::nullopt)
       return freeSums_.choose(*element, operands);
     if (const Term tree = regrouper_(node, operands); !tree.isNone()) return tree;

@@ -213,7 +213,29 @@ Term Regrouper::operator()(const Node& node, std::span<const Term> operands) {
   if (leaves && node.kind == Kind::Apply) return sum(*steps_.signatureOf(node), std::move(*leaves));
   total = leaves ? chain(node, leaves->plain) : rebuild(pool_, node, operands);
   if (!total.isConstant() && associates(total.node()) && leaves) chains_.insert(&total.node());
+  if (!total.isConstant() && associates(total.node()) && !roots_.contains(&node)) inner_.try_emplace(&total.node());
   return total;
+}
+
+Term Regrouper::asRoot(Term term) {
+  if (term.isConstant() || !inner_.contains(&term.node())) return term;
+  const Node& node = term.node();
+  if (inner_[&node].isNone()) {
+    inner_[&node] = whole(node);
+    roots_.insert(&node);
+    const Term total = (*this)(node, node.operands);
+    inner_[&node] = total;
+  }
+  return extract(inner_[&node], term.low(), term.width());
+}
+
+std::vector<Term> Regrouper::withRoots(const Node& node, std::span<const Term> operands) {
+  std::vector<Term> all(operands.begin(), operands.end());
+  for (size_t i = 0; i < all.size(); ++i) {
+    const bool isFactor = all.size() == 3 && i < 2;
+    if (isFactor || !associates(node) || !continues(node, all[i])) all[i] = asRoot(all[i]);
+  }
+  return all;
 }
 
 }  // namespace lanesmith::prove

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "prove/simplifier.h"
@@ -22,6 +23,10 @@ class Regrouper {
   void findRoots(term::Term term);
   /// What replaces `node`, given what replaces its operands. No term, if it is in no tree.
   [[nodiscard]] term::Term operator()(const term::Node& node, std::span<const term::Term> operands);
+  /// `term` as the root of its tree, if it has only been mapped as an inner node of another.
+  [[nodiscard]] term::Term asRoot(term::Term term);
+  /// `operands` of `node`, with that done to each that starts a tree of its own.
+  [[nodiscard]] std::vector<term::Term> withRoots(const term::Node& node, std::span<const term::Term> operands);
 
  private:
   struct Leaves {
@@ -47,6 +52,8 @@ class Regrouper {
   SumSteps steps_;
   std::unordered_set<const term::Node*> seen_;
   std::unordered_set<const term::Node*> roots_;
+  /// What inner nodes were mapped to, and what that becomes as a root, once it is known.
+  std::unordered_map<const term::Node*, term::Term> inner_;
   std::unordered_set<const term::Node*> chains_;  ///< Those that a later leaf only extends.
 };
 

@@ -46,6 +46,20 @@ Term quotientAtom(Term dividend, const Range& range, int64_t divisor) {
   return ite(negative, ~times, times);
 }
 
+/// Quotients that differ only in a constant of the dividend are one atom where the facts fix their difference.
+Term inTermsOfSibling(Term atom, const Linear& dividend, int64_t divisor) {
+  constexpr size_t kMostSiblings = 4;
+  if (atom.isConstant() || atom.node().pool->state().facts.empty()) return atom;
+  std::vector<Term>& siblings = atom.node().pool->state().quotients[{dividend.parts, divisor}];
+  for (const Term sibling : siblings) {
+    if (sibling == atom) return atom;
+    const Range apart = rangeOf(toLinear(atom).add(toLinear(sibling), -1));
+    if (apart.size() == 1) return sibling + wide(apart.low);
+  }
+  if (siblings.size() < kMostSiblings) siblings.push_back(atom);
+  return atom;
+}
+
 Term quotient(Term a, int64_t divisor, bool isSigned) {
   Term dividend = isSigned ? sext(a, 64) : zext(a, 64);
   const Term negative = slt(dividend, wide(0));
@@ -140,7 +154,7 @@ Term floorQuotient(Term a, int64_t divisor) {
       static_cast<int64_t>(std::gcd(static_cast<uint64_t>(divisor), Linear{{*widest}}.content()));
   const Term dividend = within(fromLinear(rest), range);
   return fromLinear(times) + (common > 1 ? floorQuotient(floorQuotient(dividend, common), divisor / common)
-                                         : quotientAtom(dividend, range, divisor));
+                                         : inTermsOfSibling(quotientAtom(dividend, range, divisor), rest, divisor));
 }
 
 Term boundedBinary(Kind kind, Term a, Term b) {

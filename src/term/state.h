@@ -50,6 +50,8 @@ struct Pool::State {
   /// What the facts have been found to imply: the range of a sum, and whether a condition may hold.
   std::map<decltype(Linear::parts), Range> ranges;
   std::unordered_map<Term, bool, TermHash> answers;
+  /// The first few quotients of each sum by each divisor, whatever their constants.
+  std::map<std::pair<decltype(Linear::parts), int64_t>, std::vector<Term>> quotients;
   std::function<void(std::string)> auditor;
 };
 

@@ -32,6 +32,9 @@ int literalsIn(Term condition) {
   return count;
 }
 
+/// Whether `term` is all that a buffer holds. A solver can do no more with two of these than congruence has.
+bool isContents(Term term) { return term.width() == 64 && !term.isConstant() && exec::isSummary(term.node()); }
+
 bool hasIntegerVariables(Term a, Term b) {
   return findNode(std::array{a, b}, [](const Node& node) {
            return node.kind == term::Kind::Variable && node.bounds != nullptr;
@@ -42,6 +45,7 @@ bool hasIntegerVariables(Term a, Term b) {
 
 Judgement Discharger::judge(Term expected, Term actual, Effort effort) {
   if (expected == actual) return {};
+  if (isContents(expected) && isContents(actual)) return judgeContents(expected, actual, effort);
   leavesLeft_ = kMostLeaves;
   // A condition with a literal for each lane is quicker to evaluate than to reason about.
   const bool isLong = expected.width() == 1 && literalsIn(ne(expected, actual)) > kFewLiterals;
@@ -49,6 +53,34 @@ Judgement Discharger::judge(Term expected, Term actual, Effort effort) {
   if (!isLong && isBounded(expected) && isBounded(actual))
     return judgeLeaf(term::boolean(true), expected, actual, effort);
   return judgeWhere(term::boolean(true), expected, actual, effort, 0);
+}
+
+// Contents are a chain of stores. Two chains are equal if their links are.
+Judgement Discharger::judgeContents(Term a, Term b, Effort effort) {
+  const Judgement apart{Status::Refuted, {}, Obstacle::Uninterpreted};
+  std::vector<std::pair<Term, Term>> values;
+  for (std::vector<std::pair<Term, Term>> pending{{a, b}}; !pending.empty();) {
+    const auto [x, y] = pending.back();
+    pending.pop_back();
+    if (x == y) continue;
+    if (x.isConstant() && y.isConstant()) return apart;
+    if (!isContents(x) || !isContents(y)) {
+      values.emplace_back(x, y);
+      continue;
+    }
+    if (!haveSameOperation(x, y)) return apart;
+    for (size_t i = x.node().operands.size(); i-- > 0;) pending.emplace_back(x.node().operands[i], y.node().operands[i]);
+  }
+  for (const auto& [x, y] : values) {
+    // The words of a chain hold several lanes.
+    const Node* lanes = wholeNode(x, term::Kind::Concat);
+    int low = x.width();
+    for (const Term lane : lanes != nullptr && !isBounded(y) ? lanes->operands : std::span(&x, 1)) {
+      Judgement one = judge(lane, extract(y, low -= lane.width(), lane.width()), effort);
+      if (one.status != Status::Proved) return one;
+    }
+  }
+  return {};
 }
 
 // A lane under a tail mask depends on the length only through a few literals, so a few intervals cover it.
@@ -62,6 +94,11 @@ Judgement Discharger::judgeWhere(Term where, Term a, Term b, Effort effort, int 
     if (literal && literal->subject == subject) ends.insert(literal->threshold);
     return forms_.hasLiterals(node);
   });
+  // A reduction has a literal for each lane, and often the same normal form as it stands.
+  if (std::ssize(ends) > kFewLiterals && a.width() > 1) {
+    const auto [x, y] = forms_.reassociate(forms_.pruned(a), forms_.pruned(b));
+    if (x == y) return {};
+  }
   if (subject == nullptr || depth == kMostSubjects || (leavesLeft_ -= std::ssize(ends)) < 0)
     return judgeLeaf(where, a, b, effort);
   Judgement overall;
@@ -120,6 +157,7 @@ Judgement Discharger::bySolver(Term where, Term a, Term b) {
 }
 
 Judgement Discharger::byClass(Term a, Term b, Effort effort, size_t mostSteps) {
+  if (isContents(a) && isContents(b)) return {Status::Open, {}, Obstacle::Uninterpreted};
   std::vector<LaneClass::Input> inputs;
   const std::optional<LaneClass> outer = LaneClass::of(a, b, LaneClass::Depth::Shared, mostSteps, inputs);
   if (!outer) return {Status::Open, {}, Obstacle::Size};

@@ -30,6 +30,7 @@ class Discharger {
   [[nodiscard]] Judgement judge(term::Term expected, term::Term actual, Effort effort);
 
  private:
+  [[nodiscard]] Judgement judgeContents(term::Term a, term::Term b, Effort effort);
   /// Splits the goal by the literals of one subject, and each part by the next.
   [[nodiscard]] Judgement judgeWhere(term::Term where, term::Term a, term::Term b, Effort effort, int depth);
   [[nodiscard]] Judgement judgeLeaf(term::Term where, term::Term a, term::Term b, Effort effort);

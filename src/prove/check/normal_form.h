@@ -17,6 +17,9 @@ class NormalForms {
   /// Simplifies each arm of a choice by its condition, and then reassociates.
   [[nodiscard]] term::Term operator()(term::Term term) { return reassociate(pruned_(term)); }
 
+  /// Only the first of those.
+  [[nodiscard]] term::Term pruned(term::Term term) { return pruned_(term); }
+
   /// `term` where the subject of a literal lies in `range`.
   [[nodiscard]] term::Term given(const term::Node& subject, const Range& range, term::Term term);
 

@@ -12,7 +12,7 @@ using exec::Position;
 using term::Term;
 using term::wide;
 
-constexpr int64_t kMostShifts = 8;
+constexpr int64_t kMostShifts = 4;
 
 Writes writesOf(const exec::Memory& memory, isa::BufferId buffer) {
   Writes writes;
@@ -93,21 +93,34 @@ class Shifter {
   bool isSound_ = true;
 };
 
+/// The loop whose steps best explain why two programs' offsets in `frame` are `apart`, and its step.
+std::optional<std::pair<Term, int64_t>> loopOf(Term frame, int64_t apart) {
+  std::map<int64_t, Term> loops;
+  for (const auto& [atom, step] : isBounded(frame) ? toLinear(frame).parts : decltype(term::Linear::parts){}) {
+    if (step > 0 && exec::isVariable(*atom, exec::space::kIteration)) loops.emplace(step, whole(*atom));
+  }
+  if (loops.empty()) return std::nullopt;
+  auto chosen = loops.upper_bound(apart);
+  if (chosen != loops.begin()) --chosen;
+  return {{chosen->second, chosen->first}};
+}
+
 /// Takes the offsets of each loop's frame from the side `model`.
-bool align(exec::Symbols& symbols, const exec::Memory::NormalForm& normalForm, std::array<Writes, 2>& sides,
-           size_t model) {
-  std::map<Position, int64_t> lowest;
-  for (const auto& [at, write] : sides[model]) lowest.emplace(at.origin(), at.offset);
-  for (const auto& [origin, low] : lowest) {
-    std::optional<std::pair<int64_t, const term::Node*>> innermost;
-    for (const auto& [atom, step] :
-         isBounded(origin.frame) ? toLinear(origin.frame).parts : decltype(term::Linear::parts){}) {
-      if (step > 0 && exec::isVariable(*atom, exec::space::kIteration) &&
-          (!innermost || step < innermost->first))
-        innermost = {step, atom};
-    }
-    if (!innermost) continue;
-    Shifter shifter(symbols, normalForm, origin, whole(*innermost->second), innermost->first);
+bool align(exec::Symbols& symbols, const exec::Memory::NormalForm& normalForm, std::array<Writes, 2>& sides, size_t model) {
+  std::array<std::map<Position, int64_t>, 2> lowest;
+  for (const size_t side : {0, 1}) {
+    for (const auto& [at, write] : sides[side]) lowest[side].emplace(at.origin(), at.offset);
+  }
+  // Shifting an outer loop moves the writes of the loops inside it, so the deepest frames come first.
+  std::vector<std::pair<Position, int64_t>> frames(lowest[model].begin(), lowest[model].end());
+  std::ranges::sort(frames, std::greater{}, [&](const auto& frame) {
+    return std::pair(symbols.loopVariablesOf(std::array{frame.first.frame}).size(), frame.first.frame.isConstant() ? 0 : frame.first.frame.node().id);
+  });
+  for (const auto& [origin, low] : frames) {
+    const auto theirs = lowest[1 - model].find(origin);
+    const auto loop = theirs != lowest[1 - model].end() ? loopOf(origin.frame, std::abs(theirs->second - low)) : std::nullopt;
+    if (!loop) continue;
+    Shifter shifter(symbols, normalForm, origin, loop->first, loop->second);
     if (!shifter.gather(sides[0], low) || !shifter.gather(sides[1], low)) return false;
   }
   return std::ranges::equal(sides[0], sides[1], [](const auto& a, const auto& b) {

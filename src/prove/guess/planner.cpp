@@ -16,6 +16,7 @@ using term::wide;
 
 /// A loop of at most this many trips is run trip by trip, for each number of them.
 constexpr Wide kFewTrips = 2;
+constexpr Wide kFewTripsOfTail = 8;
 /// A copy of at most this many bytes is not taken for a loop.
 constexpr Wide kFewBytes = 1 << 10;
 /// The trips of one iteration, or outside the iterations, of a loop and of a copy.
@@ -187,7 +188,8 @@ exec::Partition Planner::divide(const ir::Op& op, Term trips, const exec::Loop* 
   refiner_.unrollQuotients(std::array{trips});
   const Wide most = rangeOf(trips).high;
   if (isCopy && most <= kFewBytes) return none;
-  if (most <= kFewTrips) refiner_.bisect(trips);
+  const bool isTail = Slope(trial_, toLinear(trips)).growing.parts.empty();
+  if (most <= (isTail ? kFewTripsOfTail : kFewTrips)) refiner_.bisect(trips);
 
   const auto [measured, member] = measure(op, trips);
   const Group& group = groupFor(measured, member);
