@@ -36,6 +36,9 @@ op sbitset0 | sbitset1(value: i64, bit: i64) -> y: i64
 fact vector_mask_on_entry open "What the mask of the A2 and A3 vector unit holds before the kernel has set it."
   "the vendor's MoveMask wants it set first"
 
+# Register code does not use this mask, and code that does sets it first.
+scratch "the vector mask of older chips": "masked_off_high", "masked_off_low", "vector_mask_is_set"
+
 # Sets the 128 bits of the mask that the A2 and A3 vector unit uses. Of the register instructions, only `movp` reads it.
 op set_vector_mask(high: i64, low: i64)
   unlisted if vpto

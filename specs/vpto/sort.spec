@@ -58,6 +58,8 @@ op vmrgsort4(to: ub<T>, list0: ub<T>, list1: ub<T>, list2: ub<T>, list3: ub<T>, 
     repeat i in total with taken: taken = merge_step(T, to + (r * total + i) * 8, lists, lengths, config, taken)
     set_special("vms4", config[12] ? taken : 0)
 
+state "the counts of the last merge sort": "vms4"
+
 # How many records of each list the last merge took, if it was set to stop when a list ran out.
 op get_vms4_sr() -> (list0: i16, list1: i16, list2: i16, list3: i16)
   evidence tested "PTO-Gym vmrgsort4"

@@ -37,6 +37,8 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
         parameter.operand == kNone
             ? parameter.family->spelled(spelling)
             : parameter.family->numbered((*this)[op.operands[parameter.operand]].literal.value_or(-1));
+    if (option == nullptr && parameter.isVariable)
+      return fmt::format("({})({})", parameter.family->type, (*this)[op.operands[parameter.operand]].text);
     if (option == nullptr)
       throw Error(op.location, fmt::format("this {} of {} has no CCE form", parameter.name, op.name));
     return option->name;

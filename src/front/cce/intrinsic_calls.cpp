@@ -121,7 +121,7 @@ class Lowering::IntrinsicCall {
       case Role::Mask:
         operand = lowering_.code_.reinterpret(lowering_.ssa(current(argument)), maskType());
         break;
-      case Role::Option: operand = lowering_.code_.constant(parameter.held, argument.option->number); break;
+      case Role::Option:
       case Role::Integer:
         operand = lowering_.integers_.emit(number(argument, parameter.passed), parameter.held);
         break;
@@ -236,11 +236,7 @@ Value Lowering::intrinsic(const Node& site) {
       if (isNumber || at == nullptr || locals_.find(*at) != nullptr)
         argument.value = load(argument.address, *node.type);
     }
-    if (argument.family != nullptr) {
-      const std::optional<int64_t> number = integer(argument.value).asConstant();
-      if (!number)
-        throw NotConstant(code_.location(),
-                          fmt::format("the options of {} must be known at compile time", site.text));
+    if (const auto number = argument.family != nullptr ? integer(argument.value).asConstant() : std::nullopt) {
       argument.option = argument.family->numbered(*number);
       if (argument.option == nullptr) fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
     }

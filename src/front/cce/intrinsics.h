@@ -38,6 +38,7 @@ struct Parameter {
   ir::Element passed = ir::Element::S32;
   ir::Element held = ir::Element::I32;
   bool inBytes = false;
+  bool isVariable = false;  ///< An option that need not be known at compile time.
   int split = 0;
   int highOperand = kNone;
 

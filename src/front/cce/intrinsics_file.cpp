@@ -96,6 +96,8 @@ Parameter parameter(Words words) {
       made.split = number(take(words));
     } else if (word == "signed" || word == "unsigned") {
       made.sign = word == "signed" ? ir::Sign::Signed : ir::Sign::Unsigned;
+    } else if (word == "variable") {
+      made.isVariable = true;
     } else if (word == "optional") {
       made.isOptional = true;
     } else if (word == "unprinted") {

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "front/cce/locals.h"
+
 namespace lanesmith::front::cce {
 namespace {
 
@@ -20,7 +22,10 @@ bool accepts(const Parameter& parameter, const Argument& argument) {
     case Role::Pointer: return type.is(Type::Kind::Pointer);
     case Role::Lane: return type.is(Type::Kind::Integer) || type.is(Type::Kind::Float);
     case Role::Zero: return argument.value == Value{Affine{0}};
-    case Role::Option: return parameter.only.empty() || parameter.only == argument.option->name;
+    case Role::Mode: return argument.option != nullptr;
+    case Role::Option:
+      if (argument.option == nullptr) return parameter.isVariable;
+      return parameter.only.empty() || parameter.only == argument.option->name;
     default: return type.is(Type::Kind::Integer);
   }
 }
@@ -109,6 +114,9 @@ Overload chooseOverload(std::string_view name, const std::vector<Argument>& argu
   }
   if (first) return std::move(*first);
   if (usages.empty()) throw Error(where, fmt::format("{} has no model", name));
+  const auto isUnknown = [](const Argument& each) { return each.family != nullptr && each.option == nullptr; };
+  if (std::ranges::any_of(arguments, isUnknown))
+    throw NotConstant(where, fmt::format("the options of {} must be known at compile time", name));
   std::vector<std::string_view> given;
   for (const Argument& each : arguments)
     given.push_back(each.option != nullptr ? each.option->name : each.type->name);
