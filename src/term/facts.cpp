@@ -26,7 +26,9 @@ void assume(Pool& pool, Term condition) {
   if (condition.is(1)) return;
   state.facts.push_back(condition);
   std::vector<const Node*>& subjects = state.subjects.emplace_back();
+  state.multiplies.push_back(false);
   visitNodes(std::array{condition}, [&](const Node& node) {
+    if (node.bounds != nullptr && isProduct(node)) state.multiplies.back() = true;
     const bool isLeaf = node.kind == Kind::Variable || node.kind == Kind::Apply;
     if (isLeaf) subjects.push_back(&node);
     return !isLeaf;
@@ -45,6 +47,10 @@ bool mayHold(Term condition) {
   System system(pool);
   system.require(condition);
   int budget = kConditionForks;
+  // The facts about products bound the size of a nest. They make many rows, and its order seldom needs them.
+  if (System smaller = system; smaller.dropProductFacts() && !std::move(smaller).solve(budget))
+    return pool.state().answers[condition] = false;
+  budget = kConditionForks;
   return pool.state().answers[condition] = std::move(system).solve(budget).has_value();
 }
 

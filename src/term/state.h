@@ -47,6 +47,7 @@ struct Pool::State {
   std::vector<Term> facts;
   /// For each fact, the variables and data that it is about.
   std::vector<std::vector<const Node*>> subjects;
+  std::vector<bool> multiplies;  ///< For each fact, whether it holds a product of atoms.
   /// What the facts have been found to imply: the range of a sum, and whether a condition may hold.
   std::map<decltype(Linear::parts), Range> ranges;
   std::unordered_map<Term, bool, TermHash> answers;

@@ -136,6 +136,13 @@ void System::watch(const Linear& sum) {
   equate(single(watched_), rowOf(sum));
 }
 
+bool System::dropProductFacts() {
+  if (std::ranges::all_of(factors_, [](const auto& factors) { return factors.size() < 2; })) return false;
+  const std::vector<bool>& multiplies = pool_->state().multiplies;
+  known_ = multiplies;
+  return std::ranges::count(multiplies, true) > 0;
+}
+
 void System::includeFacts() {
   const Pool::State& state = pool_->state();
   const auto isPresent = [&](const Node* subject) { return variables_.contains(subject); };

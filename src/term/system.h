@@ -16,6 +16,8 @@ class System {
   explicit System(Pool& pool) : pool_(&pool), known_(pool.state().facts.size()) {}
 
   void require(Term condition, bool holds = true);
+  /// Does without the facts that hold a product. False if there are none, or if the conditions hold none.
+  [[nodiscard]] bool dropProductFacts();
   /// Makes a variable for the sum, whose range `solve` then gives.
   void watch(const Linear& sum);
 

@@ -46,14 +46,11 @@ class Proposer {
   [[nodiscard]] std::string separation() const {
     const std::vector<size_t> placing =
         directlyIn(goal_.race->earlier->at.frame + goal_.race->later->at.frame * wide(3));
-    const std::set<size_t> involved = parametersIn(trial_.symbols(), std::array{goal_.actual});
+    const std::vector<size_t> widths = this->widths();
     for (const bool isLength : {false, true}) {
       for (const size_t stride : placing) {
         if (counted_.contains(stride) != isLength) continue;
-        for (const size_t width : involved) {
-          if (const std::string found = width != stride ? atLeast(stride, width) : ""; !found.empty())
-            return found;
-        }
+        if (const std::string found = atLeast(stride, widths); !found.empty()) return found;
         if (const std::string found = isLength ? "" : lowerBound(stride); !found.empty()) return found;
       }
     }
@@ -99,19 +96,35 @@ class Proposer {
 
   [[nodiscard]] bool avoids(Term fact) const { return mayHold(fact) && !mayHold(goal_.actual & fact); }
 
-  [[nodiscard]] std::string atLeast(size_t stride, size_t width) const {
-    if (trial_.question().parameters[width].isBlock()) return "";
-    const Term a = valueOf(stride);
-    const Term b = valueOf(width);
-    if (avoids(sle(b, a))) return fmt::format("{} >= {}", nameOf(stride), nameOf(width));
-    for (int64_t multiple = 8; multiple <= kLargestMultiple; multiple *= 2) {
-      if (avoids(sle(floorQuotient(b + wide(multiple - 1), multiple) * wide(multiple), a)))
-        return fmt::format("{0} >= ({1} + {2}) / {3} * {3}", nameOf(stride), nameOf(width), multiple - 1,
-                           multiple);
+  /// The parameters that say how much lies between two steps of the race's loop.
+  [[nodiscard]] std::vector<size_t> widths() const {
+    std::vector<size_t> found = directlyIn(goal_.actual);
+    for (const exec::Footprint* access : {goal_.race->earlier, goal_.race->later}) {
+      for (const exec::Loop* loop : nestOf(access->loop)) {
+        if (loop != goal_.race->across) std::ranges::copy(directlyIn(loop->count), std::back_inserter(found));
+      }
     }
-    for (int64_t times = 2; times <= kLargestMultiple; times *= 2) {
-      if (avoids(sle(b * wide(times), a)))
-        return fmt::format("{} >= {} * {}", nameOf(stride), times, nameOf(width));
+    return found;
+  }
+
+  [[nodiscard]] std::string atLeast(size_t stride, std::vector<size_t> widths) const {
+    std::erase(widths, stride);
+    const Term value = valueOf(stride);
+    const auto says = [&](const std::string& bound) { return fmt::format("{} >= {}", nameOf(stride), bound); };
+    for (int64_t multiple = 1; multiple <= kLargestMultiple; multiple *= 2) {
+      for (const size_t width : widths) {
+        if (!avoids(sle(floorQuotient(valueOf(width) + wide(multiple - 1), multiple) * wide(multiple), value))) continue;
+        return says(multiple == 1 ? nameOf(width) : fmt::format("({0} + {1}) / {2} * {2}", nameOf(width), multiple - 1, multiple));
+      }
+    }
+    for (const size_t width : widths) {
+      for (int64_t times = 2; times <= kLargestMultiple; times *= 2) {
+        if (avoids(sle(valueOf(width) * wide(times), value))) return says(fmt::format("{} * {}", times, nameOf(width)));
+      }
+      for (const size_t other : widths) {
+        if (other > width && avoids(sle(valueOf(width) * valueOf(other), value)))
+          return says(fmt::format("{} * {}", nameOf(width), nameOf(other)));
+      }
     }
     return "";
   }
