@@ -14,11 +14,11 @@ KINDS: list[list[Callable[[Stages], Stage]]] = [
     [Stages.nest, Stages.nest, Stages.nest, Stages.lone_store],
     [Stages.nest],
     [Stages.stream, Stages.stream, Stages.lone_store, Stages.elementwise],
-    [Stages.gather, Stages.scatter, Stages.lone_store],
-    [Stages.fill_indices, Stages.gather, Stages.gather, Stages.elementwise],
+    [Stages.gather, Stages.scatter, Stages.indexed_twice, Stages.lone_store],
+    [Stages.sentinel, Stages.sentinel, Stages.overwrite, Stages.gather, Stages.elementwise],
     [Stages.copy_in, Stages.copy_out, Stages.lone_store, Stages.scalar],
     [Stages.copy_in, Stages.copy_out, Stages.elementwise, Stages.gather, Stages.tiles],
-    [Stages.tiles, Stages.copy_out],
+    [Stages.tiles, Stages.copy_out, Stages.copy_out],
 ]
 
 

@@ -10,6 +10,7 @@ from differential.language import Block, Statement
 @dataclass
 class Editor:
     choices: Random
+    variables: set[str]  # Those that the source uses.
     history: list[str] = field(default_factory=list)
     # Arguments at which an edit shows that few others would show.
     hints: list[dict[str, int]] = field(default_factory=list)

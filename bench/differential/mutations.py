@@ -100,9 +100,8 @@ def no_tail(_: Editor, first: Statement, rest: Block) -> Block | None:
 
 def rare_condition(editor: Editor) -> Expr:
     """True for all but one value of an argument, or for all below some value."""
-    name, value = editor.choices.choice(
-        [("n", 1), ("n", 130), ("n", 777), ("rows", 1), ("rows", 5), ("cols", 193)]
-    )
+    sizes = [("n", 1), ("n", 130), ("n", 777), ("rows", 1), ("rows", 5), ("cols", 193), ("tiles", 3)]
+    name, value = editor.choices.choice([each for each in sizes if each[0] in editor.variables] or sizes)
     editor.hints.append({name: value})
     return apply(editor.choices.choice(["!=", "<"]), name, value)
 
@@ -143,7 +142,7 @@ def leave_state(editor: Editor, first: Statement, rest: Block) -> Block | None:
 MUTATIONS: list[Edit] = [
     *[drop_ordering] * 6,
     *[other_number] * 2,
-    *[skip_rarely] * 2,
+    *[skip_rarely] * 3,
     *[synchronise_early] * 2,
     drop,
     drop_lock,

@@ -94,7 +94,7 @@ def attempt(seed: int, choices: Random) -> Pair:
     shape, style = choices.random(), choices.random()
     source, scratch = assemble(Random(shape), Random(style))
     target, _ = assemble(Random(shape), Random(choices.choice([style, choices.random()])))
-    editor = Editor(choices)
+    editor = Editor(choices, used(source))
     if choices.random() < 0.06:  # A slip that both sides have.
         source = target = editor.edit(source, MUTATIONS)
     for _ in range(choices.choice([0, 0, 1, 1, 1, 2])):

@@ -150,13 +150,44 @@ class Stages:
         code += (op("load", value, source, start), op("scatter", "", table, index, value, "mall"))
         return Stage("V", {source, "pindex"}, {table}, code)
 
-    def fill_indices(self) -> Stage:
-        """A sentinel that is no valid index, and a loop that overwrites it."""
+    def indexed_twice(self) -> Stage:
+        """A scatter, and then a gather or a scatter by the same indices."""
+        (index, code), value = self.indices(), self.fresh("v")
+        scatter = op("scatter", "", "pa", index, value, "mall")
+        code += (op("load", value, "pb", 0), scatter)
+        if self.shape.random() < 0.5:
+            code += (op("mem_bar VST_VST"), op("splat", value, 2), scatter)
+        else:
+            code += (op("mem_bar VST_VLD"), op("gather", value, "pa", index, "mall"))
+        return Stage(
+            "V", {"pa", "pb", "pindex"}, {"pa", "pc"}, (*code, op("store", "", "pc", 0, value, "mall"))
+        )
+
+    def sentinel(self) -> Stage:
+        """Stores a value that is no index, overwrites it in a loop, and gathers by the result."""
         value, counter = self.fresh("v"), self.fresh("i")
-        sentinel = op("splat", value, -1), op("store", "", "pindex", 0, value, "mall"), op("mem_bar VST_VST")
-        trips = Expr("rows") + self.shape.randrange(2)
+        code: Block = (
+            op("splat", value, -1),
+            op("store", "", "pindex", 0, value, "mall"),
+            op("mem_bar VST_VST"),
+        )
+        trips = Expr("rows") + self.shape.choice([0, 1, 1])
         fill = loop(counter, 0, trips, 1, op("store", "", "pindex", Expr(counter) * LANES, value, "mall"))
-        return Stage("V", set(), {"pindex"}, (*sentinel, op("iota", value, 0), fill))
+        code += (op("iota", value, 0), fill, op("mem_bar VST_VLD"), op("load", value, "pindex", 0))
+        code += (op("gather", value, "pa", value, "mall"), *self.compute(value))
+        return Stage(
+            "V", {"pa", "pindex"}, {"pb", "pindex"}, (*code, op("store", "", "pb", 0, value, "mall"))
+        )
+
+    def overwrite(self) -> Stage:
+        """Two stores that overlap for some arguments. The style may exchange them, which is then wrong."""
+        sink, value = self.shape.choice(BUFFERS), self.fresh("v")
+        moved = self.shape.choice([(Expr("far") - FAR) * LANES + 8, Expr("rows") * 8, self.offset()])
+        first, second = (
+            (op("splat", value, number), op("store", "", sink, to, value, "mall"))
+            for number, to in self.style.sample([(1, Expr(0)), (2, moved)], 2)
+        )
+        return Stage("V", set(), {sink}, (*first, op("mem_bar VST_VST"), *second))
 
     def stream(self) -> Stage:
         source, sink = self.shape.sample(BUFFERS, 2)
