@@ -6,3 +6,6 @@ target_link_libraries(search_bench PRIVATE lanesmith_search TBB::tbb)
 
 add_executable(prover_bench prover.cpp)
 target_link_libraries(prover_bench PRIVATE lanesmith_prove lanesmith_front z3::libz3)
+
+add_executable(cost_bench cost.cpp)
+target_link_libraries(cost_bench PRIVATE lanesmith_cost lanesmith_front)

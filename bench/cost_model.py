@@ -1,51 +1,69 @@
 #!/usr/bin/env python3
-"""Compares predicted with published cycles, cross-validates the fit, and times `cost`."""
+"""Compares predicted with published cycles, cross-validates the fit, and times the model."""
 
-import statistics
+import subprocess
 import tempfile
+from pathlib import Path
 
-from corpus import ROOT, lanesmith
-from stopwatch import processor, timed
+from corpus import BINARY, ROOT, lanesmith
+from stopwatch import processor
 
-RUNS = 31
+POINTS = ROOT / "examples/timing"
+# A kernel, the trips of its outermost loop, and the trips at which it executes about 10,000 instructions.
+LENGTHENED = [
+    ("axpy-19500-u1.pto", 305, 1667),
+    ("cast-f32-f8-cce-32x256.pto", 32, 834),
+    ("rowsum-78x250-u1.pto", 78, 527),
+    ("gelu-gauss-8192-fused.pto", 128, 625),
+    ("softmax-128x128-masked-u2.pto", 64, 160),
+]
 REPORT = """# Accuracy and speed of the cost model
 
-Written by `bench/cost_model.py`. [The cost model](../docs/cost-model.md) explains the rows.
+Written by `bench/cost_model.py`. [The cost model](../docs/cost-model.md#accuracy) explains the rows.
 
-## Accuracy
+## The fitted points
 
 `lanesmith cost --measurements examples/timing/measurements.json --calibrate`
 
-{accuracy}
+{fitted}
+## Further points
+
+`lanesmith cost --measurements examples/timing/further/measurements.json`
+
+{further}
 ## Speed
 
-CPU time of the whole process, as the median of {runs} runs on one core of {processor}.
+To rank one candidate, the optimizer binds its ops, traces it, and schedules it under the default scenario.
+This is the CPU time of that, as the median of 101 runs on one core of {processor}.
+Each kernel has its outermost loop lengthened.
 
-| Command | Milliseconds |
-|---|---:|
-| `lanesmith cost examples/cast-f32-fp8.pto`, all scenarios | {cost:.1f} |
-| `lanesmith cost` on an empty function, which only loads the specs and the timing | {empty:.1f} |
-| `lanesmith --version` | {idle:.1f} |
+| Kernel | Instructions executed | Milliseconds |
+|---|---:|---:|
+{speed}
 """
 
 
-def milliseconds(*args: object) -> float:
-    return 1000 * statistics.median(timed(*args, "--jobs", 1).cpu_seconds for _ in range(RUNS))
+def accuracy(folder: Path, *options: str) -> str:
+    done = lanesmith("cost", "--measurements", folder / "measurements.json", *options)
+    done.check_returncode()
+    return done.stdout
+
+
+def speed_row(name: str, trips: int, more: int) -> str:
+    with tempfile.NamedTemporaryFile("w", suffix=".pto") as kernel:
+        text = (POINTS / name).read_text().replace(f"constant {trips} : i16", f"constant {more} : i16")
+        print(text, file=kernel, flush=True)
+        answer = subprocess.check_output([BINARY.parent / "bench/cost_bench", kernel.name], text=True)
+    instructions, milliseconds = answer.split()
+    return f"| {name} | {int(instructions):,} | {milliseconds} |"
 
 
 def main() -> None:
-    done = lanesmith("cost", "--measurements", ROOT / "examples/timing/measurements.json", "--calibrate")
-    done.check_returncode()
-    with tempfile.NamedTemporaryFile("w", suffix=".pto") as kernel:
-        print("func.func @empty() { return }", file=kernel, flush=True)
-        empty = milliseconds("cost", kernel.name)
     report = REPORT.format(
-        accuracy=done.stdout,
-        runs=RUNS,
+        fitted=accuracy(POINTS, "--calibrate"),
+        further=accuracy(POINTS / "further"),
         processor=processor(),
-        cost=milliseconds("cost", ROOT / "examples/cast-f32-fp8.pto"),
-        empty=empty,
-        idle=milliseconds("--version"),
+        speed="\n".join(speed_row(*kernel) for kernel in LENGTHENED),
     )
     print(report, end="")
     (ROOT / "results/cost-model.md").write_text(report)

@@ -40,19 +40,24 @@ Exit costKernel(const Invocation& invocation) {
 
 /// An entry's `function` and `args` stand for `--function` and `--arg`.
 cost::Point loadPoint(Invocation invocation, const JsonValue& entry, const isa::Isa& isa,
-                      const cost::Model& model) {
+                      const cost::Timing& timing) {
   const JsonValue* group = entry.find("group");
   cost::Point point{entry.at("kernel").text(), group != nullptr ? group->text() : "ungrouped",
                     entry.at("cycles").integer(1, kMostCycles)};
-  if (const JsonValue* function = entry.find("function")) invocation.given["--function"] = {function->text()};
+  if (const JsonValue* platform = entry.find("platform")) point.platform = platform->text();
+  if (const JsonValue* before = entry.find("before")) point.before = before->text();
+  if (const JsonValue* function = entry.find("function")) {
+    point.function = function->text();
+    invocation.given["--function"] = {point.function};
+  }
   if (const JsonValue* arguments = entry.find("args")) invocation.given["--arg"] = arguments->texts();
   const auto folder = std::filesystem::path(invocation.text("--measurements")).parent_path();
   const exec::Program program(isa, loadKernel(invocation, (folder / point.kernel).string()).function);
   std::vector<std::string> guesses;
-  const auto scalars =
-      cost::chooseScalars(program.function(), costOptions(invocation, program.function()), guesses);
+  const cost::Options options = cost::withSizes(timing, program, costOptions(invocation, program.function()));
+  const auto scalars = cost::chooseScalars(program.function(), options, guesses);
   for (const std::string& guess : guesses) printDiagnostic(entry.where(), "warning", guess);
-  point.trace = cost::takeTrace(model, program, scalars, invocation.deadline);
+  point.trace = cost::takeTrace(*timing.scenarios().front().model, program, scalars, invocation.deadline);
   return point;
 }
 
@@ -62,14 +67,16 @@ Exit compareMeasurements(const Invocation& invocation) {
   const bool bare = root.is(JsonValue::Kind::Array);
   if (!bare) root.requireVersion(1);
   const JsonValue& entries = bare ? root : root.at("measurements");
-  if (entries.items().empty()) entries.fail("there are no measurements");
 
   const isa::Isa isa = loadIsa(invocation);
   const cost::Timing timing = loadTiming(invocation);
   std::vector<cost::Point> points;
   for (const JsonValue& entry : entries.items()) {
-    points.push_back(loadPoint(invocation, entry, isa, *timing.scenarios().front().model));
+    // A form to fill in has null for what is not measured yet.
+    if (!entry.at("cycles").is(JsonValue::Kind::Null))
+      points.push_back(loadPoint(invocation, entry, isa, timing));
   }
+  if (points.empty()) entries.fail("there are no measurements: fill in the 'cycles' of some entries");
   const cost::Comparison comparison =
       cost::compare(timing, std::move(points), invocation.has("--calibrate"), invocation.deadline);
   invocation.json() ? printJson(cost::toJson(comparison)) : fmt::print("{}", cost::describe(comparison));

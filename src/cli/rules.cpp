@@ -89,7 +89,15 @@ Exit runCheck(const Invocation& invocation) {
     printDiagnostic({}, "note",
                     "the table was made under other specs than those it is checked with, " + hash);
   }
-  const std::vector<rules::Finding> findings = rules::check({isa, timing, invocation.deadline}, table);
+  std::vector<rules::Finding> findings = rules::check({isa, timing, invocation.deadline}, table);
+  if (const auto stale = std::ranges::find_if(findings, &rules::Finding::stale); stale != findings.end()) {
+    printDiagnostic(
+        stale->where, "warning",
+        fmt::format("the costs of {} rules come from other timing, and 'lanesmith discover' renews them; "
+                    "rule '{}' {}",
+                    std::ranges::count_if(findings, &rules::Finding::stale), stale->rule, stale->message));
+    std::erase_if(findings, [](const rules::Finding& finding) { return finding.stale; });
+  }
   invocation.json() ? printCheckJson(table, findings) : printCheck(table, findings);
   return exitOf(findings);
 }

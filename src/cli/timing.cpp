@@ -11,9 +11,11 @@ cost::Timing loadTiming(const Invocation& invocation) {
 }
 
 cost::Options costOptions(const Invocation& invocation, const ir::Function& function) {
-  cost::Options options{.deadline = invocation.deadline};
+  cost::Options options{.explain = true, .deadline = invocation.deadline};
   for (const auto& [position, constraint] : parseArguments(invocation, function)) {
-    if (constraint.range) options.arguments[position] = constraint.range->second;
+    if (!constraint.range) continue;
+    options.leastArguments[position] = constraint.range->first;
+    options.arguments[position] = constraint.range->second;
   }
   return options;
 }

@@ -14,24 +14,44 @@ std::string pointTable(const Comparison& comparison) {
   for (size_t i = 0; i < comparison.points.size(); ++i) {
     const Point& point = comparison.points[i];
     const int64_t cycles = comparison.series.front().cycles[i];
-    rows.push_back({point.kernel, point.group, std::to_string(point.measured), std::to_string(cycles),
+    rows.push_back({point.name(), point.group, std::to_string(point.measured), std::to_string(cycles),
                     fmt::format("{:+.1f}%", errorOf(point.measured, cycles))});
   }
   return markdownTable(rows);
 }
 
-std::string errorTable(const Comparison& comparison) {
+std::string errorTable(const Comparison& comparison, Label label) {
   const auto countIn = [&](const std::string& group) {
-    return std::ranges::count(comparison.points, group, &Point::group);
+    return std::ranges::count(comparison.points, group, label);
   };
-  std::vector<std::string> groups = groupsOf(comparison.points);
+  std::vector<std::string> groups = groupsOf(comparison.points, label);
   if (groups.size() == 1) groups.clear();
   std::vector<TableRow> rows{{"Mean absolute error", fmt::format("all ({})", comparison.points.size())}};
   for (const std::string& group : groups) rows[0].push_back(fmt::format("{} ({})", group, countIn(group)));
   for (const Comparison::Series& series : comparison.series) {
     TableRow row{series.name, fmt::format("{:.1f}%", meanError(comparison.points, series.cycles))};
     for (const std::string& group : groups) {
-      row.push_back(fmt::format("{:.1f}%", meanError(comparison.points, series.cycles, group)));
+      row.push_back(fmt::format("{:.1f}%", meanError(comparison.points, series.cycles, group, label)));
+    }
+    rows.push_back(std::move(row));
+  }
+  return markdownTable(rows);
+}
+
+std::string pairTable(const Comparison& comparison, std::span<const Pair> pairs) {
+  const Predicted measured = measuredOf(comparison.points);
+  std::vector<const Comparison::Series*> shown{&comparison.series.front()};
+  std::vector<TableRow> rows{{"Before", "After", "Measured gain", "Predicted"}};
+  if (!comparison.settings.empty()) {
+    shown.push_back(&comparison.series.back());
+    rows[0].emplace_back("Held out by group");
+  }
+  for (const Pair& pair : pairs) {
+    TableRow row{comparison.points[pair.before].name(), comparison.points[pair.after].name(),
+                 fmt::format("{:.3f}x", pair.gain(measured))};
+    for (const Comparison::Series* series : shown) {
+      const double gain = pair.gain(series->cycles);
+      row.push_back(fmt::format("{:.3f}x ({:+.1f}%)", gain, 100 * (gain / pair.gain(measured) - 1)));
     }
     rows.push_back(std::move(row));
   }
@@ -63,8 +83,14 @@ Comparison compare(const Timing& timing, std::vector<Point> points, bool refit, 
 }
 
 std::string describe(const Comparison& comparison) {
-  return fmt::format("{}\n{}{}", pointTable(comparison), errorTable(comparison),
-                     comparison.settings.empty() ? "" : "\n" + settingTable(comparison));
+  std::string text = pointTable(comparison);
+  if (const std::vector<Pair> pairs = pairsOf(comparison.points); !pairs.empty())
+    text += "\n" + pairTable(comparison, pairs);
+  if (groupsOf(comparison.points, &Point::platform).size() > 1)
+    text += "\n" + errorTable(comparison, &Point::platform);
+  text += "\n" + errorTable(comparison, &Point::group);
+  if (!comparison.settings.empty()) text += "\n" + settingTable(comparison);
+  return text;
 }
 
 }  // namespace lanesmith::cost

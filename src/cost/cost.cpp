@@ -1,12 +1,12 @@
 #include "cost/cost.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "cost/bound.h"
+#include "cost/census.h"
 #include "cost/scalars.h"
 #include "cost/schedule.h"
 #include "ir/pressure.h"
@@ -33,12 +33,21 @@ std::string findBottleneck(const Scenario& scenario, const Trace& trace, const P
   return std::string(name(static_cast<Unit>(busiest - prediction.use.begin())));
 }
 
-void noteDoubts(const Model& model, const ir::Function& function, const std::set<size_t>& entries,
+void noteDoubts(const Model& model, const ir::Function& function, const Trace& trace, const Census& census,
                 std::vector<std::string>& notes) {
-  std::vector<std::string_view> assumed;
-  for (const size_t entry : entries) {
-    if (model.patterns[entry].assumed) assumed.push_back(model.patterns[entry].name);
+  for (const Loop& loop : trace.loops) {
+    if (loop.obstacle.empty() || loop.iterations == 0) continue;
+    notes.push_back(
+        fmt::format("the loop at line {} is no hardware loop: {}", loop.op->location.line, loop.obstacle));
   }
+  if (census.unknownIndices) notes.emplace_back("indices that come from the data are taken to be random");
+  std::vector<std::string_view> assumed;
+  for (size_t entry = 0; entry < census.entries.size(); ++entry) {
+    if (census.entries[entry] != 0 && model.patterns[entry].assumed)
+      assumed.push_back(model.patterns[entry].name);
+  }
+  if ((census.scalars || census.divides) && model.machine.scalarOp + model.machine.scalarDivide > 0)
+    assumed.emplace_back("scalar ops in a loop");
   if (!assumed.empty()) notes.push_back(fmt::format("rests on assumed timing: {}", fmt::join(assumed, ", ")));
   const auto noteSpills = [&](ir::Type::Kind kind, int available, std::string_view what) {
     const int live = ir::peakPressure(function, kind).live;
@@ -60,25 +69,22 @@ int64_t Cost::lowerBound() const {
 Cost predict(const Timing& timing, const exec::Program& program, const Options& options) {
   Cost cost;
   const Model& base = *timing.scenarios().front().model;
-  const Trace trace =
-      takeTrace(base, program, chooseScalars(program.function(), options, cost.notes), options.deadline);
-  std::set<size_t> entries;
-  for (const Scope& scope : trace.scopes) {
-    cost.instructions += std::ssize(scope.steps);
-    for (const Step& step : scope.steps) entries.insert(step.entry);
-  }
+  const std::vector<int64_t> scalars =
+      chooseScalars(program.function(), withSizes(timing, program, options), cost.notes);
+  const Trace trace = takeTrace(base, program, scalars, options.deadline);
+  const Census census(base, trace);
+  for (const Scope& scope : trace.scopes) cost.instructions += std::ssize(scope.steps);
   for (const Scenario& scenario : timing.scenarios()) {
     const Model& model = *scenario.model;
-    const bool repeats =
-        !cost.scenarios.empty() && model.machine == base.machine &&
-        std::ranges::all_of(entries, [&](size_t entry) { return model.rates[entry] == base.rates[entry]; });
+    const bool repeats = !cost.scenarios.empty() && census.agree(model, base);
     Prediction prediction = repeats ? cost.scenarios.front() : predictUnder(model, trace, options.deadline);
     prediction.scenario = scenario.name;
     cost.scenarios.push_back(std::move(prediction));
     if (options.defaultOnly) break;
   }
   cost.bottleneck = findBottleneck(timing.scenarios().front(), trace, cost.scenarios.front());
-  noteDoubts(base, program.function(), entries, cost.notes);
+  noteDoubts(base, program.function(), trace, census, cost.notes);
+  if (options.explain && !options.defaultOnly) cost.loops = explainLoops(base, trace, options.deadline);
   return cost;
 }
 

@@ -7,11 +7,12 @@
 namespace lanesmith::cost {
 
 /// `cycles`, `scenarios`, `lower_bound`, `bottleneck`, `lower_bounds` (by scenario), `instructions`, `units`
-/// (busy cycles) and `notes`.
+/// (busy cycles), `notes` and `loops`.
 [[nodiscard]] nlohmann::ordered_json toJson(const Cost& cost);
 
 struct Comparison;
-/// `mean_absolute_error`, `points`, `errors` (by scenario or fit, then by group) and `parameters`.
+/// `mean_absolute_error`, `points`, `errors` (by scenario or fit, then by group and platform), `pairs` and
+/// `parameters`.
 [[nodiscard]] nlohmann::ordered_json toJson(const Comparison& comparison);
 
 }  // namespace lanesmith::cost

@@ -9,6 +9,8 @@ namespace {
 
 using Kind = ir::Type::Kind;
 
+constexpr int kLargestPass = 16;
+
 std::optional<ir::ValueId> firstOf(const ir::Function& function, std::span<const ir::ValueId> values,
                                    Kind kind) {
   const auto found =
@@ -31,7 +33,8 @@ bool allowsElement(const std::vector<std::string>& list, const ir::Function& fun
   const auto vector = firstOf(function, values, Kind::Register);
   if (!vector) return list.empty();
   const ir::Element element = function.typeOf(*vector).element;
-  return allows(list, ir::spelling(element)) || (ir::isInteger(element) && allows(list, "integer"));
+  return allows(list, ir::spelling(element)) || allows(list, "any") ||
+         (ir::isInteger(element) && allows(list, "integer"));
 }
 
 template <typename Owner>
@@ -63,6 +66,19 @@ std::span<const Field<Machine>> machineFields() {
       {"shared_queue", &Machine::sharedQueue, 0, 1},
       {"loads_first", &Machine::loadsFirst, 0, 1},
       {"bank_conflicts", &Machine::bankConflicts, 0, 1},
+      {"nested_loop", &Machine::nestedLoop, 0, kLargestParameter, true},
+      {"software_loop", &Machine::softwareLoop, 1, kLargestParameter, true},
+      {"scalar_op", &Machine::scalarOp, 0, kLargestParameter, true},
+      {"scalar_divide", &Machine::scalarDivide, 0, kLargestParameter, true},
+      {"split_results", &Machine::splitResults, 0, 1, true},
+      {"physical_masks", &Machine::physicalMasks, 1, kLargestParameter, true},
+      {"release_on_completion", &Machine::releaseOnCompletion, 0, 1, true},
+      {"pipe_queue", &Machine::pipeQueue, 1, kLongestQueue, true},
+      {"shared_shuffles", &Machine::sharedShuffles, 0, 1, true},
+      {"special_in_flight", &Machine::specialInFlight, 0, 1, true},
+      {"special_switch", &Machine::specialSwitch, 0, kLargestParameter, true},
+      {"store_delay", &Machine::storeDelay, 0, kLargestParameter, true},
+      {"write_buffer", &Machine::writeBuffer, 1, kLargestParameter, true},
   });
   return kFields;
 }
@@ -72,6 +88,8 @@ std::span<const Field<Rate>> rateFields() {
       {"latency", &Rate::latency},
       {"interval", &Rate::interval, 1},
       {"slots", &Rate::slots, 1, kMemorySlots},
+      {"pass_cycles", &Rate::passCycles, 1, kLargestPass},
+      {"random_passes", &Rate::randomPasses, 1, UINT8_MAX},
   });
   return kFields;
 }
@@ -99,6 +117,7 @@ std::optional<size_t> Model::classify(const ir::Function& function, const ir::Op
     const Pattern& pattern = patterns[entry];
     const bool named = pattern.ops.empty() ? touchesRegisters(function, op) : allows(pattern.ops, name);
     if (named && allows(pattern.dists, op.text("dist")) && allows(pattern.masks, mask) &&
+        (pattern.kinds.empty() || allows(pattern.kinds, op.text("kind"))) &&
         allowsElement(pattern.from, function, op.operands) &&
         allowsElement(pattern.to, function, op.results)) {
       return rates[entry].unit == SubUnit::None ? std::nullopt : std::optional(entry);
@@ -125,30 +144,13 @@ Use Model::use(const Rate& rate) const {
       break;
     case SubUnit::CrossLane: on(Unit::CrossLane) = whole; [[fallthrough]];
     case SubUnit::Arithmetic:
-    case SubUnit::Convert: on(Unit::Compute) = machine.sharedQueue != 0 ? rate.interval : 1; break;
+    case SubUnit::Convert:
+      on(Unit::Compute) = machine.sharedQueue != 0 && machine.sharesQueue(rate.unit) ? rate.interval : 1;
+      break;
     case SubUnit::Special: on(Unit::Special) = rate.interval; break;
     case SubUnit::Predicate: on(Unit::Predicate) = rate.interval; break;
   }
   return ticks;
-}
-
-int Model::forwarding(const Rate& producer, const Rate& consumer) const {
-  constexpr int kLeastGap = 2;
-  if (producer.unit == SubUnit::Barrier) return producer.latency;
-  // One access hands the next its alignment state.
-  if (producer.unit == SubUnit::Store) return 1;
-  if (producer.unit == SubUnit::Load) {
-    if (consumer.unit == SubUnit::Load) return 1;
-    const int gap = consumer.unit == SubUnit::Store ? machine.loadToStore : machine.loadToCompute;
-    // The gaps were measured for a plain load, which a store may follow one cycle before it completes.
-    return gap + std::max(0, producer.latency - 1 - machine.loadToStore);
-  }
-  const bool slow = producer.unit == SubUnit::Special || producer.unit == SubUnit::CrossLane ||
-                    consumer.unit == SubUnit::Special;
-  const int saved = consumer.unit == SubUnit::Store ? machine.storeBypass
-                    : slow                          ? machine.slowBypass
-                                                    : machine.bypass;
-  return std::max(kLeastGap, producer.latency - saved);
 }
 
 }  // namespace lanesmith::cost

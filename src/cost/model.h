@@ -1,6 +1,7 @@
 // The parameters of one scenario, as the scheduler reads them.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,7 +16,24 @@ inline constexpr int kMemorySlots = 2;
 /// No parameter is larger.
 inline constexpr int kLargestParameter = 1000;
 
-/// `docs/cost-model.md` says what each means. The last three are switches.
+/// Instructions that can wait in one pipe.
+inline constexpr int kLongestQueue = 32;
+
+/// Where an instruction runs. Those from `Arithmetic` on lie in the compute pipes.
+enum class SubUnit : uint8_t {
+  None,
+  Barrier,
+  Load,
+  Store,
+  Arithmetic,
+  Convert,
+  CrossLane,
+  Special,
+  Predicate
+};
+inline constexpr size_t kSubUnitCount = 9;
+
+/// `docs/cost-model.md` says what each means.
 struct Machine {
   int entry = 0;
   int exit = 0;
@@ -37,28 +55,41 @@ struct Machine {
   int loadsFirst = 0;
   int bankConflicts = 0;
 
+  // A timing file may leave these out. Each then has the value that takes its mechanism out of the model.
+  int nestedLoop = 0;
+  int softwareLoop = 1;
+  int scalarOp = 0;
+  int scalarDivide = 0;
+  int splitResults = 0;
+  int physicalMasks = kLargestParameter;
+  int releaseOnCompletion = 0;
+  int pipeQueue = 1;
+  int sharedShuffles = 1;
+  int specialInFlight = 1;
+  int specialSwitch = 0;
+  int storeDelay = 0;
+  int writeBuffer = 1;
+
+  [[nodiscard]] bool limitsInFlight(SubUnit unit) const {
+    return unit >= SubUnit::Arithmetic && (unit != SubUnit::Special || specialInFlight != 0);
+  }
+  /// Whether `unit` waits in the queue of plain arithmetic.
+  [[nodiscard]] bool sharesQueue(SubUnit unit) const {
+    return unit == SubUnit::Arithmetic ||
+           (sharedQueue != 0 &&
+            (unit == SubUnit::Convert || (unit == SubUnit::CrossLane && sharedShuffles != 0)));
+  }
+
   bool operator==(const Machine&) const = default;
 };
-
-/// Where an instruction runs. Those from `Arithmetic` on lie in the compute pipes.
-enum class SubUnit : uint8_t {
-  None,
-  Barrier,
-  Load,
-  Store,
-  Arithmetic,
-  Convert,
-  CrossLane,
-  Special,
-  Predicate
-};
-inline constexpr size_t kSubUnitCount = 9;
 
 struct Rate {
   SubUnit unit = SubUnit::None;
   int latency = 0;
-  int interval = 1;  ///< The least gap between starts in one queue.
-  int slots = 1;     ///< Of a load or store: how many of a cycle's memory slots it takes.
+  int interval = 1;      ///< The least gap between starts in one queue.
+  int slots = 1;         ///< Of a load or store: how many of a cycle's memory slots it takes.
+  int passCycles = 1;    ///< Of a load or store: the cycles that each further row in one bank takes.
+  int randomPasses = 1;  ///< Of a gather or scatter whose indices come from the data: the rows in one bank.
 
   bool operator==(const Rate&) const = default;
 };
@@ -66,7 +97,7 @@ struct Rate {
 /// The ops that one entry of the timing file covers. An empty list allows anything.
 struct Pattern {
   std::string name;
-  std::vector<std::string> ops, dists, masks, from, to;
+  std::vector<std::string> ops, dists, masks, from, to, kinds;
   bool assumed = false;  ///< Some figure of its `Rate` has no evidence.
 };
 
@@ -76,6 +107,7 @@ struct Fitted {
   int least = 0;
   int most = 0;
   int step = 1;
+  bool graded = true;  ///< As fitted. Otherwise its value does not come from the measurements.
 };
 
 struct Model {
@@ -93,9 +125,27 @@ struct Model {
   [[nodiscard]] std::optional<size_t> classify(const ir::Function& function, const ir::Op& op,
                                                int maskBytes) const;
   [[nodiscard]] Use use(const Rate& rate) const;
-  /// The least gap from the start of `producer` to the start of `consumer`.
-  [[nodiscard]] int forwarding(const Rate& producer, const Rate& consumer) const;
+  /// The least gap from the start of `producer` to the start of an instruction on `consumer`.
+  [[nodiscard]] int forwarding(const Rate& producer, SubUnit consumer) const;
 };
+
+inline int Model::forwarding(const Rate& producer, SubUnit consumer) const {
+  constexpr int kLeastGap = 2;
+  if (producer.unit >= SubUnit::Arithmetic) {
+    const bool slow = producer.unit == SubUnit::Special || producer.unit == SubUnit::CrossLane ||
+                      consumer == SubUnit::Special;
+    const int saved = consumer == SubUnit::Store ? machine.storeBypass
+                      : slow                     ? machine.slowBypass
+                                                 : machine.bypass;
+    return std::max(kLeastGap, producer.latency - saved);
+  }
+  if (producer.unit == SubUnit::Barrier) return producer.latency;
+  // One access hands the next its alignment state.
+  if (producer.unit == SubUnit::Store || consumer == SubUnit::Load) return 1;
+  const int gap = consumer == SubUnit::Store ? machine.loadToStore : machine.loadToCompute;
+  // The gaps were measured for a plain load, which a store may follow one cycle before it completes.
+  return gap + std::max(0, producer.latency - 1 - machine.loadToStore);
+}
 
 /// A key of the timing file, and the least value it takes.
 template <typename Owner>
@@ -104,6 +154,7 @@ struct Field {
   int Owner::* member;
   int least = 0;
   int most = kLargestParameter;
+  bool optional = false;
 };
 [[nodiscard]] std::span<const Field<Machine>> machineFields();
 [[nodiscard]] std::span<const Field<Rate>> rateFields();

@@ -1,39 +1,102 @@
 #include "cost/scalars.h"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/format.h>
 
+#include "cost/trace.h"
+
 namespace lanesmith::cost {
+namespace {
+
+/// An integer argument whose value is ours to pick.
+struct Size {
+  int position = 0;
+  int64_t least = 1;
+  bool open = false;  ///< No range was given.
+};
+
+std::string noteOn(const ir::Function& function, int position, int64_t value, std::string_view reason = {}) {
+  const std::string& given = function.values[function.body.arguments[position]].name;
+  const std::string name = given.empty() ? std::to_string(position) : given;
+  return fmt::format("assumes {0} = {1}{2}; give another value with --arg {0}=N", name, value, reason);
+}
+
+std::vector<Size> sizesOf(const ir::Function& function, const Options& options) {
+  std::vector<Size> sizes;
+  for (int position = 0; position < std::ssize(function.body.arguments); ++position) {
+    const auto least = options.leastArguments.find(position);
+    if (!options.arguments.contains(position)) {
+      if (isIntegerScalar(function.argumentType(position))) sizes.push_back({position, 1, true});
+    } else if (least != options.leastArguments.end() && least->second < options.arguments.at(position)) {
+      sizes.push_back({position, std::max<int64_t>(least->second, 1)});
+    }
+  }
+  return sizes;
+}
+
+/// Lowers one of `sizes` to a power of two, or to its least value. Returns whether one could be lowered. The
+/// largest goes first; but a range is kept while an open size is large, since the user chose the range.
+bool shrink(std::span<const Size> sizes, std::vector<int64_t>& scalars) {
+  constexpr int64_t kSmall = 8;
+  const auto rank = [&](const Size& size) {
+    const int64_t value = scalars[size.position];
+    return std::tuple(value > size.least, size.open && value > kSmall, value);
+  };
+  const Size& size = *std::ranges::max_element(sizes, {}, rank);
+  int64_t& value = scalars[size.position];
+  if (value <= size.least) return false;
+  value = std::max(size.least, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(value - 1))));
+  return true;
+}
+
+}  // namespace
 
 std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& options,
                                    std::vector<std::string>& notes) {
-  const std::vector<ir::ValueId>& arguments = function.body.arguments;
-  std::vector<int64_t> scalars(arguments.size());
-  std::vector<size_t> open;
-  for (size_t position = 0; position < arguments.size(); ++position) {
-    const ir::Type& type = function.typeOf(arguments[position]);
-    if (const auto given = options.arguments.find(static_cast<int>(position));
-        given != options.arguments.end()) {
-      scalars[position] = given->second;
-    } else if (isIntegerScalar(type)) {
-      open.push_back(position);
-    }
+  std::vector<int64_t> scalars(function.body.arguments.size());
+  for (const auto& [position, value] : options.arguments) {
+    if (position < std::ssize(scalars)) scalars[position] = value;
   }
+  notes.insert(notes.end(), options.guesses.begin(), options.guesses.end());
+  std::vector<Size> open = sizesOf(function, options);
+  std::erase_if(open, [](const Size& size) { return !size.open; });
   // Several lengths may belong to nested loops, and then they multiply.
   constexpr int64_t kOneOfSeveral = 128;
   const int64_t length =
       open.size() > 1 ? std::min(options.defaultInteger, kOneOfSeveral) : options.defaultInteger;
-  for (const size_t position : open) {
-    const ir::ValueInfo& argument = function.values[arguments[position]];
-    const auto largest =
-        static_cast<int64_t>(term::lowBits(std::max(1, ir::bits(argument.type.element) - 1)));
-    scalars[position] = std::min(length, largest);
-    const std::string name = argument.name.empty() ? std::to_string(position) : argument.name;
-    notes.push_back(
-        fmt::format("assumes {0} = {1}; give another value with --arg {0}=N", name, scalars[position]));
+  for (const Size& size : open) {
+    const int width = ir::bits(function.argumentType(size.position).element);
+    scalars[size.position] = std::min(length, static_cast<int64_t>(term::lowBits(std::max(1, width - 1))));
+    notes.push_back(noteOn(function, size.position, scalars[size.position]));
   }
   return scalars;
+}
+
+Options withSizes(const Timing& timing, const exec::Program& program, Options options) {
+  const ir::Function& function = program.function();
+  const std::vector<Size> sizes = sizesOf(function, options);
+  if (sizes.empty()) return options;
+  std::vector<std::string> unused;
+  const std::vector<int64_t> preferred = chooseScalars(function, options, unused);
+  std::vector<int64_t> scalars = preferred;
+  while (!fitsOnChip(*timing.scenarios().front().model, program, scalars, options.deadline)) {
+    if (shrink(sizes, scalars)) continue;
+    scalars = preferred;
+    options.guesses.emplace_back("at no size do the buffers fit in the Unified Buffer together");
+    break;
+  }
+  for (const Size& size : sizes) {
+    const int64_t value = scalars[size.position];
+    const bool lowered = value != preferred[size.position];
+    options.arguments[size.position] = value;
+    if (size.open || lowered)
+      options.guesses.push_back(
+          noteOn(function, size.position, value, lowered ? ", to fit the Unified Buffer" : ""));
+  }
+  options.leastArguments.clear();
+  return options;
 }
 
 }  // namespace lanesmith::cost

@@ -8,4 +8,14 @@ namespace lanesmith::cost {
 /// Throws `OutOfTime`.
 [[nodiscard]] int64_t schedule(const Model& model, const Scope& scope, const Deadline& deadline = {});
 
+struct Times {
+  int64_t dispatch = 0;
+  int64_t start = 0;
+  int64_t completion = 0;
+};
+
+/// The same schedule, step by step.
+[[nodiscard]] std::vector<Times> timesOf(const Model& model, const Scope& scope,
+                                         const Deadline& deadline = {});
+
 }  // namespace lanesmith::cost

@@ -28,7 +28,7 @@ std::vector<std::string> listOf(const JsonValue& entry, std::string_view key) {
 std::vector<std::string> elementsOf(const JsonValue& entry, std::string_view key) {
   std::vector<std::string> names = listOf(entry, key);
   for (const std::string& name : names) {
-    if (name != "integer" && !ir::parseElement(name))
+    if (name != "integer" && name != "any" && !ir::parseElement(name))
       entry.at(key).fail(fmt::format("'{}' is no element type", name));
   }
   return names;
@@ -41,7 +41,8 @@ class Reader {
     const JsonValue& entries = root.at("instructions");
     for (const JsonValue& entry : entries.items()) readEntry(entry);
     const auto restricts = [](const Pattern& p) {
-      return p.ops.size() + p.dists.size() + p.masks.size() + p.from.size() + p.to.size() > 0;
+      return p.ops.size() + p.dists.size() + p.masks.size() + p.from.size() + p.to.size() + p.kinds.size() >
+             0;
     };
     if (model_.patterns.empty() || restricts(model_.patterns.back())) {
       entries.fail("the last entry must have no conditions, so that it covers every other instruction");
@@ -85,14 +86,16 @@ class Reader {
       const auto ends = range->items();
       if (ends.size() < 2 || ends.size() > 3) range->fail("'range' is [least, most] or [least, most, step]");
       const int step = ends.size() == 3 ? static_cast<int>(ends[2].integer(1, kLargestParameter)) : 1;
-      model_.fitted.push_back({name, within(ends[0]), within(ends[1]), step});
+      model_.fitted.push_back(
+          {name, within(ends[0]), within(ends[1]), step, gradeOf(*figure) == Grade::Fitted});
     }
     return gradeOf(*figure);
   }
 
   void readMachine(const JsonValue& machine) {
     for (const auto& field : machineFields()) {
-      readField(&machine.at(field.key), "machine", model_.machine, field, Grade::Assumed);
+      readField(field.optional ? machine.find(field.key) : &machine.at(field.key), "machine", model_.machine,
+                field, Grade::Assumed);
     }
     for (const JsonValue& member : machine.members()) {
       if (!ranges_.contains("machine." + member.key()))
@@ -101,10 +104,11 @@ class Reader {
   }
 
   void readEntry(const JsonValue& entry) {
-    entry.allowOnly({"name", "unit", "ops", "dist", "mask", "from", "to", "latency", "interval", "slots",
-                     "grade", "source"});
+    entry.allowOnly({"name", "unit", "ops", "dist", "mask", "from", "to", "kind", "latency", "interval",
+                     "slots", "pass_cycles", "random_passes", "grade", "source"});
     Pattern pattern{entry.at("name").text(), listOf(entry, "ops"),      listOf(entry, "dist"),
-                    listOf(entry, "mask"),   elementsOf(entry, "from"), elementsOf(entry, "to")};
+                    listOf(entry, "mask"),   elementsOf(entry, "from"), elementsOf(entry, "to"),
+                    listOf(entry, "kind")};
     if (pattern.name == "machine" || ranges_.contains(pattern.name + ".latency")) {
       entry.at("name").fail(fmt::format("the name '{}' is taken", pattern.name));
     }

@@ -1,196 +1,209 @@
 #include "cost/trace.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
-#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "exec/run.h"
+#include "cost/evaluator.h"
+#include "cost/recorder.h"
 #include "support/limits.h"
 
 namespace lanesmith::cost {
 namespace {
 
-using Kind = ir::Type::Kind;
+using Kind = Node::Kind;
 
-/// Rows of 32 bytes go round 16 banks, and banks `b` and `b + 8` form a group. A bank serves one access a
-/// cycle; a group serves two reads or one write.
-void placeInBanks(std::span<const exec::Access> accesses, Step& step) {
-  constexpr int kRowShift = 5;
-  constexpr int kBanks = 16;
-  constexpr int kGroups = 8;
-  std::array<int, kBanks> rows{};
-  std::optional<int64_t> previous;
-  for (const exec::Access& access : accesses) {
-    if (access.length <= 0) continue;
-    const int64_t first = access.offset >> kRowShift;
-    const int64_t count =
-        ((access.offset & ((1 << kRowShift) - 1)) + access.length - 1) / (1 << kRowShift) + 1;
-    for (int64_t row = first; row < first + count; ++row) {
-      if (row != std::exchange(previous, row)) ++rows[row & (kBanks - 1)];
-    }
-  }
-  int passes = 1;
-  for (int bank = 0; bank < kBanks; ++bank) {
-    if (rows[bank] == 0) continue;
-    step.banks |= static_cast<uint16_t>(1U << bank);
-    passes = std::max(passes, rows[bank] + (accesses.front().isStore ? rows[bank ^ kGroups] : 0));
-  }
-  step.passes = static_cast<uint8_t>(std::min(passes, UINT8_MAX));
-}
-
-class Tracer final : public exec::Observer {
+/// Follows the control flow and the addresses of a program, and shows each vector op to a `Recorder`.
+class Tracer {
  public:
-  Tracer(const Model& model, const ir::Function& function)
-      : model_(model), function_(function), origins_(function.values.size()) {}
+  Tracer(const Model& model, const exec::Program& program, const Deadline& deadline)
+      : function_(program.function()),
+        outline_(outlineOf(model, program)),
+        slots_(function_.values.size()),
+        evaluator_(function_, slots_),
+        recorder_(model, function_, slots_, outline_),
+        states_(function_.values.size() + outline_.sites.size()),
+        extents_(function_.body.arguments.size() + 1),
+        deadline_(deadline) {}
 
-  Trace finish() && {
-    endScope();
-    return std::move(trace_);
-  }
-
-  void executed(const ir::Op& op, std::span<const isa::Value* const> /*operands*/,
-                std::span<const isa::Value> /*results*/, std::span<const exec::Access> accesses) override {
-    justLeft_ = nullptr;
-    if (op.name.starts_with("arith.") && op.name != "arith.select") return;
-    if (const auto entry = classify(op)) {
-      addStep(op, *entry, accesses);
-    } else if (!op.results.empty()) {
-      passThrough(op);
-    } else if (!inScope_) {
-      // The compiler wraps each run of bare vector instructions in a scope, which DMA or a sync ends.
-      endScope();
+  /// With `confined`, it throws `LimitExceeded` once the accesses do not fit in the Unified Buffer.
+  Trace run(std::span<const int64_t> scalars, bool confined) && {
+    confined_ = confined;
+    for (int i = 0; i < std::ssize(scalars); ++i) {
+      const ir::Type& type = function_.argumentType(i);
+      slots_[function_.body.arguments[i]] =
+          isPointer(type) ? Slot{.buffer = i} : Slot{wrap(scalars[i], 64 - bits(type.element))};
     }
-  }
-
-  void entered(const ir::Op& op, const ir::Region& /*region*/) override {
-    if (op.name == "pto.vecscope") {
-      endScope();
-      inScope_ = true;
-    } else if (op.name != "scf.if") {
-      mark_ = std::max(mark_, justLeft_ == &op ? Step::Mark::Iteration : Step::Mark::Loop);
-    }
-    justLeft_ = nullptr;
-  }
-
-  void left(const ir::Op& op, const ir::Region& /*region*/) override {
-    justLeft_ = &op;
-    if (op.name != "pto.vecscope") return;
-    endScope();
-    inScope_ = false;
-  }
-
-  void forwarded(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to) override {
-    // Carried values may swap places, so read them all first.
-    moving_.clear();
-    for (const ir::ValueId value : from) moving_.push_back(origins_[value]);
-    for (size_t i = 0; i < std::min(from.size(), to.size()); ++i) origins_[to[i]] = moving_[i];
+    runBody(outline_.body);
+    checkExtents();
+    return std::move(recorder_).finish();
   }
 
  private:
-  /// Where the contents of a value were made. Bitcasts keep this: it is the bits that the hardware sees.
-  struct Origin {
-    int32_t scope = -1;
-    uint32_t step = 0;
-    int32_t maskBytes = 0;
-  };
-  struct Classified {
-    int maskBytes = -1;
-    std::optional<ir::ValueId> mask;
-    std::optional<size_t> entry;
+  struct State {
+    bool seen = false;
+    std::unique_ptr<Footprint> footprint;
   };
 
-  [[nodiscard]] bool madeHere(const Origin& origin) const {
-    return origin.scope == std::ssize(trace_.scopes);
+  static int64_t wrap(uint64_t bits, int slack) { return static_cast<int64_t>(bits << slack) >> slack; }
+  [[nodiscard]] uint64_t operand(const Node& node, size_t i) const {
+    return slots_[node.op->operands[i]].number;
+  }
+  void give(const Node& node, uint64_t bits) {
+    slots_[node.op->results[0]].number = wrap(bits, node.resultSlack);
   }
 
-  std::optional<size_t> classify(const ir::Op& op) {
-    const auto [place, fresh] = classified_.try_emplace(&op);
-    Classified& known = place->second;
-    if (fresh) known.mask = maskOperand(function_, op);
-    const int maskBytes = known.mask ? maskBytesOf(*known.mask) : 0;
-    if (maskBytes != std::exchange(known.maskBytes, maskBytes))
-      known.entry = model_.classify(function_, op, maskBytes);
-    return known.entry;
-  }
-
-  [[nodiscard]] int maskBytesOf(ir::ValueId mask) const {
-    const int made = origins_[mask].maskBytes;
-    return made != 0 ? made : ir::bytes(function_.typeOf(mask).element);
-  }
-
-  void passThrough(const ir::Op& op) {
-    Origin latest;
-    for (const ir::ValueId operand : op.operands) {
-      Origin origin = origins_[operand];
-      if (function_.typeOf(operand).is(Kind::Mask)) origin.maskBytes = maskBytesOf(operand);
-      if (std::tie(origin.scope, origin.step) >= std::tie(latest.scope, latest.step)) latest = origin;
+  void runBody(const Body& body) {
+    recorder_.add(body.work);
+    for (const Node& node : body.nodes) {
+      switch (node.kind) {
+        case Kind::Add: give(node, operand(node, 0) + operand(node, 1)); break;
+        case Kind::Subtract: give(node, operand(node, 0) - operand(node, 1)); break;
+        case Kind::Multiply: give(node, operand(node, 0) * operand(node, 1)); break;
+        case Kind::SignExtend: give(node, operand(node, 0)); break;
+        case Kind::ZeroExtend: give(node, operand(node, 0) << node.operandSlack >> node.operandSlack); break;
+        case Kind::Scalar:
+          if (!std::exchange(states_[node.op->results[0]].seen, true) || !node.once)
+            evaluator_.computeScalars(node);
+          break;
+        case Kind::Pointer: locate(node, states_[node.op->results[0]]); break;
+        case Kind::Vector: runVector(node); break;
+        case Kind::Boundary: recorder_.endScope(); break;
+        case Kind::Scope:
+          recorder_.endScope();
+          runBranch(node, 0);
+          recorder_.endScope();
+          break;
+        case Kind::If: runBranch(node, operand(node, 0) != 0 ? 0 : 1); break;
+        case Kind::For: runFor(node); break;
+        case Kind::While: runWhile(node); break;
+      }
     }
-    for (const ir::ValueId result : op.results) origins_[result] = latest;
   }
 
-  void addStep(const ir::Op& op, size_t entry, std::span<const exec::Access> accesses) {
-    if (++steps_ > limits::kScheduledInstructions) {
-      throw Error(op.location,
-                  fmt::format("the kernel executes more than the limit of {} vector instructions; "
-                              "cost a shorter run, with --arg if its length is an argument",
-                              limits::kScheduledInstructions));
+  /// Sets the pointer result of `node`, if it has one, and returns the address of its access.
+  int64_t locate(const Node& node, State& state) {
+    if (!state.footprint)
+      state.footprint = std::make_unique<Footprint>(evaluator_.measure(node, outline_.varies));
+    const Footprint& footprint = *state.footprint;
+    uint64_t address = footprint.address;
+    uint64_t pointer = footprint.pointer;
+    for (const Footprint::Term& term : footprint.terms) {
+      const uint64_t number = slots_[term.operand].number;
+      address += number * term.address;
+      pointer += number * term.pointer;
     }
-    const auto index = static_cast<uint32_t>(scope_.steps.size());
-    Step step{.firstInput = static_cast<uint32_t>(scope_.inputs.size()),
-              .entry = static_cast<uint16_t>(entry),
-              .mark = std::exchange(mark_, Step::Mark::None)};
-    for (const ir::ValueId operand : op.operands) {
-      if (madeHere(origins_[operand])) scope_.inputs.push_back(origins_[operand].step);
+    if (footprint.result) {
+      slots_[*footprint.result] = {static_cast<int64_t>(pointer),
+                                   footprint.base ? slots_[*footprint.base].buffer : isa::kUnifiedBuffer};
     }
-    orderByBarriers(op, index, step);
-    step.inputCount = static_cast<uint8_t>(scope_.inputs.size() - step.firstInput);
-    placeInBanks(accesses, step);
-    for (const ir::ValueId result : op.results) {
-      const Kind kind = function_.typeOf(result).kind;
-      if (kind == Kind::Scalar || kind == Kind::Pointer) continue;
-      origins_[result] = {static_cast<int32_t>(trace_.scopes.size()), index};
-      if (kind == Kind::Register) ++step.registers;
+    return static_cast<int64_t>(address);
+  }
+
+  void runVector(const Node& node) {
+    State& state = states_[function_.values.size() + node.index];
+    if (!std::exchange(state.seen, true)) {
+      const isa::Traits& traits = node.instruction->traits();
+      if (traits.loads || traits.stores) locate(node, state);
+      if (node.givesIndices) evaluator_.computeContents(node);
     }
-    scope_.steps.push_back(step);
+    if (node.givesScalar) evaluator_.computeScalars(node);
+    if (!state.footprint) return recorder_.record(node.index, 0, 1);
+    const Footprint& footprint = *state.footprint;
+    const int64_t address = locate(node, state);
+    if (confined_ && footprint.base && footprint.length > 0 &&
+        function_.typeOf(*footprint.base).space == ir::Space::Unified) {
+      int64_t& extent = extents_[slots_[*footprint.base].buffer + 1];
+      extent = std::max(extent, std::min(address, ir::kUnifiedBufferBytes) +
+                                    std::min(footprint.length, ir::kUnifiedBufferBytes));
+    }
+    recorder_.record(node.index, footprint.banksAt(address), footprint.passes);
   }
 
-  /// A barrier's kind names the accesses that it waits for and those that wait for it, as in `VST_VLD`.
-  void orderByBarriers(const ir::Op& op, uint32_t index, Step& step) {
-    const SubUnit unit = model_.rates[step.entry].unit;
-    if (unit == SubUnit::Load && loadBarrier_) scope_.inputs.push_back(*loadBarrier_);
-    if (unit == SubUnit::Store && storeBarrier_) scope_.inputs.push_back(*storeBarrier_);
-    if (unit != SubUnit::Barrier) return;
-    const std::string_view kind = op.text("kind");
-    const bool all = kind.ends_with("_ALL");
-    step.awaitsLoads = all || kind.starts_with("VLD_");
-    step.awaitsStores = all || kind.starts_with("VST_");
-    if (all || kind.ends_with("_VLD")) loadBarrier_ = index;
-    if (all || kind.ends_with("_VST")) storeBarrier_ = index;
+  void checkExtents() const {
+    if (std::reduce(extents_.begin(), extents_.end()) <= ir::kUsableUnifiedBufferBytes) return;
+    throw LimitExceeded(function_.location, "the buffers do not fit in the Unified Buffer");
   }
 
-  void endScope() {
-    mark_ = Step::Mark::None;
-    if (scope_.steps.empty()) return;
-    trace_.scopes.push_back(std::exchange(scope_, {}));
-    loadBarrier_ = storeBarrier_ = std::nullopt;
+  void forward(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to) {
+    // Carried values may swap places, so read them all first.
+    moving_.clear();
+    for (const ir::ValueId value : from) moving_.push_back(slots_[value]);
+    for (size_t i = 0; i < from.size(); ++i) slots_[to[i]] = moving_[i];
   }
 
-  const Model& model_;
+  void runBranch(const Node& node, size_t index) {
+    if (index >= node.bodies.size()) return;
+    runBody(node.bodies[index]);
+    forward(node.bodies[index].yielded, node.op->results);
+  }
+
+  void countIteration(const Node& node) {
+    constexpr int64_t kIterationsPerCheck = 256;
+    if (++iterations_ % kIterationsPerCheck != 0) return;
+    deadline_.check();
+    checkExtents();
+    if (iterations_ <= limits::kLoopTrips) return;
+    throw LimitExceeded(node.op->location,
+                        fmt::format("the kernel's loops run more than the limit of {} times; "
+                                    "cost a shorter run, with --arg if its length is an argument",
+                                    limits::kLoopTrips));
+  }
+
+  void runFor(const Node& node) {
+    const Body& body = node.bodies[0];
+    const auto carried = body.arguments.subspan(1);
+    const std::vector<ir::ValueId>& operands = node.op->operands;
+    const Wide span = Wide{slots_[operands[1]].number} - slots_[operands[0]].number;
+    const int64_t stride = slots_[operands[2]].number;
+    const auto trips =
+        static_cast<int64_t>(span > 0 && stride > 0 ? std::min<Wide>(ceilDiv(span, stride), INT64_MAX) : 0);
+    forward(std::span(operands).subspan(3), carried);
+    // The compiler removes a loop that is known to run at most once.
+    const bool removed = trips <= 1 && node.once;
+    if (!removed) recorder_.enterLoop(node.index);
+    uint64_t counter = operand(node, 0);
+    for (int64_t trip = 0; trip < trips; ++trip, counter += stride) {
+      countIteration(node);
+      if (!removed) recorder_.beginIteration(node.index, trip, trips);
+      slots_[body.arguments[0]].number = static_cast<int64_t>(counter);
+      runBody(body);
+      forward(body.yielded, carried);
+      if (!removed) recorder_.endIteration(node.index, trip, trips);
+    }
+    forward(carried, node.op->results);
+  }
+
+  void runWhile(const Node& node) {
+    const Body& test = node.bodies[0];
+    const Body& body = node.bodies[1];
+    forward(node.op->operands, test.arguments);
+    for (int64_t trip = 0;; ++trip) {
+      runBody(test);
+      if (slots_[test.yielded[0]].number == 0) return forward(test.yielded.subspan(1), node.op->results);
+      countIteration(node);
+      recorder_.beginIteration(node.index, trip, 1);
+      forward(test.yielded.subspan(1), body.arguments);
+      runBody(body);
+      forward(body.yielded, test.arguments);
+      recorder_.endIteration(node.index, trip, 1);
+    }
+  }
+
   const ir::Function& function_;
-  Trace trace_;
-  Scope scope_;
-  int64_t steps_ = 0;
-  std::vector<Origin> origins_;  ///< By value.
-  std::vector<Origin> moving_;
-  std::unordered_map<const ir::Op*, Classified> classified_;
-  std::optional<uint32_t> loadBarrier_;
-  std::optional<uint32_t> storeBarrier_;
-  Step::Mark mark_ = Step::Mark::None;
-  const ir::Op* justLeft_ = nullptr;  ///< To tell a loop's next iteration from its first.
-  bool inScope_ = false;
+  const Outline outline_;
+  std::vector<Slot> slots_;  ///< By value.
+  std::vector<Slot> moving_;
+  Evaluator evaluator_;
+  Recorder recorder_;
+  std::vector<State> states_;     ///< Of scalar ops by their first result, then of vector ops by their site.
+  std::vector<int64_t> extents_;  ///< The bytes reached at fixed addresses, then through each argument.
+  bool confined_ = false;
+  int64_t iterations_ = 0;
+  const Deadline& deadline_;
 };
 
 }  // namespace
@@ -203,13 +216,17 @@ Trace takeTrace(const Model& model, const exec::Program& program, std::span<cons
                                          "'lanesmith optimize' lowers the kernel and reports its cost",
                                          op.name));
   });
-  std::vector<exec::Datum> arguments;
-  for (const int64_t bits : scalars) arguments.push_back({.scalar = static_cast<uint64_t>(bits)});
-  Tracer tracer(model, program.function());
-  const exec::RunResult run =
-      exec::run(program, std::move(arguments), {.skipData = true, .observer = &tracer, .deadline = deadline});
-  if (run.fault) throw Error(run.fault->where, run.fault->message);
-  return std::move(tracer).finish();
+  return Tracer(model, program, deadline).run(scalars, false);
+}
+
+bool fitsOnChip(const Model& model, const exec::Program& program, std::span<const int64_t> scalars,
+                const Deadline& deadline) {
+  try {
+    std::ignore = Tracer(model, program, deadline).run(scalars, true);
+    return true;
+  } catch (const LimitExceeded&) {
+    return false;
+  }
 }
 
 }  // namespace lanesmith::cost

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "report/loop_charts.h"
+
 namespace lanesmith::report {
 namespace {
 
@@ -135,9 +137,10 @@ Html costCharts(std::span<const NamedCost> costs) {
   const auto cycles = [](const cost::Cost& cost, size_t i) {
     return i < cost.scenarios.size() ? cost.scenarios[i].cycles : 0;
   };
-  return Html(
-      "{}<div class=columns>{}{}</div>\n{}", key, barChart("Unit loads, in busy cycles", units, costs, busy),
-      barChart("Cycles under each scenario", scenarios, costs, cycles), bulletList(costs.back().cost.notes));
+  return Html("{}<div class=columns>{}{}</div>\n{}{}", key,
+              barChart("Unit loads, in busy cycles", units, costs, busy),
+              barChart("Cycles under each scenario", scenarios, costs, cycles), loopCharts(costs),
+              bulletList(costs.back().cost.notes));
 }
 
 Html scatterChart(std::span<const ScatterPoint> points, std::string_view xTitle, std::string_view yTitle) {

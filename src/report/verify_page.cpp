@@ -1,3 +1,4 @@
+#include "cost/scalars.h"
 #include "exec/naming.h"
 #include "report/figures.h"
 #include "report/pages.h"
@@ -21,10 +22,12 @@ PictureOptions viewOf(const ir::Function& source, const prove::Counterexample* w
   return options;
 }
 
-/// A logical kernel has no cycles, and one that cannot be costed does not spoil the verdict.
+/// A logical kernel has no cycles, and one that cannot be costed does not spoil the verdict. The first
+/// kernel fixes the sizes that `run` leaves open.
 void addCost(std::vector<NamedCost>& costs, std::string name, const cost::Timing& timing,
-             const exec::Program& program, const cost::Options& run) {
+             const exec::Program& program, cost::Options& run) {
   try {
+    run = cost::withSizes(timing, program, run);
     costs.push_back({std::move(name), cost::predict(timing, program, run)});
   } catch (const Error&) {
     return;
@@ -43,8 +46,9 @@ std::string verifyPage(const isa::Isa& isa, const cost::Timing& timing, const Su
   const PictureOptions view = viewOf(source.function, witness, run);
   const Html failing = witness == nullptr ? Html() : Html("<p class=note>The failing lane is red.</p>\n");
   std::vector<NamedCost> costs;
-  addCost(costs, "source", timing, sourceProgram, run);
-  addCost(costs, "target", timing, targetProgram, run);
+  cost::Options sized = run;
+  addCost(costs, "source", timing, sourceProgram, sized);
+  addCost(costs, "target", timing, targetProgram, sized);
 
   const std::string pair = fmt::format("{} → {}", shortName(source), shortName(target));
   Html page = banner("verify", pair, verdict.name());

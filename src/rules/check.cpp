@@ -73,9 +73,13 @@ std::optional<Finding> checkRule(const Context& context, const Rule& rule) {
   if (undecided) return undecided;
   Complaint complaint = checkConditions(context, rule);
   if (!complaint) complaint = checkAssumptions(context, rule, std::move(assumptions));
-  if (!complaint) complaint = checkCosts(context, rule);
+  if (complaint) return Finding{rule.name, rule.location, std::move(*complaint)};
+  complaint = checkCosts(context, rule);
   if (!complaint) return std::nullopt;
-  return Finding{rule.name, rule.location, std::move(*complaint)};
+  const bool stale = rule.specs != context.isa.hash() ||
+                     !std::ranges::is_permutation(rule.cost, context.timing.scenarios(), {}, &Price::scenario,
+                                                  &cost::Scenario::name);
+  return Finding{.rule = rule.name, .where = rule.location, .message = std::move(*complaint), .stale = stale};
 }
 
 }  // namespace

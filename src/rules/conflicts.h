@@ -13,6 +13,7 @@ struct Finding {
   Location where;
   std::string message;
   bool undecided = false;  ///< The rule was neither proved nor refuted.
+  bool stale = false;      ///< The rule holds, but its cost comes from other timing. That is only a warning.
 };
 
 /// `file:line:column: error: rule 'name' message`.

@@ -145,11 +145,8 @@ class HeaderWriter {
     Items costs;
     for (const std::string& scenario : scenarios_) {
       const auto price = std::ranges::find(rule.cost, scenario, &Price::scenario);
-      if (price == rule.cost.end()) {
-        throw Error(rule.location,
-                    fmt::format("rule '{}' has no cost under the scenario '{}'", rule.name, scenario));
-      }
-      costs.push_back(fmt::format("{:#}", price->cycles));
+      // A rule that was priced under other timing has only its default cost for a scenario that it lacks.
+      costs.push_back(fmt::format("{:#}", (price != rule.cost.end() ? *price : rule.cost.front()).cycles));
     }
     return costs;
   }

@@ -22,6 +22,7 @@ uint32_t add(Scope& scope, std::string_view entry, const std::vector<uint32_t>& 
   step.entry = static_cast<uint16_t>(std::ranges::find(patterns, entry, &Pattern::name) - patterns.begin());
   const SubUnit unit = defaults().rates.at(step.entry).unit;
   step.registers = unit == SubUnit::Store || unit == SubUnit::Barrier || unit == SubUnit::Predicate ? 0 : 1;
+  step.masks = unit == SubUnit::Predicate ? 1 : 0;
   step.firstInput = static_cast<uint32_t>(scope.inputs.size());
   step.inputCount = static_cast<uint8_t>(inputs.size());
   scope.inputs.insert(scope.inputs.end(), inputs.begin(), inputs.end());
@@ -41,17 +42,21 @@ int64_t perHundred(std::string_view entry, Step step = {}) {
 }
 
 Scope randomScope(std::mt19937& random) {
+  const auto rarely = [&] { return static_cast<uint8_t>(random() % 40 == 0 ? 1 : 0); };
   Scope scope;
   for (uint32_t count = 1 + random() % 150, i = 0; i < count; ++i) {
     std::vector<uint32_t> inputs;
     for (uint32_t left = i == 0 ? 0 : random() % 3; left > 0; --left) inputs.push_back(random() % i);
     const size_t entry = 1 + random() % (defaults().patterns.size() - 1);
-    const bool barrier = defaults().rates[entry].unit == SubUnit::Barrier;
+    const SubUnit unit = defaults().rates[entry].unit;
+    const bool barrier = unit == SubUnit::Barrier;
+    const bool accesses = unit == SubUnit::Load || unit == SubUnit::Store;
     add(scope, defaults().patterns[entry].name, barrier ? std::vector<uint32_t>() : inputs,
         {.banks = static_cast<uint16_t>(0xff << (random() % 9)),
-         .passes = static_cast<uint8_t>(1 + random() % 8 / 7),
-         .mark = static_cast<Step::Mark>(random() % 8 == 0 ? random() % 3 : 0),
-         .awaitsStores = barrier});
+         .passes = static_cast<uint8_t>(accesses && random() % 8 == 0 ? random() % 4 : 1),
+         .awaitsLoads = barrier && random() % 2 == 0,
+         .awaitsStores = barrier,
+         .before = {.repeats = rarely(), .loops = rarely(), .branches = rarely(), .scalars = rarely()}});
   }
   return scope;
 }
@@ -69,6 +74,7 @@ TEST_CASE("independent instructions run at their unit's rate") {
   CHECK(perHundred("store") == 100);
   CHECK(perHundred("store-pk4-b32-mask") == 500);
   CHECK(perHundred("add") == 50);
+  CHECK(perHundred("integer-add") == 100);
   CHECK(perHundred("convert") == 100);
   CHECK(perHundred("interleave") == 200);
   CHECK(perHundred("exp") == 200);
@@ -77,17 +83,42 @@ TEST_CASE("independent instructions run at their unit's rate") {
 TEST_CASE("banks and loops slow the stream") {
   CHECK(perHundred("load", {.banks = 0xff}) == 100);
   CHECK(perHundred("store-blocks", {.passes = 8}) == 800);
-  CHECK(perHundred("add", {.mark = Step::Mark::Iteration}) == 100);
-  CHECK(perHundred("add", {.mark = Step::Mark::Loop}) == 100 * defaults().machine.laterLoop);
+  CHECK(perHundred("add", {.before = {.repeats = 1}}) == 100);
+  CHECK(perHundred("add", {.before = {.loops = 1}}) == 100 * defaults().machine.laterLoop);
+  CHECK(perHundred("add", {.before = {.branches = 1}}) == 100 * defaults().machine.softwareLoop);
+  CHECK(perHundred("add", {.before = {.repeats = 1, .scalars = 3}}) == 400);
 }
 
-TEST_CASE("a barrier delays a store only behind an earlier one") {
+TEST_CASE("a store writes the banks that the loads leave free") {
+  // Each load takes the other half of the banks than the last, and each store straddles both halves.
+  const auto copy = [](int count, uint16_t storeBanks) {
+    Scope scope;
+    for (int i = 0; i < count; ++i) {
+      add(scope, "load", {},
+          {.banks = static_cast<uint16_t>(i % 2 == 0 ? 0xff : 0xff00), .before = {.repeats = 1}});
+      add(scope, "store", {},
+          {.banks = storeBanks != 0 ? storeBanks : static_cast<uint16_t>(i % 2 == 0 ? 0xff00 : 0xff)});
+    }
+    return schedule(defaults(), scope);
+  };
+  CHECK(copy(400, 0) - copy(200, 0) == 200);
+  CHECK(copy(400, 0x0ff0) - copy(200, 0x0ff0) > 250);
+}
+
+TEST_CASE("the lower bound counts the in-flight limit") {
+  // 14 multiplications of 8 cycles can be under way, though the pipes could start 16 in that time.
+  const Scope scope = repeated("multiply", 1400);
+  CHECK(lowerBound(defaults(), scope).cycles >= 800);
+  CHECK(schedule(defaults(), scope) < 850);
+}
+
+TEST_CASE("barriers pass one at a time, and the lower bound knows it") {
   Scope scope;
   add(scope, "store", {add(scope, "barrier", {}, {.awaitsStores = true})});
   const int64_t first = schedule(defaults(), scope);
-  CHECK(first == schedule(defaults(), repeated("store", 1)));
   add(scope, "store", {add(scope, "barrier", {}, {.awaitsStores = true})});
   CHECK(schedule(defaults(), scope) == first + 12);
+  CHECK(lowerBound(defaults(), scope).cycles == first + 12);
 }
 
 TEST_CASE("more live values than registers do not stall the scheduler for good") {

@@ -101,11 +101,62 @@ def test_spills_are_noted():
 def test_the_published_points_are_met():
     answer = lanesmith_json("cost", "--measurements", MEASUREMENTS)
     errors = [abs(point["cycles"] / point["measured"] - 1) for point in answer["points"]]
-    assert len(errors) == 46
-    assert answer["mean_absolute_error"] == pytest.approx(100 * sum(errors) / 46)
-    assert answer["mean_absolute_error"] <= 6
-    casts = [point for point in answer["points"] if point["group"] == "cast-report"]
-    assert [abs(point["error"]) <= 10 for point in casts] == [True] * 4
+    assert len(errors) == 62
+    assert answer["mean_absolute_error"] == pytest.approx(100 * sum(errors) / 62)
+    assert answer["mean_absolute_error"] <= 5
+    assert max(answer["errors"]["default"]["groups"].values()) <= 8
+    assert {"silicon", "simulator"} <= set(answer["errors"]["default"]["platforms"])
+    assert len(answer["pairs"]) == 13
+    for pair in answer["pairs"]:
+        gain = pair["predicted"]["default"]
+        assert (gain > 1) == (pair["measured"] > 1), pair
+        assert gain == pytest.approx(pair["measured"], rel=0.12), pair
+
+
+def test_the_lower_bound_counts_what_can_be_in_flight():
+    answer = lanesmith_json("cost", EXAMPLES / "timing/gelu-gauss-8192-split.pto")
+    assert 1.1 * max(answer["units"].values()) < answer["lower_bound"] <= answer["cycles"]
+
+
+def test_a_loop_names_its_recurrence_and_shows_an_iteration():
+    path = EXAMPLES / "timing/further/colsum-78x250-u1.pto"
+    answer = lanesmith_json("cost", path)
+    outer, inner = answer["loops"]
+    assert (outer["depth"], inner["depth"], outer["iterations"]) == (0, 1, 4)
+    assert inner["cycles"] <= outer["cycles"] < answer["cycles"]
+    assert (inner["limit"], inner["recurrence"], inner["recurrence_cycles"]) == ("recurrence", ["vadd"], 3)
+    load, add = inner["timeline"]
+    assert (load["instruction"], add["instruction"]) == ("vlds", "vadd")
+    assert load["dispatch"] < load["start"] < add["start"] == add["completion"] - 7
+    assert "a recurrence of 3 cycles: vadd" in lanesmith("cost", path).stdout
+
+
+ROWS = """void k(__ubuf__ float* in, __ubuf__ float* out, uint16_t rows) {
+  __VEC_SCOPE__ {
+    vector_bool all = pset_b32(PAT_ALL);
+    for (uint16_t i = 0; i < rows; ++i) {
+      vector_f32 x;
+      vlds(x, in, i * 64, NORM);
+      vsts(x, out, i * 64, NORM_B32, all);
+    }
+  }
+}"""
+
+
+def test_an_open_size_is_lowered_until_the_buffers_fit():
+    answer = cost(ROWS)
+    assert answer["loops"][0]["iterations"] == 256
+    assert "rows = 256, to fit the Unified Buffer" in answer["notes"][0]
+    assert cost(ROWS, "--arg", "rows=0..60000")["cycles"] == answer["cycles"]
+    assert cost(ROWS, "--arg", "rows=0..100")["loops"][0]["iterations"] == 100
+
+
+def test_a_condition_loses_the_hardware_loop():
+    plain = cost(ROWS, "--arg", "rows=100")
+    branching = cost(edit(ROWS, "vsts", "if (i != 3) vsts"), "--arg", "rows=100")
+    assert plain["loops"][0]["hardware_loop"] and not branching["loops"][0]["hardware_loop"]
+    assert branching["cycles"] > 10 * plain["cycles"] > 5 * branching["scenarios"]["cheap-branches"]
+    assert "no hardware loop" in branching["notes"][0]
 
 
 def test_a_measurement_names_the_closest_scenario():
@@ -132,13 +183,13 @@ def test_a_timing_file_saved_by_an_editor_replaces_the_built_in_one(tmp_path):
     ("old", "new", "at", "message"),
     [
         ('"version": 1', '"version": 2', "2,", "version 2"),
-        ('"latency": 28', '"latency": "28"', '"28"', "must be a number"),
-        ('"latency": 28', '"latency": 28, "latency": 3', '"latency": 3', "given twice"),
-        ('"interval": 10', '"interval": 0', '0, "grade": "documented", "source": "PTOAS m', "from 1 to 1000"),
-        ('"interval": 10', '"intervall": 10', '10, "grade": "doc', "unknown key 'intervall'"),
+        ('"latency": 13', '"latency": "13"', '"13"', "must be a number"),
+        ('"latency": 13', '"latency": 13, "latency": 3', '"latency": 3', "given twice"),
+        ('"interval": 5,', '"interval": 7777,', "7777", "from 1 to 1000"),
+        ('"interval": 5,', '"intervall": 777,', "777", "unknown key 'intervall'"),
         ('"unit": "barrier"', '"unit": "fence"', '"fence"', "must be one of"),
         ('"from": ["f32"]', '"from": ["float"]', '["float"]', "no element type"),
-        ('"store-pk4.interval": 5', '"pk4.interval": 55', "55", "no parameter 'pk4.interval'"),
+        ('"store-pk4.interval": 5', '"pk4.interval": 555', "555", "no parameter 'pk4.interval'"),
         ('"name": "default"', '"name": "best"', '[\n    {"name": "best"', "must be called 'default'"),
         ('["mem_bar"]', '["mem_bar",]/**/', "]/**/", "a comma follows the last item"),
     ],

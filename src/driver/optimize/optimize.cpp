@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include "cost/scalars.h"
 #include "driver/optimize/bound.h"
 #include "driver/optimize/proving.h"
 
@@ -146,7 +147,9 @@ class Contest {
 }  // namespace
 
 Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-                   const ir::Function& source, const OptimizeOptions& options) {
+                   const ir::Function& source, const OptimizeOptions& given) {
+  OptimizeOptions options = given;
+  options.cost = cost::withSizes(timing, exec::Program(isa, source), given.cost);
   using lift::Grouping;
   using lift::Rote;
   const auto with = [&](Rote rote, Grouping grouping) {
