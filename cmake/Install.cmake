@@ -1,8 +1,8 @@
 # What `cmake --install` copies.
 
 install(TARGETS lanesmith)
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs examples results TYPE DOC)
+install(FILES README.md README.zh.md TYPE DOC)
+install(DIRECTORY docs examples results TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY specs search rules DESTINATION "${CMAKE_INSTALL_DATADIR}/lanesmith")
 
 # Installs what `lanesmith ARGN` prints as DATADIR/PATH. The binary describes itself, so these cannot go stale.

@@ -5,6 +5,14 @@ target_include_directories(lanesmith_options INTERFACE "${PROJECT_SOURCE_DIR}/sr
 target_link_libraries(lanesmith_options INTERFACE fmt::fmt)
 target_compile_options(lanesmith_options INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANESMITH_WERROR}>:-Werror>)
+# What x86-64 does by default, so that every host computes the same.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(lanesmith_options INTERFACE -fsigned-char -ffp-contract=off)
+endif()
+# A precompiled header that holds no time stamps can come from a compiler cache.
+if(LANESMITH_PCH AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  target_compile_options(lanesmith_options INTERFACE "SHELL:-Xclang -fno-pch-timestamp")
+endif()
 target_link_options(lanesmith_options INTERFACE LINKER:--gc-sections)
 
 # Gives TARGET the project's include path, warnings and precompiled header.

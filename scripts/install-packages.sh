@@ -4,6 +4,7 @@ set -euo pipefail
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This is not Debian, so nothing is installed. These packages, or their like, are needed: $*" >&2
+  echo "environment.yml has them all from conda-forge: see docs/install.md." >&2
   exit 0
 fi
 
@@ -18,10 +19,14 @@ apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 -o DPk
 if ((EUID != 0)); then
   if ! command -v sudo >/dev/null; then
     echo "There is no sudo, so nothing is installed. As root, run: apt-get install ${missing[*]}" >&2
+    echo "Without root, environment.yml has them all from conda-forge: see docs/install.md." >&2
     exit 0
   fi
   apt=(sudo "${apt[@]}")
 fi
 echo "Installing ${missing[*]}"
 "${apt[@]}" update || echo "Some package lists could not be updated; trying those at hand." >&2
-"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null
+"${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >/dev/null || {
+  echo "If this system has no such packages, environment.yml has them all from conda-forge: see docs/install.md." >&2
+  exit 1
+}
