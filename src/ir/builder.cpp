@@ -1,5 +1,8 @@
 #include "ir/builder.h"
 
+#include "ir/integers.h"
+#include "ir/views.h"
+
 namespace lanesmith::ir {
 
 std::vector<ValueId> Builder::op(std::string name, std::vector<ValueId> operands,
@@ -18,6 +21,32 @@ ValueId Builder::constant(Element type, int64_t bits) {
   return value("arith.constant", {}, Type::scalar(type), {{"value", bits}});
 }
 
+ValueId Builder::bitcast(ValueId from, const Type& type) {
+  if (function_.typeOf(from) == type) return from;
+  return value(isPointer(type) ? "pto.castptr"
+               : isMask(type)  ? "pto.pbitcast"
+                               : "pto.vbitcast",
+               {from}, type);
+}
+
+ValueId Builder::resize(ValueId from, Element type, bool isUnsigned) {
+  const Element own = function_.typeOf(from).element;
+  if (own == type) return from;
+  const auto signless = [](Element element) {
+    return element == Element::Index ? element : integerOf(bits(element), Sign::Signless);
+  };
+  const auto cast = [&](const char* name, ValueId operand) {
+    return value(name, {operand}, Type::scalar(type));
+  };
+  if (signless(own) == signless(type)) return cast("builtin.unrealized_conversion_cast", from);
+  // The ops of `arith` take signless integers.
+  if (own != signless(own)) return resize(resize(from, signless(own), isUnsigned), type, isUnsigned);
+  if (type != signless(type)) return resize(resize(from, signless(type), isUnsigned), type, isUnsigned);
+  if (own == Element::Index || type == Element::Index)
+    return cast(isUnsigned ? "arith.index_castui" : "arith.index_cast", from);
+  return cast(bits(type) < bits(own) ? "arith.trunci" : isUnsigned ? "arith.extui" : "arith.extsi", from);
+}
+
 std::vector<ValueId> Builder::loop(ValueId lower, ValueId upper, ValueId step,
                                    const std::vector<ValueId>& carried, const LoopBody& body) {
   Region region;
@@ -31,8 +60,8 @@ std::vector<ValueId> Builder::loop(ValueId lower, ValueId upper, ValueId step,
   }
   Builder inner(function_, region, location_);
   std::vector<ValueId> next = body(inner, region.arguments.front(), std::span(region.arguments).subspan(1));
-  if (!next.empty()) inner.op("scf.yield", std::move(next), {});
-  std::vector<ValueId> results = op("scf.for", std::move(operands), types);
+  if (!next.empty()) inner.op(std::string(kYield), std::move(next), {});
+  std::vector<ValueId> results = op(std::string(kFor), std::move(operands), types);
   region_.ops.back().regions.push_back(std::move(region));
   return results;
 }
@@ -41,7 +70,7 @@ void Builder::vectorScope(const std::function<void(Builder&)>& body) {
   Region region;
   Builder inner(function_, region, location_);
   body(inner);
-  op("pto.vecscope", {}, {});
+  op(std::string(kVectorScope), {}, {});
   region_.ops.back().regions.push_back(std::move(region));
 }
 

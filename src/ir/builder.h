@@ -27,6 +27,10 @@ class Builder {
   ValueId value(std::string name, std::vector<ValueId> operands, const Type& result,
                 std::vector<Attribute> attributes = {});
   ValueId constant(Element type, int64_t bits);
+  /// A register, a mask or a pointer as another type of its kind; itself if it has that type.
+  ValueId bitcast(ValueId from, const Type& type);
+  /// An integer as another integer type, cut or extended; itself if it has that type.
+  ValueId resize(ValueId from, Element type, bool isUnsigned);
 
   /// Fills a loop's body from the induction variable and the carried values, and returns those to carry on.
   using LoopBody = std::function<std::vector<ValueId>(Builder&, ValueId, std::span<const ValueId>)>;

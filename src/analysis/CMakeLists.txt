@@ -1,0 +1,1 @@
+lanesmith_library(analysis DEPENDS exec isa)

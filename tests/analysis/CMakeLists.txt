@@ -1,0 +1,1 @@
+lanesmith_test(analysis DEPENDS analysis front)
