@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chain_chart import chart
+from chart import chart
 from corpus import command_line, lanesmith, publish, select
 from stopwatch import Timed, timed
 
@@ -149,7 +149,9 @@ def main() -> None:
             ]
             for c in chains
         }
-        options.out.with_suffix(".svg").write_text(chart(bars))
+        title = "Predicted cycles as a multiple of the lower bound (default scenario; less is better)"
+        names = ["lanesmith", "PTOAS", "PTOAS, merged narrowing"]
+        options.out.with_suffix(".svg").write_text(chart(title, names, bars))
 
 
 if __name__ == "__main__":

@@ -22,12 +22,26 @@ Command rulesCheckCommand();
 Command rulesExportCommand();
 Command rulesMergeCommand();
 
+Command algebraCheckCommand();
+Command algebraDiscoverCommand();
+
 Command explainCommand();
 
 std::vector<Command> allCommands() {
-  return {optimizeCommand(),   verifyCommand(),   lintCommand(),       runCommand(),
-          costCommand(),       discoverCommand(), rulesCheckCommand(), rulesExportCommand(),
-          rulesMergeCommand(), explainCommand(),  completionCommand(), manualCommand()};
+  return {optimizeCommand(),
+          verifyCommand(),
+          lintCommand(),
+          runCommand(),
+          costCommand(),
+          discoverCommand(),
+          rulesCheckCommand(),
+          rulesExportCommand(),
+          rulesMergeCommand(),
+          algebraCheckCommand(),
+          algebraDiscoverCommand(),
+          explainCommand(),
+          completionCommand(),
+          manualCommand()};
 }
 
 }  // namespace lanesmith::cli

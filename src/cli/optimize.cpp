@@ -35,6 +35,14 @@ Target targetOf(const Invocation& invocation, const ir::Function& source) {
   return source.language == ir::Language::Cce ? Target::Cce : Target::Vpto;
 }
 
+opt::Capabilities switchedOff(const Invocation& invocation) {
+  opt::Capabilities off;
+  for (const std::string& name : invocation.all("--without"))
+    off.set(
+        static_cast<size_t>(std::ranges::find(opt::kCapabilityNames, name) - opt::kCapabilityNames.begin()));
+  return off;
+}
+
 /// Throws `Error` if writing `text` over the input would lose some of what lies outside the function.
 void requireNothingLost(const Kernel& kernel, const std::string& text, const std::string& output) {
   std::error_code ignored;
@@ -61,7 +69,8 @@ driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& i
       proofOptions(invocation, kernel.function),
       costOptions(invocation, kernel.function),
       progress,
-      static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin))};
+      static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)),
+      switchedOff(invocation)};
   driver::Optimized result =
       driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
   if (progress) progress("");
@@ -189,6 +198,11 @@ Command optimizeCommand() {
                fmt::format("How much slower than the best a lowering may be, if it depends less on one "
                            "timing scenario (default: {})",
                            driver::kDefaultMargin)},
+              {.names = "--without",
+               .value = "CAPABILITY",
+               .help = "Do not use this transformation of loop nests",
+               .repeats = true,
+               .choices = {opt::kCapabilityNames.begin(), opt::kCapabilityNames.end()}},
               reportOption(),
           })),
           {"lanesmith optimize kernel.pto -o fast.pto",

@@ -1,1 +1,1 @@
-lanesmith_library(driver DEPENDS rules search LINKS TBB::tbb nlohmann_json::nlohmann_json)
+lanesmith_library(driver DEPENDS opt rules search LINKS TBB::tbb nlohmann_json::nlohmann_json)

@@ -1,1 +1,1 @@
-lanesmith_library(search DEPENDS cost prove LINKS TBB::tbb)
+lanesmith_library(search DEPENDS analysis cost prove LINKS TBB::tbb)

@@ -9,6 +9,8 @@
 #include "cost/scalars.h"
 #include "driver/optimize/bound.h"
 #include "driver/optimize/proving.h"
+#include "driver/optimize/restructure.h"
+#include "search/lift/extremes.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -43,7 +45,7 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
                                 : "the last attempt gave " + proving.failures.back().describe();
     return {.verdict = {prove::Unknown{"no lowering was proved; " + why}}};
   }
-  Attempt checked = bench.attempt(bench.source());
+  Attempt checked = bench.attempt(bench.source(), bench.deadline());
   if (!bench.inputIsOutput() || sourceFaults(checked.verdict)) return checked;
   if (!checked.verdict.proved()) {
     // The same text does the same, so all that the proof left open is whether that includes a fault.
@@ -80,6 +82,11 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
     // Chains may keep different units busy, so their bounds do not add up.
     busy = std::max(busy, portBound(bench.analysis(), shortlist.planners(site), bench.options().cost));
   }
+  const auto onlySchedules = [](const opt::Transformation& each) {
+    return each.capability == opt::Capability::Jam || each.capability == opt::Capability::Pipeline;
+  };
+  // The bound and the class of the search speak of the chains as they were lifted.
+  if (!std::ranges::all_of(result.transformations, onlySchedules)) return;
   if (busy > 0) result.lowerBound = static_cast<int64_t>(busy) + cost::overheadOf(timing.scenarios().front());
   if (exhausted) result.optimality = search::Optimality::BestInClass;
   if (result.after && result.after->cycles() <= result.lowerBound)
@@ -94,7 +101,11 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   Shortlist shortlist(bench, {isa, timing, [&](const isa::Form& form) {
                                 return hasInstruction(bench.options().target, form);
                               }});
-  Proving proving = proveBest(bench, shortlist);
+  Restructured nests = restructure(bench, isa, timing, shortlist.best());
+  Proving proving = nests.proved ? Proving{std::move(nests.selection), std::move(nests.proved)}
+                                 : proveBest(bench, shortlist);
+  result.transformations = std::move(nests.transformations);
+  result.opportunities = std::move(nests.opportunities);
 
   result.changed = proving.proved && !proving.proved->function.isLogical();
   Attempt written =
@@ -106,7 +117,9 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
     result.after = result.changed ? costOf(bench, result.function) : result.before;
   }
   result.left = shortlist.left();
-  result.stop = proving.late ? search::Stop::Deadline : shortlist.stop();
+  std::ranges::move(nests.left, std::back_inserter(result.left));
+  result.stop = proving.late || nests.late ? search::Stop::Deadline : shortlist.stop();
+  result.rejected = std::move(nests.rejected);
   for (const prove::Verdict& failure : proving.failures) result.rejected.push_back(failure.describe());
   assess(bench, timing, shortlist, result.changed ? proving.selection : bench.nothing(), result);
   return result;
@@ -152,17 +165,21 @@ Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedT
   options.cost = cost::withSizes(timing, exec::Program(isa, source), given.cost);
   using lift::Grouping;
   using lift::Rote;
-  const auto with = [&](Rote rote, Grouping grouping) {
-    return optimizeOn(Workbench(isa, timing, file, source, options, rote, grouping), isa, timing, file);
+  const auto with = [&](const Strategy& strategy) {
+    return optimizeOn(Workbench(isa, timing, file, source, options, strategy), isa, timing, file);
   };
-  if (!source.isLogical()) return with(Rote::AsNeeded, Grouping::Together);
+  if (!source.isLogical()) return with({});
 
   // Either kind of rote may give the faster kernel, or the only one.
   Contest contest;
-  if (lift::hasAwkwardOps(isa, source))
-    contest.enter([&] { return with(Rote::Eagerly, Grouping::Together); });
-  contest.enter([&] { return with(Rote::AsNeeded, Grouping::Together); });
-  if (contest.allRefused()) contest.enter([&] { return with(Rote::Eagerly, Grouping::StoreByStore); });
+  const bool mayNarrow = (options.proof.noNanInputs || options.proof.nansEqual) &&
+                         !options.without[bit(opt::Capability::Algebra)];
+  if (const std::optional<ir::Function> narrowed =
+          mayNarrow ? lift::narrowExtremes(isa, source) : std::nullopt)
+    contest.enter([&] { return with({.restated = &*narrowed}); });
+  if (lift::hasAwkwardOps(isa, source)) contest.enter([&] { return with({Rote::Eagerly}); });
+  contest.enter([&] { return with({}); });
+  if (contest.allRefused()) contest.enter([&] { return with({Rote::Eagerly, Grouping::StoreByStore}); });
   return std::move(contest).winner();
 }
 

@@ -10,6 +10,7 @@
 
 #include "cost/cost.h"
 #include "front/read.h"
+#include "opt/capability.h"
 #include "prove/verify.h"
 #include "search/search.h"
 
@@ -37,6 +38,8 @@ struct OptimizeOptions {
   /// By how many percent a lowering may be slower than the best under the default scenario, and still be
   /// taken for doing better under the others.
   int margin = kDefaultMargin;
+  /// The transformations of loop nests that must not be used.
+  opt::Capabilities without;
 };
 
 /// One way to lower a chain, costed as a whole kernel.
@@ -76,6 +79,12 @@ struct Remark {
   std::string message;
 };
 
+/// What an option that was not given would gain. That kernel is not proved.
+struct Opportunity {
+  std::string option;
+  int64_t cycles = 0;  ///< Saved, under the default scenario.
+};
+
 struct Optimized {
   /// Proved against the input, or else the input itself. Empty if neither can be written.
   std::string text;
@@ -93,6 +102,9 @@ struct Optimized {
 
   std::vector<Chain> chains;
   std::vector<FrontPoint> front;
+  /// What was done to the loop nests, after the chains were lowered.
+  std::vector<opt::Transformation> transformations;
+  std::vector<Opportunity> opportunities;
   std::vector<Remark> left;
   /// Why each faster candidate was not written.
   std::vector<std::string> rejected;

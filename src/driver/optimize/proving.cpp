@@ -21,7 +21,7 @@ class Prover {
     bench_.tell("proving");
     const std::optional<ir::Function> function = bench_.assemble(selection);
     if (!function) return false;
-    Attempt made = bench_.attempt(*function);
+    Attempt made = bench_.attempt(*function, bench_.deadline());
     if (!made.verdict.proved()) {
       bench_.deadline().check();
       state_.failures.push_back(std::move(made.verdict));

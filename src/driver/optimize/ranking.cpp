@@ -55,13 +55,6 @@ FrontPoint pointOf(const lift::Plan& plan) {
   return point;
 }
 
-rules::Prices pricesOf(const cost::Cost& cost) {
-  rules::Prices prices;
-  for (const cost::Prediction& each : cost.scenarios)
-    prices.push_back({each.scenario, static_cast<double>(std::max<int64_t>(each.cycles, 1))});
-  return prices;
-}
-
 class Ranker {
  public:
   Ranker(const Workbench& bench, const Selection& others, size_t site, const Deadline& deadline)
@@ -186,6 +179,13 @@ bool beats(const FrontPoint& a, const FrontPoint& b) {
 }
 
 }  // namespace
+
+rules::Prices pricesOf(const cost::Cost& cost) {
+  rules::Prices prices;
+  for (const cost::Prediction& each : cost.scenarios)
+    prices.push_back({each.scenario, static_cast<double>(std::max<int64_t>(each.cycles, 1))});
+  return prices;
+}
 
 bool isNear(int64_t cycles, int64_t best, int margin) { return cycles * 100 <= best * (100 + margin); }
 

@@ -6,6 +6,7 @@
 
 #include "driver/optimize/planner.h"
 #include "driver/optimize/workbench.h"
+#include "rules/table.h"
 
 namespace lanesmith::driver {
 
@@ -31,5 +32,8 @@ struct Ranking {
 /// The candidates that no other of their tile size beats in cycles, instructions, loads and stores at once.
 [[nodiscard]] std::vector<FrontPoint> frontOf(const Ranking& ranking, int chain,
                                               const std::optional<lift::Plan>& chosen);
+
+/// The cycles under each scenario, as the scenario rule takes them.
+[[nodiscard]] rules::Prices pricesOf(const cost::Cost& cost);
 
 }  // namespace lanesmith::driver

@@ -108,8 +108,15 @@ std::string describe(const Optimized& result) {
   if (result.lowerBound > 0)
     text += fmt::format("lower bound: {} cycles, for {}\n", result.lowerBound, kBoundClass);
   for (int chain = 0; chain < std::ssize(result.chains); ++chain) text += describeChain(result, chain);
-  if (result.chains.empty() || !result.left.empty() || !result.rejected.empty()) text += "\n";
-  if (result.chains.empty()) text += "no chain of elementwise ops ends in a store\n";
+  if (!result.transformations.empty()) text += "\nloop nests, with the predicted cycles of their scope:\n";
+  for (const opt::Transformation& each : result.transformations)
+    text +=
+        fmt::format("  {:6} -> {:<6} {} ({})\n", each.before, each.after, each.description, each.where.str());
+  for (const auto& [option, cycles] : result.opportunities)
+    text += fmt::format("with {}, rules of algebra would save about {} more cycles\n", option, cycles);
+  const bool foundNothing = result.chains.empty() && result.transformations.empty();
+  if (foundNothing || !result.left.empty() || !result.rejected.empty()) text += "\n";
+  if (foundNothing) text += "no chain of elementwise ops ends in a store\n";
   for (const Remark& remark : result.left)
     text += diagnostic(remark.where, "note", "left as it was: " + remark.message) + "\n";
   for (const std::string& why : result.rejected)
@@ -136,6 +143,8 @@ Json toJson(const Optimized& result) {
             {"unchecked", orNull(result.unchecked)},
             {"front", Json::array()},
             {"chains", Json::array()},
+            {"transformations", Json::array()},
+            {"opportunities", Json::array()},
             {"left", Json::array()},
             {"rejected", result.rejected}};
   for (const FrontPoint& point : result.front) {
@@ -155,6 +164,15 @@ Json toJson(const Optimized& result) {
                               {"searched", chain.searched},
                               {"steadier", chain.steadier ? toJson(*chain.steadier) : Json()}});
   }
+  for (const opt::Transformation& each : result.transformations) {
+    json["transformations"].push_back({{"capability", opt::name(each.capability)},
+                                       {"location", toJson(each.where)},
+                                       {"description", each.description},
+                                       {"before", each.before},
+                                       {"after", each.after}});
+  }
+  for (const auto& [option, cycles] : result.opportunities)
+    json["opportunities"].push_back({{"option", option}, {"cycles_saved", cycles}});
   for (const Remark& remark : result.left)
     json["left"].push_back({{"location", toJson(remark.where)}, {"message", remark.message}});
   return json;

@@ -7,8 +7,10 @@
 #include "emit/cce.h"
 #include "emit/mlir.h"
 #include "emit/saturation.h"
+#include "opt/optimizer.h"
 #include "rules/ave_names.h"
 #include "search/lift/scopes.h"
+#include "search/lift/signature.h"
 #include "search/lift/tidy.h"
 
 namespace lanesmith::driver {
@@ -16,8 +18,13 @@ namespace {
 
 /// Without the marks that tell `spliceMlir` what to print.
 ir::Function unmarked(ir::Function function) {
-  for (ir::Op* scope : lift::scopesOf(function.body)) scope->attributes.clear();
+  for (ir::Op* scope : ir::scopesOf(function.body)) scope->attributes.clear();
   return function;
+}
+
+ir::Function withScopes(const isa::Isa& isa, const ir::Function& function) {
+  return lift::hasLogicalSignature(function) ? lift::lowerSignature(function)
+                                             : lift::encloseVectorCode(isa, function);
 }
 
 }  // namespace
@@ -26,20 +33,30 @@ bool hasInstruction(Target target, const isa::Form& form) {
   return target != Target::Ave || rules::aveHas(form);
 }
 
+analysis::ArgumentRanges rangesOf(const ir::Function& function, const prove::Options& options) {
+  analysis::ArgumentRanges ranges;
+  for (const auto& [position, constraint] : options.arguments) {
+    if (constraint.range && isIntegerScalar(function.argumentType(position)) &&
+        constraint.range->first <= constraint.range->second)
+      ranges[position] = {constraint.range->first, constraint.range->second};
+  }
+  return ranges;
+}
+
 bool Selection::changesAnything() const {
   return tidyAll || std::ranges::any_of(plans, [](const auto& plan) { return plan.has_value(); });
 }
 
 Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-                     const ir::Function& source, const OptimizeOptions& options, lift::Rote rote,
-                     lift::Grouping grouping)
+                     const ir::Function& source, const OptimizeOptions& options, const Strategy& strategy)
     : isa_(isa),
       timing_(timing),
       file_(file),
       options_(options),
       source_(isa, source),
-      scoped_(lift::encloseVectorCode(isa, source)),
-      prepared_(lift::prepare(isa, scoped_, rote, grouping)) {}
+      scoped_(withScopes(isa, strategy.restated != nullptr ? *strategy.restated : source)),
+      prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, rangesOf(source, options.proof)),
+                              strategy.rote, strategy.grouping)) {}
 
 bool Workbench::inputIsOutput() const {
   switch (scoped_.language) {
@@ -74,9 +91,9 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
     rewritten.insert(lifted().sites[site].scope);
   }
   ir::Function function = lift::generate(analysis(), plans);
-  const auto originals = lift::scopesOf(scoped_.body);
-  const auto prepared = lift::scopesOf(prepared_->function.body);
-  for (size_t i = 0; ir::Op * scope : lift::scopesOf(function.body)) {
+  const auto originals = ir::scopesOf(scoped_.body);
+  const auto prepared = ir::scopesOf(prepared_->function.body);
+  for (size_t i = 0; ir::Op * scope : ir::scopesOf(function.body)) {
     const ir::Op& original = *originals[i];
     if (!rewritten.contains(prepared[i++]) && !selection.tidyAll) {
       *scope = original;
@@ -89,6 +106,7 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
                                       std::max(had.masks, ir::kAllocatableMaskRegisters)};
     if (!lift::pressureOf(function, *scope).fits(limit)) return std::nullopt;
   }
+  if (lift::hasLogicalSignature(source())) lift::openScope(function);
   return function;
 }
 
@@ -126,7 +144,7 @@ ir::Function Workbench::readAgain(const std::string& text) const {
   return front::readFunction({"<optimized>", text}, read);
 }
 
-Attempt Workbench::attempt(const ir::Function& function) const {
+Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
   Attempt attempt{.function = unmarked(function)};
   // A kernel that is still partly logical is a step on the way, and is never written.
   if (!function.isLogical()) {
@@ -134,8 +152,10 @@ Attempt Workbench::attempt(const ir::Function& function) const {
     attempt.function = readAgain(attempt.text);
   }
 
+  prove::Options proof = options_.proof;
+  proof.deadline = deadline;
   try {
-    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), options_.proof);
+    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), proof);
   } catch (const LimitExceeded& error) {
     attempt.verdict = {prove::Unknown{error.message()}};
   }

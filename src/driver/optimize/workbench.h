@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/evolution.h"
 #include "driver/optimize/optimize.h"
 #include "search/lift/generate.h"
 #include "search/lift/prepare.h"
@@ -13,6 +14,9 @@ namespace lanesmith::driver {
 
 /// Whether a vector instruction of VPTO can be written in `target`.
 [[nodiscard]] bool hasInstruction(Target target, const isa::Form& form);
+
+/// What `--arg` says of the integer arguments.
+[[nodiscard]] analysis::ArgumentRanges rangesOf(const ir::Function& function, const prove::Options& options);
 
 struct Selection {
   /// One for each site. A site with none stays as it is.
@@ -30,16 +34,25 @@ struct Attempt {
   prove::Verdict verdict;
 };
 
+/// One way to lower a logical kernel.
+struct Strategy {
+  lift::Rote rote = lift::Rote::AsNeeded;
+  lift::Grouping grouping = lift::Grouping::Together;
+  /// A form of the source that is lifted in its place.
+  const ir::Function* restated = nullptr;
+};
+
 /// It refers to all that it is made from. Safe to share between threads.
 class Workbench {
  public:
   Workbench(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
-            const ir::Function& source, const OptimizeOptions& options, lift::Rote rote,
-            lift::Grouping grouping);
+            const ir::Function& source, const OptimizeOptions& options, const Strategy& strategy);
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
   [[nodiscard]] const ir::Function& source() const { return source_.function(); }
+  /// The source, with all its vector code in scopes.
+  [[nodiscard]] const ir::Function& scoped() const { return scoped_; }
   [[nodiscard]] const OptimizeOptions& options() const { return options_; }
   [[nodiscard]] const Deadline& deadline() const { return options_.proof.deadline; }
   [[nodiscard]] const lift::Analysis& analysis() const { return prepared_->analysis; }
@@ -58,7 +71,7 @@ class Workbench {
   [[nodiscard]] std::optional<ir::Function> assemble(const Selection& selection) const;
   [[nodiscard]] cost::Cost predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const;
   /// Prints `function`, reads the text again and proves what was read against the source.
-  [[nodiscard]] Attempt attempt(const ir::Function& function) const;
+  [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
 
  private:
   [[nodiscard]] std::string print(const ir::Function& function) const;
@@ -69,7 +82,7 @@ class Workbench {
   const NamedText& file_;
   const OptimizeOptions& options_;
   exec::Program source_;
-  ir::Function scoped_;  ///< The source, with all its vector code in scopes.
+  ir::Function scoped_;
   std::unique_ptr<const lift::Prepared> prepared_;
 };
 

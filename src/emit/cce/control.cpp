@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "emit/cce/printer.h"
+#include "ir/views.h"
 
 namespace lanesmith::emit::cce {
 
@@ -34,10 +35,10 @@ void Printer::body(const ir::Region& region, std::span<const ir::ValueId> variab
 /// Opens the loop's block, with its induction variable defined. The vector unit has only hardware loops,
 /// which count a `uint16_t` up from 0.
 std::string Printer::loopHead(const ir::Op& loop) {
-  const ir::ValueId induction = loop.regions[0].arguments[0];
-  const Expression lower = withSign((*this)[loop.operands[0]], true);
-  const Expression upper = withSign((*this)[loop.operands[1]], true);
-  const Expression step = withSign((*this)[loop.operands[2]], true);
+  const ir::ValueId induction = ir::ForOp(loop).induction();
+  const Expression lower = withSign((*this)[ir::ForOp(loop).lower()], true);
+  const Expression upper = withSign((*this)[ir::ForOp(loop).upper()], true);
+  const Expression step = withSign((*this)[ir::ForOp(loop).step()], true);
   const auto wide = [](const Expression& value) {
     return cast(value, ir::Type::scalar(ir::Element::S64), {});
   };
@@ -53,8 +54,14 @@ std::string Printer::loopHead(const ir::Op& loop) {
                        name, lower.text, upper.within(Expression::Binding::Sum), step.text);
   }
 
-  const std::string trips = known ? std::to_string(static_cast<int>(*known)) : names_.fresh("trips");
-  if (!known) {
+  const ir::Op* widening = slots_[ir::ForOp(loop).upper()].maker;
+  const bool isCounted = lower.literal == 0 && step.literal == 1 && widening != nullptr &&
+                         widening->name == "arith.extui" &&
+                         ir::bits(function_.typeOf(widening->operands[0]).element) == 16;
+  const std::string trips = known       ? std::to_string(static_cast<int>(*known))
+                            : isCounted ? withSign((*this)[widening->operands[0]], false).text
+                                        : names_.fresh("trips");
+  if (!known && !isCounted) {
     const Expression one = integerLiteral(1, ir::Element::S64);
     Expression count = lower.literal == 0 ? wide(upper) : infix(wide(upper), "-", wide(lower));
     if (step.literal != 1) {
@@ -80,7 +87,9 @@ std::string Printer::loopHead(const ir::Op& loop) {
                       at.within(Expression::Binding::Product))};
   }
   if (at.text == counter) {
-    slots_[induction].expression = cast(at, lower.type, loop.location);
+    // C++ computes with a `uint16_t` as an `int`.
+    slots_[induction].expression = ir::bits(lower.type.element) == 32 ? Expression{counter, lower.type}
+                                                                      : cast(at, lower.type, loop.location);
   } else if (slots_[induction].uses > 0) {
     const std::string name = names_.fresh(stemOf(induction));
     line(fmt::format("const {} {} = {};", typeName(lower.type, loop.location), name, at.text));
@@ -90,16 +99,13 @@ std::string Printer::loopHead(const ir::Op& loop) {
 }
 
 void Printer::countedLoop(const ir::Op& loop) {
-  constexpr size_t kControls = 3;
-  const ir::Region& region = loop.regions[0];
-  for (size_t i = 0; i < loop.results.size(); ++i) {
-    takeOver(loop.operands[kControls + i], loop.results[i]);
-    Slot& carried = slots_[region.arguments[i + 1]];
-    carried.expression = (*this)[loop.results[i]];
-    carried.isVariable = true;
+  for (const auto& [initial, argument, next, result] : ir::ForOp(loop).carried()) {
+    takeOver(initial, result);
+    slots_[argument].expression = (*this)[result];
+    slots_[argument].isVariable = true;
   }
   const std::string head = loopHead(loop);
-  body(region, loop.results);
+  body(ir::ForOp(loop).body(), loop.results);
   closeBlock(head);
 }
 

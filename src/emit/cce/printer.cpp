@@ -53,12 +53,14 @@ void Printer::countUses(const ir::Region& region) {
     for (const ir::ValueId operand : op.operands) {
       // C++ writes each operand of a minimum or a maximum twice.
       slots_[operand].uses += op.name.starts_with("arith.min") || op.name.starts_with("arith.max") ? 2 : 1;
+      slots_[operand].isComputedOn |= !op.name.starts_with("pto.");
       slots_[operand].isUsedInside |= slots_[operand].home != &region;
     }
     if (op.name == "pto.vstur") streamed_.insert(op.operands[1]);
     for (const ir::Region& nested : op.regions) countUses(nested);
     for (size_t i = 0; i < op.results.size(); ++i) {
       slots_[op.results[i]].home = &region;
+      slots_[op.results[i]].maker = &op;
       slots_[op.results[i]].stem = resultStem(op, i);
     }
     if (op.name == "scf.for") slots_[op.regions[0].arguments[0]].stem = "at";
@@ -169,6 +171,10 @@ void Printer::statement(const ir::Op& op) {
     declare(op.results[0], element);
     return;
   }
+  // The intrinsics take 32-bit offsets, and a vector scope should hold no wider integer.
+  if (op.name == "arith.index_cast" && ir::bits(operands[0].type.element) == 32 &&
+      !slots_[op.results[0]].isComputedOn)
+    return define(op.results[0], withSign(operands[0], true), false);
   const std::optional<Expression> value =
       op.results.size() == 1 ? expressionOf(op, operands, function_.typeOf(op.results[0])) : std::nullopt;
   if (!value) return call(op);

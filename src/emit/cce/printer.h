@@ -26,7 +26,9 @@ class Printer {
     Expression expression;
     const ir::Region* home = nullptr;
     std::string stem;  ///< For its name, if the program gives none.
+    const ir::Op* maker = nullptr;
     int uses = 0;
+    bool isComputedOn = false;  ///< By scalar arithmetic or control flow, to which its width matters.
     bool isUsedInside = false;  ///< By an op nested deeper than its own region.
     bool isVariable = false;    ///< The expression is a variable that no other value shares.
   };

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "search/lanes.h"
-#include "search/lift/evaluate.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -49,11 +48,6 @@ std::vector<Affine> fit(const Analysis& analysis, const ir::Op& op, const Observ
 }
 
 }  // namespace
-
-bool isInstruction(const ir::Op& op) {
-  return op.regions.empty() && op.name != "scf.yield" && op.name != "scf.condition" &&
-         op.name != "func.return";
-}
 
 ir::Op withoutRegions(const ir::Op& op) {
   return {op.name, op.operands, op.results, op.attributes, {}, op.location, op.span};

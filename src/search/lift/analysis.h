@@ -6,10 +6,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "isa/isa.h"
+#include "analysis/evaluate.h"
+#include "ir/views.h"
 #include "search/lift/affine.h"
 
 namespace lanesmith::lift {
+
+using analysis::evaluate;
+using analysis::Evaluation;
+using analysis::filled;
 
 /// An `scf.for` with a constant step.
 struct Loop {
@@ -90,9 +95,6 @@ class Analysis {
   std::set<ir::ValueId> unsigned_;
   int fences_ = 0;
 };
-
-/// Whether `op` has a spec: it has no regions and ends none.
-[[nodiscard]] bool isInstruction(const ir::Op& op);
 
 /// The name of an op without its dialect.
 [[nodiscard]] inline std::string stemOf(const std::string& name) { return name.substr(name.rfind('.') + 1); }

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "analysis/evaluate.h"
 #include "search/intern.h"
 #include "search/lanes.h"
-#include "search/lift/evaluate.h"
 
 namespace lanesmith::lift {
 namespace {
 
 using term::Term;
 
-constexpr int32_t kComputedSpace = kJunkSpace - 1;
+constexpr int32_t kComputedSpace = analysis::kJunkSpace - 1;
 /// The widest element that a conversion extends to or truncates from.
 constexpr size_t kWidestResize = 4;
 
@@ -29,7 +29,7 @@ CellId Cells::add(Cell cell) {
   return entry->second;
 }
 
-Term Cells::junk(int width) { return pool_.variable(width, {kJunkSpace, width}); }
+Term Cells::junk(int width) { return pool_.variable(width, {analysis::kJunkSpace, width}); }
 
 Term Cells::variable(CellId id) { return pool_.variable((*this)[id].bits, {kComputedSpace, id}); }
 
@@ -40,7 +40,9 @@ bool Cells::isPlain(Term piece) {
          (isVariable(piece) && piece.low() % 8 == 0 && (piece.width() == 8 || piece.node().width == 1));
 }
 
-bool Cells::isJunk(Term piece) { return isVariable(piece) && piece.node().symbol.space == kJunkSpace; }
+bool Cells::isJunk(Term piece) {
+  return isVariable(piece) && piece.node().symbol.space == analysis::kJunkSpace;
+}
 
 std::optional<int> Cells::computedBytes(Term byte) const {
   if (!isVariable(byte) || byte.node().symbol.space != kComputedSpace || byte.low() != 0) return std::nullopt;
@@ -64,13 +66,22 @@ std::optional<CellId> Cells::readWhole(std::span<const Term> pieces) {
   if (!std::ranges::all_of(pieces, isVariable) || isJunk(pieces.front())) return std::nullopt;
   const term::Symbol first = pieces.front().node().symbol;
   const bool computed = first.space == kComputedSpace;
+  const auto id = static_cast<CellId>(first.index);
+  // The second number of a pair is its high half.
+  const bool isSecond =
+      computed && pieces.front().low() == bits && operation((*this)[id].source).result == ir::Element::BF16x2;
   for (int i = 0; i < count; ++i) {
     const Term piece = pieces[static_cast<size_t>(i)];
     const term::Symbol expected{first.space, computed ? first.index : first.index + i};
-    if (piece.node().symbol != expected || piece.low() != (computed ? 8 * i : 0)) return std::nullopt;
+    if (piece.node().symbol != expected || piece.low() != (computed ? 8 * i : 0) + (isSecond ? bits : 0))
+      return std::nullopt;
   }
   if (!computed) return add({Cell::Kind::Input, bits, first.space, first.index});
-  const auto id = static_cast<CellId>(first.index);
+  if (isSecond) {
+    const Operation shift{
+        "pto.vshrs", {}, {ir::Element::U32, ScalarOperand{ir::Element::I16, {}, bits}}, ir::Element::U32};
+    return resize(add({Cell::Kind::Computed, (*this)[id].bits, add(shift), 0, {id}}), count);
+  }
   if ((*this)[id].bits == bits) return id;
   return (*this)[id].bits <= 8 * int{kWidestResize} ? std::optional(resize(id, count)) : std::nullopt;
 }

@@ -59,7 +59,7 @@ class EdgeLowering {
     try {
       if (isReduction(op)) {
         lowerReduction(code, op);
-      } else if (isPlainAccess(analysis_, op) || isIndexedAccess(op)) {
+      } else if (isPlainAccess(analysis_, op) || isMaskedLoad(op) || isIndexedAccess(op)) {
         lowerAccess(code, op);
       } else if (!op.results.empty() && isLogicalVector(op.results.front()) &&
                  !analysis_.instruction(op)->traits().loads) {

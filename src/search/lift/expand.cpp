@@ -26,6 +26,7 @@ class Expander {
 
   /// Writes what has to come before the op, and changes it into the last step.
   void expand() {
+    if (op_.name == "pto.vmi.vgatherb") gatherByBytes();
     const std::string stem = stemOf(op_.name);
     if (isIndexedAccess(op_) || stem == "gather") widenIndices();
     matchMasks();
@@ -87,6 +88,14 @@ class Expander {
         std::ranges::find_if(op_.operands, [&](ValueId value) { return isPointer(typeOf(value)); });
     const int laneBytes = ir::bytes(elementOf(base[0]));
     if (ir::bytes(elementOf(base[1])) < laneBytes) base[1] = resized(base[1], laneBytes);
+  }
+
+  void gatherByBytes() {
+    const Values old = op_.operands;
+    const int size = ir::bytes(elementOf(old[0]));
+    const Type offsets = vectorLike(old[1], search::unsignedOf(ir::bytes(elementOf(old[1]))));
+    const ValueId shift = splat(offsets, std::countr_zero(static_cast<unsigned>(size)));
+    become("vgather", {old[0], add("shrui", {add("vinterpret_cast", {old[1]}, offsets), shift}), old[2]});
   }
 
   void gatherOrKeep() {

@@ -4,7 +4,6 @@
 
 #include "exec/values.h"
 #include "search/lift/analysis.h"
-#include "search/lift/evaluate.h"
 #include "term/rewrite.h"
 
 namespace lanesmith::lift {

@@ -28,7 +28,7 @@ bool givesVector(const Analysis& analysis, const ir::Op& op) {
 bool isAwkward(const Analysis& analysis, const ir::Op& op) {
   if (isPlainAccess(analysis, op)) return !isAligned(analysis, op);
   if (!givesVector(analysis, op) || isReduction(op)) return false;
-  if (isIota(op) || isIndexedAccess(op)) return true;
+  if (isIota(op) || isIndexedAccess(op) || isRegrouping(analysis, op)) return true;
   const std::optional<ir::ValueId> mask = maskOperandOf(analysis, op);
   const auto bits = mask ? constantBitsOf(analysis, *mask) : std::nullopt;
   return bits && std::ranges::count(*bits, false) != 0;
@@ -68,7 +68,7 @@ Ops culpritsOf(const Analysis& analysis, const ir::Op& obstacle) {
   for (const ir::Op* op : cone(analysis, obstacle.operands, kJoin)) {
     const std::optional<ir::ValueId> mask = maskOperandOf(analysis, *op);
     const bool counted = mask && prefixOf(analysis, *mask) && !constantBitsOf(analysis, *mask);
-    if (givesVector(analysis, *op) && (counted || isIota(*op))) ops.insert(op);
+    if (givesVector(analysis, *op) && (counted || isIota(*op) || isRegrouping(analysis, *op))) ops.insert(op);
   }
   if (ops.empty() && obstacle.isLogical() && obstacle.results.empty()) ops.insert(&obstacle);
   return ops;

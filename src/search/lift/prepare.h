@@ -11,7 +11,7 @@ namespace lanesmith::lift {
 enum class Rote : uint8_t {
   AsNeeded,  ///< Those that no chain takes.
   /// Also the awkward ones, which a chain may take only at the price of many shuffles: gathers, iotas,
-  /// unaligned accesses, and ops under a constant mask that is not all true.
+  /// casts to another width, unaligned accesses, and ops under a constant mask that is not all true.
   Eagerly,
 };
 

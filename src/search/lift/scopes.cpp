@@ -4,7 +4,6 @@
 #include <set>
 
 #include "search/lift/analysis.h"
-#include "search/lift/evaluate.h"
 
 namespace lanesmith::lift {
 namespace {

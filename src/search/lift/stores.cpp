@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "search/lift/collapse.h"
 #include "search/lift/run.h"
 #include "search/lift/vectorizer.h"
 
@@ -199,6 +200,8 @@ std::vector<Run> liftFamily(const Analysis& analysis, LaneOps& laneOps, Stores s
     obstacles.insert(obstacles.end(), context.obstacles.begin(), context.obstacles.end());
   }
   if (runs.empty()) return runs;
+  if (std::optional<Tile> shorter = collapseChains(analysis, runs.front().grain))
+    runs.emplace_back(Run(runs.front())).grain = std::move(*shorter);
   // What stays may be shared with the chain in the layout it has, or be computed again in a better one.
   TraceContext sharing{analysis, laneOps,
                        neededAnyway(analysis, std::span(obstacles).subspan(earlier), *stores[0])};

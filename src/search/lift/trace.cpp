@@ -58,6 +58,7 @@ const isa::Value& Tracer::valueOf(ir::ValueId value) {
   try {
     if (op == nullptr) {
       const ir::Op* owner = analysis_.owner(value);
+      if (owner == nullptr && !isLogical(type)) return values_[value] = input(value, Origin::Kind::Register);
       throw Obstacle{owner != nullptr ? owner : store_,
                      "takes a vector from another iteration or from the caller"};
     }

@@ -9,7 +9,6 @@
 
 #include "search/lift/analysis.h"
 #include "search/lift/cells.h"
-#include "search/lift/evaluate.h"
 #include "search/lift/lane_op.h"
 
 namespace lanesmith::lift {

@@ -36,16 +36,16 @@ ValueId addressOf(RoteCode& code, const ir::Op& op, int first) {
   return code.op("pto.addptr", {base, offsetOf(code, op, first)}, {code.typeOf(base)}).front();
 }
 
-void loadAligned(RoteCode& code, const ir::Op& op) {
+Values loadAligned(RoteCode& code, const ir::Op& op) {
   Values registers;
   for (const Type& reg : registersOf(code.typeOf(op.results.front()))) {
     const ValueId offset = offsetOf(code, op, reg.lanes * static_cast<int>(registers.size()));
     registers.push_back(code.op("pto.vlds", {op.operands.front(), offset}, {reg}).front());
   }
-  code.define(op.results.front(), std::move(registers));
+  return registers;
 }
 
-void loadUnaligned(RoteCode& code, const ir::Op& op) {
+Values loadUnaligned(RoteCode& code, const ir::Op& op) {
   ValueId state = code.op("pto.vldas", {addressOf(code, op, 0)}, {kAlignState}).front();
   Values registers;
   for (const Type& reg : registersOf(code.typeOf(op.results.front()))) {
@@ -53,6 +53,18 @@ void loadUnaligned(RoteCode& code, const ir::Op& op) {
     const Values loaded = code.op("pto.vldus", {at, state}, {reg, kAlignState});
     registers.push_back(loaded[0]);
     state = loaded[1];
+  }
+  return registers;
+}
+
+/// No instruction loads under a mask, so a masked load reads whole registers and then selects.
+void load(RoteCode& code, const ir::Op& op) {
+  Values registers = isAligned(code.analysis(), op) ? loadAligned(code, op) : loadUnaligned(code, op);
+  for (int reg = 0; isMaskedLoad(op) && reg < std::ssize(registers); ++reg) {
+    const Type type = code.typeOf(registers[reg]);
+    const ValueId mask = physicalMask(code, op.operands[2], ir::bytes(type.element), reg);
+    registers[reg] =
+        code.op("pto.vsel", {registers[reg], code.split(op.operands[3])[reg], mask}, {type}).front();
   }
   code.define(op.results.front(), std::move(registers));
 }
@@ -148,9 +160,8 @@ bool isIndexedAccess(const ir::Op& op) {
 
 void lowerAccess(RoteCode& code, const ir::Op& op) {
   if (isIndexedAccess(op)) return op.results.empty() ? scatter(code, op) : gather(code, op);
-  if (!isAligned(code.analysis(), op))
-    return op.results.empty() ? storeUnaligned(code, op) : loadUnaligned(code, op);
-  if (!op.results.empty()) return loadAligned(code, op);
+  if (!op.results.empty()) return load(code, op);
+  if (!isAligned(code.analysis(), op)) return storeUnaligned(code, op);
   // With no mask, a chain would have taken the store if it could take its value.
   const std::optional<ValueId> mask = maskOperandOf(code.analysis(), op);
   if (!mask) throw Unlowerable{};

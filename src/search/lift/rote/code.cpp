@@ -80,9 +80,7 @@ ValueId RoteCode::apply(std::string name, Values operands, std::vector<ir::Attri
   return op(std::move(name), std::move(operands), {type}, std::move(attributes)).front();
 }
 
-ValueId RoteCode::retype(ValueId reg, Element element) {
-  return typeOf(reg).element == element ? reg : builder_.value("pto.vbitcast", {reg}, Type::vreg(element));
-}
+ValueId RoteCode::retype(ValueId reg, Element element) { return builder_.bitcast(reg, Type::vreg(element)); }
 
 std::vector<Values> RoteCode::deinterleaved(const Values& registers) {
   const Type type = typeOf(registers.front());

@@ -79,6 +79,11 @@ bool isIota(const ir::Op& op) {
   return op.isLogical() && (stemOf(op.name) == "vci" || op.name.ends_with("iota"));
 }
 
+bool isRegrouping(const Analysis& analysis, const ir::Op& op) {
+  return (op.name == "pto.vmi.vinterpret_cast" || op.name == "pto.vmi.bitcast") &&
+         analysis.typeOf(op.operands.front()).lanes != analysis.typeOf(op.results.front()).lanes;
+}
+
 Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
   const LaneOp laneOp = counterpartOf(code, op);
   const auto requireWidth = [&](Element element) {
@@ -107,6 +112,8 @@ Values onOneRegister(RoteCode& code, const ir::Op& op, int laneBytes, int reg) {
 }
 
 void lowerComputation(RoteCode& code, const ir::Op& op) {
+  if (isRegrouping(code.analysis(), op))
+    return code.define(op.results.front(), code.split(op.operands.front()));
   if (isIota(op)) return lowerIota(code, op);
   if (stemOf(op.name) == "vselr") return lowerLookup(code, op);
   if (op.name.ends_with("hist")) return lowerHistogram(code, op);

@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "search/lanes.h"
-#include "search/lift/evaluate.h"
 #include "search/lift/rote/ops.h"
 
 namespace lanesmith::lift {

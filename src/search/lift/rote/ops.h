@@ -16,11 +16,15 @@ void lowerReduction(RoteCode& code, const ir::Op& op);
 [[nodiscard]] bool isAligned(const Analysis& analysis, const ir::Op& op);
 /// Whether a store of one vector at a pointer and an offset seems to write what a plain load reads.
 [[nodiscard]] bool overwrites(const Analysis& analysis, const ir::Op& store, const ir::Op& load);
+/// Of consecutive elements, with another vector for its inactive lanes.
+[[nodiscard]] inline bool isMaskedLoad(const ir::Op& op) { return op.name == "pto.vmi.masked_load"; }
 /// A gather or a scatter.
 [[nodiscard]] bool isIndexedAccess(const ir::Op& op);
-/// Of either kind.
+/// Of any of these kinds.
 void lowerAccess(RoteCode& code, const ir::Op& op);
 
+/// A cast between elements of different widths, which keeps the bytes where they are.
+[[nodiscard]] bool isRegrouping(const Analysis& analysis, const ir::Op& op);
 /// Lanes that count up or down.
 [[nodiscard]] bool isIota(const ir::Op& op);
 /// An op on registers alone: an iota, a histogram, a `vselr`, or one that works lane by lane on lanes of one

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "search/lanes.h"
-#include "search/lift/evaluate.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
 

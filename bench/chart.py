@@ -1,15 +1,15 @@
-"""Draws the chain benchmark: one row for each kernel, with its cycles as a multiple of the lower bound."""
+"""Draws a benchmark: one row for each kernel, with up to three ratios of cycles on a logarithmic scale."""
 
 import math
 from html import escape
 
-SERIES = [("lanesmith", "#0b6e4f"), ("PTOAS", "#c8553d"), ("PTOAS, merged narrowing", "#3d6fc8")]
+COLOURS = ["#0b6e4f", "#c8553d", "#3d6fc8"]
 LEFT, TOP, WIDTH, ROW = 230, 84, 560, 14
 
 
 def mark(series: int, x: float, y: float) -> str:
     """The shapes differ as well as the colours, and do not hide one another."""
-    colour = SERIES[series][1]
+    colour = COLOURS[series]
     if series == 0:
         return f'<circle cx="{x:.1f}" cy="{y}" r="3.5" fill="{colour}"/>'
     path = "m-5 -5h10v10h-10z" if series == 1 else "m0 -6l6 6l-6 6l-6 -6z"
@@ -20,18 +20,16 @@ def label(text: str, x: float, y: float, anchor: str = "start") -> str:
     return f'<text x="{x:.1f}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
-def chart(ratios: dict[str, list[float]]) -> str:
-    """`ratios` has, for each kernel, one number for each of `SERIES`."""
+def chart(title: str, names: list[str], ratios: dict[str, list[float]]) -> str:
+    """`ratios` has, for each kernel, one number of at least 1 for each of `names`."""
     most = math.ceil(max(max(values) for values in ratios.values()))
     bottom = TOP + ROW * len(ratios)
 
     def place(ratio: float) -> float:
         return LEFT + 12 + WIDTH * math.log(ratio) / math.log(max(most, 2))
 
-    parts = [
-        label("Predicted cycles as a multiple of the lower bound (default scenario; less is better)", 12, 22)
-    ]
-    for series, (name, _) in enumerate(SERIES):
+    parts = [label(title, 12, 22)]
+    for series, name in enumerate(names):
         parts += [mark(series, LEFT + 12 + 120 * series, 44), label(name, LEFT + 24 + 120 * series, 48)]
     for tick in [1, 1.5, *range(2, most + 1)]:
         parts += [

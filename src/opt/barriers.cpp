@@ -1,0 +1,160 @@
+// Which barriers order two accesses to one byte.
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "analysis/access.h"
+#include "opt/memory.h"
+#include "support/sort.h"
+
+namespace lanesmith::opt {
+namespace {
+
+using analysis::Access;
+using Loops = std::vector<const Statement*>;
+
+bool startsWith(const Loops& loops, const Loops& outer) {
+  return outer.size() <= loops.size() && std::equal(outer.begin(), outer.end(), loops.begin());
+}
+
+/// Two accesses that may touch one byte, one of them a store.
+struct Dependence {
+  const Access* first;
+  const Access* second;
+  const Statement* loop;  ///< `second` is in a later trip of this loop. Null if both are in the same trips.
+  std::string kind;       ///< Of the barrier that orders just these.
+};
+
+class BarrierNeeds {
+ public:
+  explicit BarrierNeeds(Block& block) : block_(block), accesses_(analysis::accessesIn(block)) {
+    Loops loops;
+    number(block, loops);
+    for (const Access& first : accesses_) {
+      for (const Access& second : accesses_) {
+        if ((first.isStore || second.isStore) && mayAlias(first, second)) findDependences(first, second);
+      }
+    }
+  }
+
+  /// Inner barriers go first, since they cost the most. One that is not needed is left with no `info`.
+  bool prune(const LoopNest& nest) {
+    sortStably(barriers_, [](const Barrier& each) { return -std::ssize(each.loops); });
+    bool changed = false;
+    for (Barrier& barrier : barriers_) {
+      const std::string own(barrier.statement->info->text("kind"));
+      // The other kinds order accesses of the scalar unit.
+      if (own != kFullBarrier && own != "VST_VLD" && own != "VLD_VST" && own != "VST_VST") continue;
+      std::set<std::string> needed;
+      for (const Dependence& each : dependences_) {
+        const bool awaited = own == kFullBarrier || own.substr(0, 3) == each.kind.substr(0, 3);
+        if (awaited && separates(barrier, each) && !isOrderedElsewhere(each, barrier))
+          needed.insert(each.kind);
+      }
+      if (needed.empty()) {
+        barrier.statement->info = nullptr;
+        changed = true;
+      } else if (own == kFullBarrier && needed.size() == 1) {
+        barrier.statement->info = &barrierOf(nest, *needed.begin());
+      }
+    }
+    return changed;
+  }
+
+ private:
+  struct Barrier {
+    Statement* statement;
+    Loops loops;
+  };
+
+  void number(Block& block, Loops& loops) {
+    for (Statement& statement : block) {
+      positions_.emplace(&statement, positions_.size());
+      if (statement.is(OpClass::Barrier)) barriers_.push_back({&statement, loops});
+      loops.push_back(&statement);
+      number(statement.body, loops);
+      loops.pop_back();
+    }
+  }
+
+  [[nodiscard]] bool precedes(const Statement* a, const Statement* b) const {
+    return positions_.at(a) < positions_.at(b);
+  }
+
+  void findDependences(const Access& first, const Access& second) {
+    const std::string kind =
+        fmt::format("{}_{}", first.isStore ? "VST" : "VLD", second.isStore ? "VST" : "VLD");
+    if (precedes(first.statement, second.statement) && mayOverlap(first, second) && !feeds(first, second))
+      dependences_.push_back({&first, &second, nullptr, kind});
+    Access a = first;
+    Access b = second;
+    while (!a.loops.empty() && !b.loops.empty() && a.loops.front() == b.loops.front()) {
+      const Statement* loop = a.loops.front();
+      a.loops.erase(a.loops.begin());
+      b.loops.erase(b.loops.begin());
+      const Range distances = dependenceDistances(a, b, *loop->counter);
+      if (distances.size() > 0 && distances.high > 0) dependences_.push_back({&first, &second, loop, kind});
+    }
+  }
+
+  /// A store waits for the loads that its data comes from.
+  [[nodiscard]] bool feeds(const Access& load, const Access& store) const {
+    if (load.isStore || load.loops != store.loops) return false;
+    std::unordered_set<ValueId> derived(load.statement->results.begin(), load.statement->results.end());
+    for (const Statement& statement : load.loops.empty() ? block_ : load.loops.back()->body) {
+      bool uses = false;
+      if (!statement.isLoop()) forEachUse(statement, [&](ValueId value) { uses |= derived.contains(value); });
+      if (&statement == store.statement) return uses;
+      if (uses) derived.insert(statement.results.begin(), statement.results.end());
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool separates(const Barrier& barrier, const Dependence& dependence) const {
+    const bool afterFirst = precedes(dependence.first->statement, barrier.statement);
+    const bool beforeSecond = precedes(barrier.statement, dependence.second->statement);
+    if (dependence.loop == nullptr) return afterFirst && beforeSecond;
+    return std::ranges::count(barrier.loops, dependence.loop) > 0;
+  }
+
+  /// By a barrier that runs between the two whenever they both run.
+  [[nodiscard]] bool isOrderedElsewhere(const Dependence& dependence, const Barrier& barrier) const {
+    return std::ranges::any_of(barriers_, [&](const Barrier& other) {
+      if (&other == &barrier || other.statement->info == nullptr || !separates(other, dependence))
+        return false;
+      const std::string_view kind = other.statement->info->text("kind");
+      const bool covers =
+          kind == kFullBarrier || kind == dependence.kind || other.statement->info == barrier.statement->info;
+      return covers && ((precedes(dependence.first->statement, other.statement) &&
+                         startsWith(dependence.first->loops, other.loops)) ||
+                        (precedes(other.statement, dependence.second->statement) &&
+                         startsWith(dependence.second->loops, other.loops)));
+    });
+  }
+
+  const Block& block_;
+  std::vector<Access> accesses_;
+  std::vector<Barrier> barriers_;
+  std::vector<Dependence> dependences_;
+  std::unordered_map<const Statement*, size_t> positions_;
+};
+
+void sweep(Block& block) {
+  std::erase_if(block, [](const Statement& statement) { return statement.isLoop() && !statement.counter; });
+  for (Statement& statement : block) sweep(statement.body);
+}
+
+}  // namespace
+
+const OpInfo& barrierOf(const LoopNest& nest, const std::string& kind) {
+  return nest.ops->of({"pto.mem_bar", {}, {}, {{"kind", kind}}});
+}
+
+bool removeBarriers(LoopNest& nest) {
+  if (!hasBarrier(nest.body) || !BarrierNeeds(nest.body).prune(nest)) return false;
+  sweep(nest.body);
+  return true;
+}
+
+}  // namespace lanesmith::opt

@@ -1,0 +1,23 @@
+// Cheaper ways to move data between lanes.
+#pragma once
+
+#include "opt/nest.h"
+
+namespace lanesmith::opt {
+
+/// Replaces a gather at a constant stride by whole loads and shuffles, and a permutation that repeats each
+/// lane by interleaves. Neighbouring gathers and permutations then share that work.
+bool replaceGathers(LoopNest& nest);
+
+/// Replaces two adjacent loads and a deinterleave by one load that deinterleaves.
+bool deinterleaveInLoads(LoopNest& nest);
+
+/// In a loop that reduces one short row on each trip, puts several rows in each register, and the results of
+/// eight rows in one.
+bool packRows(LoopNest& nest);
+
+/// In a loop that moves 32-byte blocks at a stride, takes each block of a register from another trip, so that
+/// the blocks of one access lie in different banks.
+bool skewBlocks(LoopNest& nest);
+
+}  // namespace lanesmith::opt
