@@ -22,6 +22,12 @@
 #define __aicore__
 #define __global__ __attribute__((annotate("global")))
 #define __host__
+#define __host_aicore__
+#define __vector__
+#define __cube__
+#define __mix__(cubes, vectors)
+#define __launch_bounds__(threads)
+#define __no_simd_vf_fusion__
 #define __forceinline__ inline
 #define __simd_callee__
 #define __simd_vf__ __attribute__((annotate("vector function")))

@@ -2,6 +2,13 @@
 
 // Pairs of 4-bit integers. The ops hold them as bytes.
 __CCE_OPAQUE(vector_s4x2, "register ui8", 256)
+struct int4x2_t {
+  uint8_t __pair;
+};
+template <>
+struct __cce_simd::RegisterOf<int4x2_t> {
+  using type = vector_s4x2;
+};
 
 template <typename D, typename S, typename M>
 void pmov(D&& dst, S&& src, M&& mask) {
