@@ -16,8 +16,9 @@ namespace {
 
 /// Outside its comments, MLIR text has none of these words and C++ has no `func.func`.
 bool isCce(std::string_view text) {
-  constexpr auto kSigns = std::to_array<std::string_view>(
-      {"__VEC_SCOPE__", "__ubuf__", "__gm__", "__aicore__", "#include", "void ", "vector_bool", "RegTensor"});
+  constexpr auto kSigns =
+      std::to_array<std::string_view>({"__VEC_SCOPE__", "__ubuf__", "__gm__", "__aicore__", "#include",
+                                       "void ", "vector_bool", "RegTensor", "__simd_vf__"});
   bool mlir = false;
   bool cce = false;
   BlockComments comments;
@@ -56,7 +57,12 @@ std::vector<FunctionText> listFunctions(const NamedText& file, const ReadOptions
   refusePython(file, text);
   std::vector<FunctionText> functions;
   if (isCce(text)) {
-    for (const ir::Function& function : readFunctions(file, options))
+    ReadOptions lenient = options;
+    lenient.onUnread = [&](const std::string& name, const Error& error) {
+      functions.push_back(
+          {.name = name, .read = [error]() -> ir::Function { throw Error(error); }, .where = error.where()});
+    };
+    for (const ir::Function& function : readFunctions(file, lenient))
       functions.push_back(
           {.name = function.name, .read = [function] { return function; }, .where = function.location});
   } else {

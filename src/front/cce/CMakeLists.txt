@@ -2,7 +2,7 @@ set(module_name lanesmith-clang.so)
 set(module_folder "${CMAKE_INSTALL_LIBDIR}/lanesmith")
 file(RELATIVE_PATH from_binary "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/lanesmith")
 
-lanesmith_library(cce DEPENDS ir numeric LINKS ${CMAKE_DL_LIBS} EXCLUDE "^clang/")
+lanesmith_library(cce DEPENDS ir numeric LINKS ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json EXCLUDE "^clang/")
 lanesmith_embed(lanesmith_cce cceHeaders "${CMAKE_CURRENT_SOURCE_DIR}/include")
 set_source_files_properties(parser.cpp PROPERTIES COMPILE_DEFINITIONS
   "LANESMITH_MODULE_NAME=\"${module_name}\";LANESMITH_MODULE_FOLDER=\"${from_binary}\"")

@@ -53,6 +53,10 @@ class Code {
 
   void open() { drafts_.emplace_back(); }
   ValueId argument(const ir::Type& type);
+  /// An argument of the function itself.
+  ValueId input(const ir::Type& type) {
+    return drafts_.front().region.arguments.emplace_back(define(type, 1));
+  }
   /// Sets the innermost region aside. `resume` puts it back, at the same depth.
   [[nodiscard]] Draft suspend();
   void resume(Draft draft) { drafts_.push_back(std::move(draft)); }

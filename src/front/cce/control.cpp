@@ -45,6 +45,8 @@ void Lowering::execute(const Node& node) {
       setJumping(Jump::Return, {1});
       break;
     case Kind::VectorScope: vectorScope([&] { evaluate(child[0]); }); break;
+    case Kind::Attempt: attempt(node); break;
+    case Kind::Forget: inputs_.forget(evaluate(child[0]), *node.type); break;
     default: break;  // An empty statement, or a label.
   }
 }
@@ -76,6 +78,26 @@ void Lowering::choose(const Node& choice) {
   setJumping(Jump::Break, {});
 }
 
+void Lowering::requireEffects() const {
+  if (inAttempt_) fail("this is no plain arithmetic");
+}
+
+/// A failed attempt has emitted only arithmetic, which is then dead.
+void Lowering::attempt(const Node& node) {
+  const Locals before = locals_;
+  const Location where = code_.location();
+  const int depth = code_.depth();
+  try {
+    const Override attempting(inAttempt_, true);
+    evaluate(node.children[0]);
+  } catch (const Error&) {
+    code_.abandon(depth);
+    code_.locate(where);
+    locals_ = before;
+    evaluate(node.children[1]);
+  }
+}
+
 void Lowering::cleanUp(const Node& guarded) {
   evaluate(guarded.children[0]);
   std::vector<Affine> suspended;
@@ -88,7 +110,9 @@ void Lowering::cleanUp(const Node& guarded) {
 }
 
 void Lowering::vectorScope(const Action& body) {
+  requireEffects();
   if (inVectorScope_) return body();
+  inputs_.enterScope();
   const Override inside(inVectorScope_, true);
   const Locals before = locals_;
   const int depth = code_.depth();

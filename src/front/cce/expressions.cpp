@@ -88,7 +88,7 @@ Value Lowering::dispatch(const Node& node) {
       });
       return value;
     }
-    case Kind::Intrinsic: return intrinsic(node);
+    case Kind::Intrinsic: requireEffects(); return intrinsic(node);
     default: execute(node); return {};
   }
 }

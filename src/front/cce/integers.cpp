@@ -174,6 +174,13 @@ Affine Integers::select(const Affine& condition, const Affine& ifTrue, const Aff
   const ValueId result =
       code_.pure("arith.select", {emit(condition, Element::I1), emit(ifTrue, width), emit(ifFalse, width)},
                  ir::Type::scalar(width));
+  // `count > n ? count - n : 0` is what `plt` leaves.
+  if (const std::optional<Comparison> test = comparisonOf(condition);
+      test && test->op == Operator::Greater && test->type == Element::U32 && type == Element::U32 &&
+      test->right.isConstant() && test->right.constant > 0 && ifTrue == test->left - test->right &&
+      ifFalse == Affine{0}) {
+    return countDown(test->left, test->right.constant, result);
+  }
   return read(result, type, Range{std::min(a.low, b.low), std::max(a.high, b.high)});
 }
 

@@ -69,6 +69,8 @@ class Locals {
   /// Null where nothing is stored.
   [[nodiscard]] const Cell* find(Local at) const;
   void set(Local at, Cell cell) { cells_.insert_or_assign(at, std::move(cell)); }
+  [[nodiscard]] Parts cellsOf(int object) const { return read({object, 0}, objects_.at(object).bytes, {}); }
+  [[nodiscard]] bool isLive(int object) const { return objects_.contains(object); }
   /// The cells of this state's objects that `later` holds otherwise.
   [[nodiscard]] std::vector<Local> changedIn(const Locals& later) const;
 

@@ -24,6 +24,7 @@ void Lowering::trip(const Node& node, ActiveLoop::Pass pass, std::optional<Affin
 }
 
 void Lowering::loop(const Node& node) {
+  requireEffects();
   if (node.kind == Kind::DoLoop) trip(node);
   unlessJumping([&] {
     const Locals before = locals_;

@@ -82,47 +82,57 @@ Value Lowering::kernelArgument(const Node& parameter) {
                     "not a '{}': call this function from a small wrapper",
                     type.name));
   }
-  // An unsigned type tells which values the argument can hold.
-  const bool isUnsigned = type.is(Type::Kind::Integer) && ir::isUnsigned(type.element);
-  ValueId value = code_.argument(isUnsigned ? ir::Type::scalar(type.element) : irType(type));
-  code_.suggestName(value, parameter.text);
-  if (isUnsigned) value = code_.pure("builtin.unrealized_conversion_cast", {value}, irType(type));
-  return fromSsa(value, type);
+  return inputs_.argument(type, parameter.text);
 }
 
-ir::Function Lowering::lower() && {
+std::vector<ValueId> Lowering::runKernel(const Frame& frame) {
   const Function& kernel = unit_.functions.front();
   const Type& resultType = *kernel.result;
+  locate(kernel.location);
   if (!crossesBoundary(resultType)) fail(fmt::format("a kernel cannot return a '{}'", resultType.name));
   for (const Node& declaration : unit_.statics) execute(declaration);
   statics_ = frame_.variables;
-  Frame frame;
-  for (const Node& parameter : kernel.parameters) {
-    locate(parameter.location);
-    const Value value = kernelArgument(parameter);
-    store(frame.variables[parameter.number] = allocate(*parameter.type, parameter.text), *parameter.type,
-          value);
-  }
-  locate(kernel.location);
   const bool returns = !resultType.is(Type::Kind::Void);
   const Local result = allocate(resultType);
   const Action body = [&] {
     const Value value = run(kernel, frame);
     if (returns) store(result, resultType, value);
   };
-  if (lacksVectorScope(unit_)) {
+  if (!unit_.isPart && lacksVectorScope(unit_)) {
     vectorScope(body);
   } else {
     body();
   }
-  std::vector<ValueId> results;
-  if (returns) results.push_back(emit(load(result, resultType), resultType));
+  if (!returns) return {};
+  return {emit(load(result, resultType), resultType)};
+}
+
+ir::Function Lowering::lower() && {
+  Frame frame;
+  for (const Node& parameter : unit_.functions.front().parameters) {
+    locate(parameter.location);
+    const Value value = kernelArgument(parameter);
+    store(frame.variables[parameter.number] = allocate(*parameter.type, parameter.text), *parameter.type,
+          value);
+  }
+  std::vector<ValueId> results = runKernel(frame);
   ir::Function function = std::move(code_).finish(std::move(results));
+  const Function& kernel = unit_.functions.front();
   function.span = {kernel.begin, kernel.end};
   function.bodySpan = {kernel.bodyBegin, kernel.end};
   if (lacksVectorScope(unit_) || kernel.body.kind == Kind::VectorScope)
     function.markers.emplace_back(kRunsInVectorScope);
   return function;
+}
+
+Extracted Lowering::lowerExtracted() && {
+  Frame frame;
+  for (const Root& root : unit_.roots) frame.variables[root.variable] = inputs_.add(root, !unit_.isPart);
+  const Locals entry = locals_;
+  std::vector<ValueId> results = runKernel(frame);
+  for (const Cell& cell : inputs_.outputs(entry, !unit_.isPart))
+    results.push_back(emit(cell.value, *cell.type));
+  return inputs_.name(std::move(code_).finish(std::move(results)));
 }
 
 }  // namespace lanesmith::front::cce

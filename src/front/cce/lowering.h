@@ -9,6 +9,7 @@
 
 #include "front/cce/floats.h"
 #include "front/cce/hardware_loops.h"
+#include "front/cce/inputs.h"
 #include "front/cce/locals.h"
 #include "front/cce/trip_count.h"
 
@@ -23,6 +24,8 @@ class Lowering {
 
   /// Throws a located `Error` for anything that has no exact model.
   [[nodiscard]] ir::Function lower() &&;
+  /// The same, for a unit that has roots.
+  [[nodiscard]] Extracted lowerExtracted() &&;
 
  private:
   using Kind = Node::Kind;
@@ -67,6 +70,7 @@ class Lowering {
 
   // lowering.cpp
   Value kernelArgument(const Node& parameter);
+  std::vector<ValueId> runKernel(const Frame& frame);
   [[noreturn]] void fail(const std::string& message) const { throw Error(code_.location(), message); }
   void locate(const Location& where);
   Local allocate(const Type& type, std::string name = {});
@@ -111,6 +115,9 @@ class Lowering {
   void execute(const Node& node);
   void sequence(std::span<const Node> statements);
   void choose(const Node& choice);
+  void attempt(const Node& node);
+  /// Ends an attempt, if one is under way.
+  void requireEffects() const;
   void cleanUp(const Node& guarded);
   void vectorScope(const Action& body);
   std::vector<Carrier> merge(const Affine& condition, Locals& ifTrue, const Locals& ifFalse);
@@ -151,6 +158,7 @@ class Lowering {
   Integers integers_{code_};
   Floats floats_{code_, integers_};
   Locals locals_;
+  Inputs inputs_{code_, integers_, locals_, objects_};
   Frame frame_;
   std::map<int64_t, Local> statics_;
   std::pair<Value, Value> formula_;  ///< What Old and Operand stand for.
@@ -161,6 +169,7 @@ class Lowering {
   bool inVectorScope_ = false;
   const ActiveLoop* loop_ = nullptr;
   Local squeezed_;  ///< A `bool`: a `vsqz` under MODE_STORED waits for its `vstur`.
+  bool inAttempt_ = false;
 };
 
 /// Gives a variable a value until the end of the C++ scope, however that is left.

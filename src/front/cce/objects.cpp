@@ -28,6 +28,7 @@ Value Lowering::offset(const Value& address, const Affine& bytes) {
 }
 
 std::pair<ValueId, ValueId> Lowering::scalarAccess(const Affine& address, const Type& type) {
+  requireEffects();
   if ((!type.is(Type::Kind::Integer) && !type.is(Type::Kind::Float)) || type.element == ir::Element::I1) {
     fail(fmt::format("a '{}' cannot be read or written through a pointer into memory", type.name));
   }

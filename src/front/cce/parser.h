@@ -1,14 +1,19 @@
 // The one door to Clang. It lives in a module that is loaded when CCE is first read.
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "front/cce/syntax.h"
+#include "ir/program.h"
 #include "support/files.h"
 
 namespace lanesmith::front::cce {
 
+/// The folder of the headers that lanesmith brings. No message points into them.
+inline constexpr const char* kBuiltInFolder = "/<built-in>/";
 /// Where Clang finds the built-in header, which it reads before the source.
 inline constexpr const char* kHeaderPath = "/<built-in>/cce.h";
 /// The variable of the built-in header that stands for a launch. It is as long as the `>>>` that it replaces.
@@ -20,6 +25,36 @@ struct ParseError {
   Location where;
   std::string message;
   std::string function;  ///< Where the function whose body holds the error is defined; may be empty.
+  std::string missing;   ///< The name that was not declared, if that is the error. `std` for any in `std::`.
+};
+
+/// A vector function as it is written: a `__VEC_SCOPE__`, or a whole function.
+struct Site {
+  std::string name;  ///< Of the function that it is, or that it is in, with its classes.
+  Location location;
+  ir::Span span;         ///< In its file: the braces of the scope, or those of the function's body.
+  int ordinal = 0;       ///< Which scope of its function it is, from 1; 0 for a whole function.
+  int scopes = 0;        ///< How many its function has.
+  bool isPlain = false;  ///< Its function is no member, and takes only pointers and numbers.
+};
+
+/// A site under one choice of template arguments. It has a unit or an error.
+struct Offer {
+  std::string arguments;  ///< Such as `half, true`: those of its class, and then its own.
+  bool isGuess = false;   ///< No code uses these arguments.
+  std::optional<Unit> unit;
+  ParseError error;
+};
+
+/// Asks for the vector functions of a source that may not compile as a whole.
+struct Extraction {
+  /// The files to take them from: each one's absolute path, and the name that messages give it.
+  std::vector<std::pair<std::string, std::string>> files;
+  std::string function;                ///< Only this one, if it is given. It need not have a scope.
+  std::vector<std::string> arguments;  ///< Its template arguments, if they are given.
+  size_t mostInstances = 1;
+  /// Returns why it could not use an offer. Other template arguments may then be tried.
+  std::function<std::optional<ParseError>(const Site&, const Offer&)> take;
 };
 
 struct ParseRequest {
@@ -32,6 +67,9 @@ struct ParseRequest {
   bool mustExist = false;              ///< The file's only kernel does not stand in for `function`.
   /// The bodies that hold these errors are skipped. Each is reported only if the kernel calls its function.
   std::vector<ParseError> deferred;
+  bool skipsMissingHeaders = false;
+  /// If it is set, errors stop nothing, and the reply has no units.
+  std::optional<Extraction> extraction;
 };
 
 /// Holds errors, or the name of a template, or a unit for each kernel.

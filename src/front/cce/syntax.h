@@ -13,6 +13,16 @@
 
 namespace lanesmith::front::cce {
 
+struct Type;
+
+/// A member, a base or an element.
+struct Field {
+  std::string name;  ///< Empty for a base, and `[3]` for an element.
+  int64_t offset = 0;
+  const Type* type = nullptr;
+  std::optional<int64_t> constant;  ///< What it always holds, if that is known.
+};
+
 struct Type {
   enum class Kind : uint8_t { Void, Integer, Float, Pointer, Register, Mask, Align, Aggregate, Other };
   Kind kind = Kind::Other;
@@ -24,6 +34,12 @@ struct Type {
   /// The bytes that a copy moves: none for an empty class.
   int64_t bytes = 0;
   std::string name;
+
+  // Only an extracted function needs these.
+  std::vector<Field> fields;      ///< Of an aggregate: those that the unit names.
+  const Type* pointee = nullptr;  ///< Of a reference or a pointer, unless it points into memory.
+  bool isReference = false;
+  bool pointsAtConstant = false;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
 };
@@ -87,6 +103,8 @@ struct Node {
     Continue,
     Return,       ///< [value].
     VectorScope,  ///< body.
+    Attempt,  ///< statement, fallback. The fallback runs instead, unless the statement is plain arithmetic.
+    Forget,   ///< address. The object of `type` there gets unknown contents.
   };
   Kind kind = Kind::Nothing;
   const Type* type = nullptr;
@@ -115,6 +133,15 @@ struct Function {
   size_t end = 0;
 };
 
+/// A variable that exists before an extracted function starts: `this`, a parameter or a local.
+struct Root {
+  int64_t variable = 0;
+  std::string name;
+  const Type* type = nullptr;
+  bool isUnknown = true;  ///< Otherwise it starts uninitialised.
+  bool isUsedLater = false;
+};
+
 /// A kernel, which comes first, and the functions that it may call. Nodes point into `types`.
 struct Unit {
   Unit() = default;
@@ -124,6 +151,9 @@ struct Unit {
   std::deque<Type> types;
   std::deque<Function> functions;
   std::vector<Node> statics;  ///< Declare nodes, of the variables that last as long as the kernel.
+  /// Of an extracted function, which has these in place of parameters.
+  std::vector<Root> roots;
+  bool isPart = false;  ///< It is one vector scope, and not a whole C++ function.
 };
 
 }  // namespace lanesmith::front::cce

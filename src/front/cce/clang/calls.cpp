@@ -73,7 +73,6 @@ Node Translator::intrinsicArgument(const clang::Expr& argument) {
     at = base->getAsCXXRecordDecl();
   }
   sema_.MarkFunctionReferenced(argument.getExprLoc(), &conversion);
-  sema_.PerformPendingInstantiations();
 
   const clang::QualType to = conversion.getConversionType();
   Node result = make(Kind::Call, type(to.getNonReferenceType()), std::move(object));
@@ -88,14 +87,16 @@ Node Translator::call(const clang::CallExpr& site, bool byValue) {
   if (std::optional<Node> known = libraryCall(site)) {
     return byValue ? make(Kind::Load, of, std::move(*known)) : std::move(*known);
   }
-  if (isBuiltIn(*callee) && !callee->isDefined()) {
-    Node result = make(Kind::Intrinsic, of);
+  if (isIntrinsic(*callee)) {
+    // A library may declare an intrinsic again, with a narrower result.
+    const bool isNumber = site.getType()->isIntegerType();
+    Node result = make(Kind::Intrinsic, isNumber ? type(context_.LongTy) : of);
     result.text = callee->getNameAsString();
     for (const clang::Expr* argument : site.arguments())
       result.children.push_back(intrinsicArgument(*argument));
-    return result;
+    return isNumber ? make(Kind::Convert, of, std::move(result)) : result;
   }
-  if (!callee->isDefined()) {
+  if (!callee->isDefined() && !callee->isImplicitlyInstantiable()) {
     return unsupported("'" + callee->getNameAsString() +
                        "' has no definition, and is no intrinsic that has a model");
   }

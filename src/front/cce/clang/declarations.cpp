@@ -1,5 +1,7 @@
 #include "front/cce/clang/declarations.h"
 
+#include <filesystem>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
@@ -10,9 +12,14 @@ namespace lanesmith::front::cce {
 
 Location Locator::locate(const clang::SourceManager& sources, clang::SourceLocation at) {
   const clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(at));
-  if (place.isInvalid() || std::string_view(place.getFilename()) == kHeaderPath) return {};
+  if (place.isInvalid() || std::string_view(place.getFilename()).starts_with(kBuiltInFolder)) return {};
   auto& file = files_[place.getFilename()];
-  if (!file) file = std::make_shared<const std::string>(place.getFilename());
+  if (!file) {
+    const std::string path = std::filesystem::path(place.getFilename()).lexically_normal();
+    auto& known = files_[path];
+    if (!known) known = std::make_shared<const std::string>(path);
+    file = known;
+  }
   return {file, static_cast<int>(place.getLine()), static_cast<int>(place.getColumn())};
 }
 
@@ -23,9 +30,28 @@ std::string Locator::identify(const clang::FunctionDecl& function) {
       .str();
 }
 
+void instantiate(clang::Sema& sema, const clang::FunctionDecl& function) {
+  if (function.isDefined() || !function.isImplicitlyInstantiable()) return;
+  sema.InstantiateFunctionDefinition(function.getLocation(), const_cast<clang::FunctionDecl*>(&function));
+}
+
 bool isBuiltIn(const clang::Decl& declaration) {
   const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
   return sources.getFilename(sources.getFileLoc(declaration.getLocation())) == kHeaderPath;
+}
+
+bool isIntrinsic(const clang::FunctionDecl& function) {
+  if (function.isDefined() || !function.getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return false;
+  return llvm::any_of(function.getTranslationUnitDecl()->lookup(function.getDeclName()),
+                      [](const clang::NamedDecl* each) { return isBuiltIn(*each); });
+}
+
+bool isVectorScope(const clang::Stmt& statement) {
+  const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
+  const auto* call = branch == nullptr ? nullptr : llvm::dyn_cast_or_null<clang::CallExpr>(branch->getCond());
+  const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
+  return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
 }
 
 bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation) {

@@ -133,6 +133,7 @@ Node Translator::self() {
 
 Node Translator::field(Node object, const clang::FieldDecl& member) {
   if (member.isBitField()) return unsupported("bit-fields are not supported");
+  namedFields_.insert(&member);
   Node address = offset(std::move(object), offsetOf(member));
   return member.getType()->isReferenceType() ? make(Kind::Load, addressType(), std::move(address)) : address;
 }

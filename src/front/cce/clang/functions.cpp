@@ -26,6 +26,11 @@ void findText(const clang::FunctionDecl& definition, Function& function) {
 
 Unit Translator::translate(const clang::FunctionDecl& kernel) && {
   functionNumber({&kernel, false});
+  translateCallees();
+  return std::move(unit_);
+}
+
+void Translator::translateCallees() {
   while (unit_.functions.size() < callees_.size()) {
     const auto [declaration, byValue] = callees_[unit_.functions.size()];
     method_ = nullptr;
@@ -33,7 +38,6 @@ Unit Translator::translate(const clang::FunctionDecl& kernel) && {
     unit_.functions.push_back(constant != nullptr ? initializerOf(*constant)
                                                   : function(*declaration->getAsFunction(), byValue));
   }
-  return std::move(unit_);
 }
 
 int64_t Translator::functionNumber(Callee callee) {
@@ -54,6 +58,7 @@ Function Translator::initializerOf(const clang::VarDecl& constant) {
 }
 
 Function Translator::function(const clang::FunctionDecl& declaration, bool byValue) {
+  instantiate(sema_, declaration);
   const clang::FunctionDecl* definition = &declaration;
   const clang::Stmt* body = declaration.isDefined(definition) ? definition->getBody() : nullptr;
   method_ = llvm::dyn_cast<clang::CXXMethodDecl>(definition);
@@ -83,11 +88,10 @@ Function Translator::function(const clang::FunctionDecl& declaration, bool byVal
     result.body = std::move(*refused);
     return result;
   }
-  if (body == nullptr) {
-    const auto error = std::ranges::find(deferred_, locator_.identify(*definition), &ParseError::function);
-    if (error != deferred_.end()) location_ = error->where;
-    result.body =
-        unsupported(error != deferred_.end() ? error->message : "'" + result.name + "' has no definition");
+  if (const std::optional<ParseError> flaw = flawOf_(*definition); flaw || body == nullptr) {
+    // A function that has no definition is reported where it is called.
+    location_ = flaw ? flaw->where : Location{};
+    result.body = unsupported(flaw ? flaw->message : "'" + result.name + "' has no model");
     return result;
   }
 

@@ -1,10 +1,13 @@
 // Runs Clang on a request.
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
 #include <llvm/Support/thread.h>
 
+#include "front/cce/clang/extraction.h"
 #include "front/cce/clang/kernels.h"
 #include "front/cce/clang/source_files.h"
 #include "front/cce/clang/translator.h"
@@ -16,21 +19,43 @@ namespace {
 /// Clang's parser recurses on the input, and a thread of ours may have little stack.
 constexpr unsigned kStackBytes = 256U << 20;
 
+/// The name that a diagnostic says is not declared, if it says so.
+std::string missingName(const clang::Diagnostic& found) {
+  namespace diag = clang::diag;
+  if (!llvm::is_contained<unsigned>(
+          {diag::err_undeclared_var_use, diag::err_unknown_typename, diag::err_no_template,
+           diag::err_no_member, diag::err_no_member_template, diag::err_typename_nested_not_found,
+           diag::err_undeclared_var_use_suggest, diag::err_unknown_typename_suggest,
+           diag::err_no_template_suggest, diag::err_no_member_suggest},
+          found.getID())) {
+    return "";
+  }
+  const auto argument = [&](llvm::StringRef pattern) {
+    llvm::SmallString<32> text;
+    found.FormatDiagnostic(pattern.begin(), pattern.end(), text);
+    return text.str().trim('\'').str();
+  };
+  return found.getNumArgs() > 1 && argument("%1") == "namespace 'std" ? "std" : argument("%0");
+}
+
 /// Keeps the errors, each with the instantiations that led to it.
 class Errors : public clang::DiagnosticConsumer {
  public:
-  Errors(Locator& locator, std::vector<ParseError>& errors) : locator_(locator), errors_(errors) {}
+  Errors(Locator& locator, Damage& damage, std::vector<ParseError>& errors)
+      : locator_(locator), damage_(damage), errors_(errors) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& found) override {
     DiagnosticConsumer::HandleDiagnostic(level, found);
+    if (level < clang::DiagnosticsEngine::Error && !isInstantiationNote(found.getID())) return;
     llvm::SmallString<128> message;
     found.FormatDiagnostic(message);
     const Location where = found.hasSourceManager()
                                ? locator_.locate(found.getSourceManager(), found.getLocation())
                                : Location{};
     if (level >= clang::DiagnosticsEngine::Error) {
-      errors_.push_back({where, message.str().str(), openFunction()});
-    } else if (!errors_.empty() && where.file && message.starts_with("in instantiation of")) {
+      errors_.push_back({where, message.str().str(), openFunction(), missingName(found)});
+      damage_.note(found.getLocation(), errors_.back());
+    } else if (!errors_.empty() && where.file) {
       errors_.back().where = withCaller(errors_.back().where, where);
     }
   }
@@ -38,6 +63,16 @@ class Errors : public clang::DiagnosticConsumer {
   void follow(clang::Sema* sema) { sema_ = sema; }
 
  private:
+  static bool isInstantiationNote(unsigned id) {
+    namespace diag = clang::diag;
+    return llvm::is_contained<unsigned>(
+        {diag::note_function_template_spec_here, diag::note_template_class_instantiation_here,
+         diag::note_template_member_function_here, diag::note_template_member_class_here,
+         diag::note_template_static_data_member_def_here, diag::note_template_variable_def_here,
+         diag::note_template_type_alias_instantiation_here},
+        id);
+  }
+
   /// The outermost function whose body is being parsed.
   [[nodiscard]] std::string openFunction() const {
     if (sema_ == nullptr || sema_->inTemplateInstantiation()) return "";
@@ -57,16 +92,28 @@ class Errors : public clang::DiagnosticConsumer {
   }
 
   Locator& locator_;
+  Damage& damage_;
   std::vector<ParseError>& errors_;
   clang::Sema* sema_ = nullptr;
 };
 
+class SkipMissingHeaders : public clang::PPCallbacks {
+  bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
+};
+
 class Consumer : public clang::SemaConsumer {
  public:
-  Consumer(const ParseRequest& request, ParseReply& reply, Locator& locator, Errors& errors)
-      : request_(request), reply_(reply), locator_(locator), errors_(errors) {}
+  Consumer(const ParseRequest& request, ParseReply& reply, Locator& locator, Damage& damage, Errors& errors)
+      : request_(request), reply_(reply), locator_(locator), damage_(damage), errors_(errors) {}
 
-  void InitializeSema(clang::Sema& sema) override { errors_.follow(sema_ = &sema); }
+  void InitializeSema(clang::Sema& sema) override {
+    errors_.follow(sema_ = &sema);
+    if (request_.skipsMissingHeaders)
+      sema.getPreprocessor().addPPCallbacks(std::make_unique<SkipMissingHeaders>());
+    if (!request_.extraction) return;
+    damage_.follow(sema);
+    sema.getPreprocessor().setTokenWatcher([this](const clang::Token& token) { damage_.tokens.add(token); });
+  }
   void ForgetSema() override { errors_.follow(nullptr); }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
@@ -75,20 +122,33 @@ class Consumer : public clang::SemaConsumer {
                               &ParseError::function) > 0;
   }
 
+  void HandleTagDeclDefinition(clang::TagDecl* declaration) override {
+    auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(declaration);
+    if (request_.extraction && record != nullptr && (record->isInvalidDecl() || record->isDependentContext()))
+      damage_.mend(*record);
+  }
+
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (request_.extraction) return extractSites(*sema_, locator_, damage_, *request_.extraction);
     if (!reply_.errors.empty()) return;
     const Choice choice = chooseKernels(context, request_);
     reply_.templateName = choice.templateName;
     if (!choice.error.empty()) reply_.errors.push_back({Location::inFile(request_.file.name), choice.error});
-    for (const clang::FunctionDecl* kernel : choice.kernels) {
-      reply_.units.push_back(Translator(*sema_, locator_, request_.deferred).translate(*kernel));
-    }
+    const auto flawOf = [&](const clang::FunctionDecl& function) -> std::optional<ParseError> {
+      if (function.getBody() != nullptr) return std::nullopt;
+      const auto error =
+          std::ranges::find(request_.deferred, locator_.identify(function), &ParseError::function);
+      return error == request_.deferred.end() ? std::nullopt : std::optional(*error);
+    };
+    for (const clang::FunctionDecl* kernel : choice.kernels)
+      reply_.units.push_back(Translator(*sema_, locator_, flawOf).translate(*kernel));
   }
 
  private:
   const ParseRequest& request_;
   ParseReply& reply_;
   Locator& locator_;
+  Damage& damage_;
   Errors& errors_;
   clang::Sema* sema_ = nullptr;
 };
@@ -121,10 +181,15 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   command.insert(command.end(), request.arguments.begin(), request.arguments.end());
   command.insert(command.end(), {"-x", "c++", path});
 
-  Locator locator(path, name);
-  Errors errors(locator, reply.errors);
+  Locator locator;
+  locator.name(path, name);
+  if (request.extraction) {
+    for (const auto& [absolute, shown] : request.extraction->files) locator.name(absolute, shown);
+  }
+  Damage damage(locator);
+  Errors errors(locator, damage, reply.errors);
   clang::tooling::ToolInvocation invocation(
-      command, std::make_unique<Action>(std::make_unique<Consumer>(request, reply, locator, errors)),
+      command, std::make_unique<Action>(std::make_unique<Consumer>(request, reply, locator, damage, errors)),
       files.get());
   invocation.setDiagnosticConsumer(&errors);
   if (!invocation.run() && reply.errors.empty())

@@ -14,13 +14,6 @@ bool endsInJump(const Node& node) {
   return node.kind == Kind::Return || node.kind == Kind::Break || node.kind == Kind::Continue;
 }
 
-/// `__VEC_SCOPE__` expands to `if (__cce_outside_vector_scope()) {} else`.
-bool isVectorScope(const clang::IfStmt& branch) {
-  const auto* call = llvm::dyn_cast_or_null<clang::CallExpr>(branch.getCond());
-  const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
-  return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
-}
-
 }  // namespace
 
 Node Translator::declare(const clang::VarDecl& variable) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +14,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "front/cce/clang/declarations.h"
+#include "front/cce/clang/slicer.h"
 #include "front/cce/parser.h"
 #include "support/limits.h"
 
@@ -20,10 +22,14 @@ namespace lanesmith::front::cce {
 
 class Translator {
  public:
-  Translator(clang::Sema& sema, Locator& locator, const std::vector<ParseError>& deferred)
-      : sema_(sema), context_(sema.getASTContext()), locator_(locator), deferred_(deferred) {}
+  /// The error, if any, that keeps the body of a function from being trusted.
+  using FlawOf = std::function<std::optional<ParseError>(const clang::FunctionDecl&)>;
+
+  Translator(clang::Sema& sema, Locator& locator, FlawOf flawOf)
+      : sema_(sema), context_(sema.getASTContext()), locator_(locator), flawOf_(std::move(flawOf)) {}
 
   Unit translate(const clang::FunctionDecl& kernel) &&;
+  Unit translate(const Slice& slice) &&;
 
  private:
   using Kind = Node::Kind;
@@ -80,10 +86,17 @@ class Translator {
 
   // functions.cpp
   int64_t functionNumber(Callee callee);
+  void translateCallees();
   Function function(const clang::FunctionDecl& declaration, bool byValue);
   Function initializerOf(const clang::VarDecl& constant);
   Node memberInitializer(const clang::CXXCtorInitializer& initializer);
   int64_t variableNumber(const clang::Decl* variable);
+
+  // slices.cpp
+  Node step(const Slice::Step& given, const Slice& slice);
+  Node forget(const Names& changed, const Slice& slice);
+  void describeParts(const Type* root, const Slice& slice);
+  void describeFields(Type& whole, const clang::CXXRecordDecl& record, const Slice& slice);
 
   // statements.cpp
   Node declare(const clang::VarDecl& variable);
@@ -139,9 +152,10 @@ class Translator {
   clang::Sema& sema_;
   clang::ASTContext& context_;
   Locator& locator_;
-  const std::vector<ParseError>& deferred_;
+  FlawOf flawOf_;
   Unit unit_;
-  std::map<const clang::Type*, const Type*> types_;
+  std::map<const clang::Type*, Type*> types_;
+  std::set<const clang::FieldDecl*> namedFields_;
   std::vector<Callee> callees_;
   std::map<const clang::Decl*, int64_t> variables_;
 

@@ -41,6 +41,7 @@ Type Translator::describe(clang::QualType canonical) {
     result.element = element;
     return result;
   };
+  if (canonical->isDependentType() || canonical->isUndeducedType()) return result;
   if (canonical->isVoidType()) return as(Type::Kind::Void);
   if (canonical->isPointerType() || canonical->isReferenceType()) {
     result.bytes = sizeOf(context_.VoidPtrTy);
@@ -56,6 +57,11 @@ Type Translator::describe(clang::QualType canonical) {
     return as(Type::Kind::Pointer, isNumber ? target.element : ir::Element::U8);
   }
   if (canonical->isIncompleteType() || !canonical->isObjectType() || !canonical->isConstantSizeType()) {
+    return result;
+  }
+
+  if (const auto* record = context_.getBaseElementType(canonical)->getAsCXXRecordDecl();
+      record != nullptr && record->isInvalidDecl()) {
     return result;
   }
 

@@ -1,0 +1,91 @@
+#include "front/cce/clang/changes.h"
+
+#include <clang/AST/ExprCXX.h>
+
+namespace lanesmith::front::cce {
+
+Names changedBy(const clang::Stmt& code) {
+  Names changed;
+  // Each expression, and whether its user may write to it, or through it.
+  std::vector<std::pair<const clang::Stmt*, bool>> open{{&code, true}};
+  while (!open.empty()) {
+    auto [next, isWritten] = open.back();
+    open.pop_back();
+    if (next == nullptr) continue;
+    if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(next)) {
+      const clang::QualType type = cast->getType();
+      const clang::QualType target = cast->isGLValue() ? type : type->getPointeeType();
+      const bool isShut = target.isNull() || target.isConstQualified() || target.hasAddressSpace();
+      open.emplace_back(cast->getSubExpr(), isWritten && !isShut);
+    } else if (const auto* access = llvm::dyn_cast<clang::MemberExpr>(next)) {
+      const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(access->getMemberDecl());
+      if (method != nullptr) isWritten = !method->isConst();
+      if (!llvm::isa<clang::CXXThisExpr>(access->getBase()->IgnoreParenImpCasts())) {
+        open.emplace_back(access->getBase(), isWritten);
+      } else if (isWritten) {
+        changed.insert(access->getMemberDecl()->getIdentifier());
+      }
+    } else if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(next)) {
+      if (isWritten && !use->getType().isConstQualified()) changed.insert(use->getDecl()->getIdentifier());
+    } else if (const auto* self = llvm::dyn_cast<clang::CXXThisExpr>(next)) {
+      for (const clang::NamedDecl* member : membersOf(*self->getType()->getPointeeCXXRecordDecl())) {
+        if (isWritten) changed.insert(member->getIdentifier());
+      }
+    } else {
+      const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(next);
+      const bool passesOn = llvm::isa<clang::ParenExpr, clang::ArraySubscriptExpr>(next) ||
+                            (unary != nullptr && !unary->isIncrementDecrementOp());
+      for (const clang::Stmt* child : next->children()) open.emplace_back(child, isWritten || !passesOn);
+    }
+  }
+  changed.erase(nullptr);
+  return changed;
+}
+
+std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& record) {
+  std::vector<const clang::NamedDecl*> members;
+  if (!record.hasDefinition()) return members;
+  for (const clang::Decl* member : record.getDefinition()->decls()) {
+    if (const auto* named = llvm::dyn_cast<clang::NamedDecl>(member)) members.push_back(named);
+  }
+  for (const clang::CXXBaseSpecifier& base : record.bases()) {
+    if (const clang::CXXRecordDecl* part = base.getType()->getAsCXXRecordDecl())
+      llvm::append_range(members, membersOf(*part));
+  }
+  return members;
+}
+
+void addChangesOfMethods(const Tokens& tokens, const clang::CXXRecordDecl& record, const Names& called,
+                         Names& changed) {
+  const std::vector<const clang::NamedDecl*> members = membersOf(record);
+  Names seen = called;
+  std::vector<Name> open(called.begin(), called.end());
+  while (!open.empty()) {
+    const Name name = open.back();
+    open.pop_back();
+    for (const clang::NamedDecl* member : members) {
+      if (member->getIdentifier() != name || member->getAsFunction() == nullptr) continue;
+      const clang::FunctionDecl* written = member->getAsFunction();
+      if (const auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(member)) {
+        while (generic->getInstantiatedFromMemberTemplate())
+          generic = generic->getInstantiatedFromMemberTemplate();
+        written = generic->getTemplatedDecl();
+      } else if (written->getInstantiatedFromMemberFunction() != nullptr) {
+        written = written->getInstantiatedFromMemberFunction();
+      }
+      const clang::Stmt* body = written->getBody();
+      const std::optional<TokenRange> range =
+          body == nullptr ? std::nullopt : tokens.of(body->getSourceRange());
+      const Names inside = range ? tokens.changed(*range) : Names{};
+      for (const clang::NamedDecl* field : members) {
+        if (llvm::isa<clang::FieldDecl>(field) && (!range || inside.contains(field->getIdentifier())))
+          changed.insert(field->getIdentifier());
+      }
+      for (const Name other : tokens.named(range.value_or(TokenRange{}))) {
+        if (seen.insert(other).second) open.push_back(other);
+      }
+    }
+  }
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,285 @@
+#include "front/cce/clang/slicer.h"
+
+#include <clang/AST/StmtCXX.h>
+#include <clang/Sema/EnterExpressionEvaluationContext.h>
+#include <clang/Sema/Template.h>
+
+#include "front/cce/clang/changes.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+class Slicer {
+ public:
+  /// `arguments` is null if the function is no template.
+  Slicer(clang::Sema& sema, Damage& damage, clang::FunctionDecl& function,
+         const clang::MultiLevelTemplateArgumentList* arguments, TokenRange body)
+      : sema_(sema), damage_(damage), arguments_(arguments), body_(body), path_{&function, &damage.tokens} {}
+
+  std::map<const clang::Stmt*, Slice> slices;
+
+  void visit(const clang::Stmt* written) {
+    if (written == nullptr) return;
+    if (isVectorScope(*written)) return visitScope(*written);
+    if (scopesIn(written).empty()) return add(*written, compile(*written));
+    if (const auto* block = llvm::dyn_cast<clang::CompoundStmt>(written)) return visitBlock(*block);
+    if (const auto* branch = llvm::dyn_cast<clang::IfStmt>(written)) return visitBranch(*branch);
+    if (const auto* marked = llvm::dyn_cast<clang::AttributedStmt>(written))
+      return visit(marked->getSubStmt());
+    if (const auto* label = llvm::dyn_cast<clang::SwitchCase>(written)) return visit(label->getSubStmt());
+    if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::SwitchStmt>(written))
+      return visitRepeated(*written);
+    for (const clang::Stmt* scope : scopesIn(written)) {
+      slices[scope].error = {{},
+                             "a vector scope in a lambda, or in this kind of statement, is not supported"};
+    }
+    add(*written, compile(*written));
+  }
+
+ private:
+  struct Compiled {
+    clang::Stmt* code = nullptr;
+    std::optional<ParseError> error;
+  };
+
+  [[nodiscard]] TokenRange rangeOf(clang::SourceRange range) const {
+    return damage_.tokens.of(range).value_or(body_);
+  }
+
+  /// The error of a local whose declaration was given up, if the text names one.
+  [[nodiscard]] std::optional<ParseError> lostLocalIn(clang::SourceRange range) const {
+    for (const Name name : damage_.tokens.named(rangeOf(range))) {
+      if (const auto found = lost_.find(name); found != lost_.end()) return found->second;
+    }
+    return std::nullopt;
+  }
+
+  Compiled compile(const clang::Stmt& written) {
+    if (std::optional<ParseError> error = damage_.inText(written)) return {nullptr, error};
+    if (std::optional<ParseError> error = lostLocalIn(written.getSourceRange())) return {nullptr, error};
+    auto* code = const_cast<clang::Stmt*>(&written);
+    if (arguments_ != nullptr) {
+      const size_t before = damage_.ofInstances().size();
+      const clang::LocalInstantiationScope trial(sema_, /*CombineWithOuterScope=*/true);
+      auto* value = llvm::dyn_cast<clang::Expr>(code);
+      code = value != nullptr ? sema_.SubstExpr(value, *arguments_).get()
+                              : sema_.SubstStmt(code, *arguments_).get();
+      if (damage_.ofInstances().size() > before) return {nullptr, damage_.ofInstances()[before]};
+      if (code == nullptr)
+        return {nullptr, ParseError{{}, "this code does not compile for these template arguments"}};
+    }
+    if (std::optional<ParseError> error = damage_.inTree(*code)) return {nullptr, error};
+    return {code};
+  }
+
+  /// A variable whose initializer does not compile can still be an argument, if its type is known.
+  clang::VarDecl* withoutInitializer(clang::VarDecl& written) {
+    const clang::SourceRange head(written.getBeginLoc(), written.getLocation());
+    if (written.isInvalidDecl() || written.isConstexpr() || !written.hasLocalStorage() ||
+        damage_.inText(head) || lostLocalIn(head) ||
+        written.getTypeSourceInfo()->getType()->getContainedAutoType() != nullptr) {
+      return nullptr;
+    }
+    if (arguments_ == nullptr) return &written;
+    const clang::QualType type =
+        sema_.SubstType(written.getType(), *arguments_, written.getLocation(), written.getDeclName());
+    if (type.isNull() || !sema_.isCompleteType(written.getLocation(), type.getNonReferenceType()))
+      return nullptr;
+    return clang::VarDecl::Create(sema_.getASTContext(), sema_.CurContext, written.getBeginLoc(),
+                                  written.getLocation(), written.getIdentifier(), type, nullptr,
+                                  clang::SC_None);
+  }
+
+  void declare(const clang::DeclStmt& written, const Compiled& compiled) {
+    for (const auto& [position, declaration] : llvm::enumerate(written.decls())) {
+      auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration);
+      clang::Decl* made = compiled.code != nullptr
+                              ? llvm::cast<clang::DeclStmt>(compiled.code)->decl_begin()[position]
+                          : variable != nullptr ? withoutInitializer(*variable)
+                                                : nullptr;
+      const auto* named = llvm::dyn_cast<clang::NamedDecl>(declaration);
+      if (made == nullptr) {
+        if (named != nullptr) lost_.try_emplace(named->getIdentifier(), *compiled.error);
+        continue;
+      }
+      if (arguments_ != nullptr) sema_.CurrentInstantiationScope->InstantiatedLocal(declaration, made);
+      if (variable != nullptr && variable->hasLocalStorage() && !variable->isConstexpr())
+        path_.locals.push_back(llvm::cast<clang::VarDecl>(made));
+    }
+  }
+
+  void addStep(const clang::Stmt* code, Names changed, const Names& called) {
+    if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(path_.function))
+      addChangesOfMethods(damage_.tokens, *method->getParent(), called, changed);
+    changed_.insert(changed.begin(), changed.end());
+    path_.steps.push_back({code, std::nullopt, std::move(changed)});
+  }
+
+  void addText(TokenRange text) {
+    if (!damage_.tokens.isBlank(text))
+      addStep(nullptr, damage_.tokens.changed(text), damage_.tokens.named(text));
+  }
+
+  void add(const clang::Stmt& written, const Compiled& compiled) {
+    if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&written))
+      declare(*declarations, compiled);
+    if (compiled.code == nullptr) return addText(rangeOf(written.getSourceRange()));
+    const Names changed = changedBy(*compiled.code);
+    addStep(isVectorScope(written) ? nullptr : compiled.code, changed, changed);
+  }
+
+  void visitScope(const clang::Stmt& written) {
+    const Compiled compiled = compile(written);
+    Slice& slice = slices[&written] = path_;
+    slice.scope = compiled.code;
+    slice.error = compiled.error;
+    slice.usedLater = damage_.tokens.named({rangeOf(written.getSourceRange()).end, body_.end});
+    add(written, compiled);
+  }
+
+  /// Afterwards, all that `inside` changed is unknown, and its locals are gone.
+  void nested(const std::function<void()>& inside) {
+    const Slice before = path_;
+    const auto lostBefore = lost_;
+    Names outer = std::exchange(changed_, {});
+    inside();
+    path_ = before;
+    lost_ = lostBefore;
+    path_.steps.push_back({.changed = changed_});
+    changed_.merge(outer);
+  }
+
+  void visitBlock(const clang::CompoundStmt& block) {
+    nested([&] {
+      const Slice start = path_;
+      size_t next = rangeOf(block.getSourceRange()).begin + 1;
+      for (const clang::Stmt* child : block.body()) {
+        // The parser has dropped what lies between two statements.
+        if (const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange())) {
+          addText({next, range->begin});
+          next = range->end;
+        }
+        if (llvm::isa<clang::SwitchCase>(child)) path_.steps = start.steps;
+        visit(child);
+      }
+      addText({next, rangeOf(block.getSourceRange()).end - 1});
+    });
+  }
+
+  /// Null if it does not compile.
+  const clang::Expr* condition(const clang::Expr* written) {
+    if (written == nullptr) return nullptr;
+    const Compiled compiled = compile(*written);
+    auto* value = llvm::cast_or_null<clang::Expr>(compiled.code);
+    if (value != nullptr) value = sema_.CheckBooleanCondition(written->getExprLoc(), value).get();
+    add(*written, {value, compiled.error});
+    // Only its effects are kept here. It is tested as a guard.
+    path_.steps.back().code = nullptr;
+    return value != nullptr && !value->isValueDependent() && path_.steps.back().changed.empty() ? value
+                                                                                                : nullptr;
+  }
+
+  void visitBranch(const clang::IfStmt& branch) {
+    nested([&] {
+      visit(branch.getInit());
+      visit(branch.getConditionVariableDeclStmt());
+      const clang::Expr* test = condition(branch.getCond());
+      bool known = false;
+      const bool isKnown = test != nullptr && test->EvaluateAsBooleanCondition(known, sema_.getASTContext());
+      const Slice start = path_;
+      for (const bool holds : {true, false}) {
+        if (isKnown && known != holds) continue;
+        path_ = start;
+        if (test != nullptr) path_.steps.push_back({test, holds});
+        visit(holds ? branch.getThen() : branch.getElse());
+      }
+    });
+  }
+
+  /// A loop or a switch. What any part of it changes is unknown at the start of its body.
+  void visitRepeated(const clang::Stmt& written) {
+    nested([&] {
+      const auto* counted = llvm::dyn_cast<clang::ForStmt>(&written);
+      if (counted != nullptr) visit(counted->getInit());
+      const size_t start = path_.steps.size();
+      path_.steps.emplace_back();
+      Names atStart = std::exchange(changed_, {});
+      for (const clang::Stmt* part : written.children()) {
+        if (counted == nullptr || part != counted->getInit()) {
+          const size_t steps = path_.steps.size();
+          visit(part);
+          path_.steps.resize(steps);
+        }
+      }
+      for (const clang::Stmt* scope : scopesIn(&written)) {
+        const auto slice = slices.find(scope);
+        if (slice != slices.end() && slice->second.steps.size() > start)
+          slice->second.steps[start].changed = changed_;
+      }
+      changed_.merge(atStart);
+    });
+  }
+
+  clang::Sema& sema_;
+  Damage& damage_;
+  const clang::MultiLevelTemplateArgumentList* arguments_;
+  TokenRange body_;
+  Slice path_;     ///< What leads to the statement that is being visited.
+  Names changed_;  ///< By the innermost construct so far.
+  std::map<Name, ParseError> lost_;
+};
+
+}  // namespace
+
+std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code) {
+  std::vector<const clang::Stmt*> scopes;
+  std::vector<const clang::Stmt*> open{code};
+  while (!open.empty()) {
+    const clang::Stmt* next = open.back();
+    open.pop_back();
+    if (next == nullptr) continue;
+    if (isVectorScope(*next)) {
+      scopes.push_back(next);
+    } else {
+      llvm::append_range(open, next->children());
+    }
+  }
+  std::ranges::reverse(scopes);
+  return scopes;
+}
+
+std::map<const clang::Stmt*, Slice> sliceScopes(clang::Sema& sema, Damage& damage,
+                                                const clang::FunctionDecl& written,
+                                                clang::FunctionDecl& instance) {
+  const TokenRange body = damage.tokens.of(written.getBody()->getSourceRange()).value_or(TokenRange{});
+  const clang::Sema::ContextRAII inFunction(sema, &instance);
+  const clang::EnterExpressionEvaluationContext evaluated(
+      sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+  clang::Sema::FunctionScopeRAII functionScope(sema);
+  sema.PushFunctionScope();
+  const clang::Sema::CompoundScopeRAII blockScope(sema);
+  const auto slice = [&](const clang::MultiLevelTemplateArgumentList* arguments) {
+    Slicer slicer(sema, damage, instance, arguments, body);
+    slicer.visit(written.getBody());
+    return std::move(slicer.slices);
+  };
+  if (&written == &instance) return slice(nullptr);
+
+  const clang::Sema::InstantiatingTemplate instantiating(sema, written.getLocation(), &instance);
+  if (instantiating.isInvalid() || written.getNumParams() != instance.getNumParams()) return {};
+  clang::LocalInstantiationScope locals(sema);
+  for (const auto& [pattern, parameter] : llvm::zip(written.parameters(), instance.parameters())) {
+    if (pattern->isParameterPack()) return {};
+    parameter->setDeclName(pattern->getDeclName());
+    locals.InstantiatedLocal(pattern, parameter);
+  }
+  const clang::MultiLevelTemplateArgumentList arguments =
+      sema.getTemplateInstantiationArgs(&instance, instance.getLexicalDeclContext(), /*Final=*/false,
+                                        std::nullopt, /*RelativeToPrimary=*/false, &written);
+  clang::Sema::LocalEagerInstantiationScope lambdas(sema);
+  std::map<const clang::Stmt*, Slice> slices = slice(&arguments);
+  lambdas.perform();
+  return slices;
+}
+
+}  // namespace lanesmith::front::cce

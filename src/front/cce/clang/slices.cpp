@@ -1,0 +1,160 @@
+// A slice as a kernel, and the parts of the objects that it finds.
+#include "front/cce/clang/changes.h"
+#include "front/cce/clang/translator.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+/// Later elements of an array cannot be arguments.
+constexpr int64_t kMostElements = 64;
+
+bool holdsRegisters(const clang::ASTContext& context, clang::QualType type) {
+  const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  return record != nullptr && record->getIdentifier() != nullptr &&
+         (record->getName() == "RegTensor" ||
+          (isBuiltIn(*record) && record->getName().starts_with("vector_")));
+}
+
+/// The value of a member of the class of `method` that no code changes. Tiling data is set by the host.
+std::optional<int64_t> fixedValue(const clang::FieldDecl& member, const Slice& slice) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function);
+  const clang::Expr* initializer = member.getInClassInitializer();
+  clang::Expr::EvalResult result;
+  if (method == nullptr || initializer == nullptr || initializer->isValueDependent() ||
+      !member.getType()->isIntegerType() || !llvm::is_contained(membersOf(*method->getParent()), &member) ||
+      !initializer->EvaluateAsInt(result, member.getASTContext()) || result.Val.getInt().isZero() ||
+      (member.getAccess() == clang::AS_public && !member.getType().isConstQualified()) ||
+      slice.tokens->isEverChanged(member)) {
+    return std::nullopt;
+  }
+  return static_cast<int64_t>(result.Val.getInt().extOrTrunc(64).getZExtValue());
+}
+
+}  // namespace
+
+Node Translator::forget(const Names& changed, const Slice& slice) {
+  Node all = make(Kind::Comma, type(context_.VoidTy));
+  for (const Root& root : unit_.roots) {
+    if (!changed.contains(&context_.Idents.get(root.name))) continue;
+    all.children.push_back(
+        make(Kind::Forget, root.type, numbered(make(Kind::Variable, addressType()), root.variable)));
+  }
+  if (method_ == nullptr || !method_->isInstance() ||
+      type(method_->getFunctionObjectParameterType())->is(Type::Kind::Other))
+    return all;
+  const std::function<void(const clang::CXXRecordDecl&, int64_t)> addMembers = [&](const auto& record,
+                                                                                   int64_t at) {
+    for (const clang::CXXBaseSpecifier& base : record.bases())
+      addMembers(*base.getType()->getAsCXXRecordDecl(), at + offsetOf(record, base.getType()));
+    for (const clang::FieldDecl* part : record.fields()) {
+      if (changed.contains(part->getIdentifier()))
+        all.children.push_back(
+            make(Kind::Forget, type(part->getType()), offset(self(), at + offsetOf(*part))));
+    }
+  };
+  addMembers(*llvm::cast<clang::CXXMethodDecl>(slice.function)->getParent(), 0);
+  return all;
+}
+
+Node Translator::step(const Slice::Step& given, const Slice& slice) {
+  const Type* none = type(context_.VoidTy);
+  if (given.code == nullptr) return forget(given.changed, slice);
+  if (given.holds) {
+    Node leave = make(Kind::Conditional, none, statement(given.code), nothing(), make(Kind::Return, none));
+    if (!*given.holds) std::swap(leave.children[1], leave.children[2]);
+    return make(Kind::Attempt, none, std::move(leave), nothing());
+  }
+  const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(given.code);
+  if (declarations == nullptr) {
+    // A call that is a statement is there for its effects.
+    const auto* value = llvm::dyn_cast<clang::Expr>(given.code);
+    if (value != nullptr && value->getType()->isVoidType() && given.changed.empty()) return nothing();
+    return make(Kind::Attempt, none, statement(given.code), forget(given.changed, slice));
+  }
+  Node all = make(Kind::Comma, none);
+  for (const clang::Decl* declaration : declarations->decls()) {
+    const auto* local = llvm::dyn_cast<clang::VarDecl>(declaration);
+    if (!llvm::is_contained(slice.locals, local) || !local->hasInit()) continue;
+    const auto address = [&] { return numbered(make(Kind::Variable, addressType()), variableNumber(local)); };
+    const Type* of = type(local->getType());
+    Node fallback = forget(given.changed, slice);
+    fallback.children.push_back(make(Kind::Forget, of, address()));
+    all.children.push_back(make(Kind::Attempt, none,
+                                make(Kind::Initialize, of, address(), expression(local->getInit())),
+                                std::move(fallback)));
+  }
+  return all;
+}
+
+void Translator::describeFields(Type& whole, const clang::CXXRecordDecl& record, const Slice& slice) {
+  for (const clang::CXXBaseSpecifier& base : record.bases()) {
+    if (!base.isVirtual())
+      whole.fields.push_back({"", offsetOf(record, base.getType()), type(base.getType())});
+  }
+  for (const clang::FieldDecl* part : record.fields()) {
+    if (!namedFields_.contains(part)) continue;
+    if (part->hasInClassInitializer() && part->getInClassInitializer() == nullptr)
+      (void)sema_.BuildCXXDefaultInitExpr(part->getLocation(), const_cast<clang::FieldDecl*>(part));
+    whole.fields.push_back(
+        {part->getNameAsString(), offsetOf(*part), type(part->getType()), fixedValue(*part, slice)});
+    if (record.isUnion()) break;
+  }
+}
+
+void Translator::describeParts(const Type* root, const Slice& slice) {
+  const auto entry = llvm::find_if(types_, [&](const auto& each) { return each.second == root; });
+  const clang::QualType given(entry->first, 0);
+  Type& whole = *entry->second;
+  if (whole.pointee != nullptr || !whole.fields.empty()) return;
+  if (whole.is(Type::Kind::Pointer)) {
+    const clang::QualType target = given->getPointeeType();
+    if (whole.space || (!given->isReferenceType() && !type(target)->is(Type::Kind::Aggregate))) return;
+    whole.pointee = type(target);
+    whole.isReference = given->isReferenceType();
+    whole.pointsAtConstant = target.isConstQualified();
+    describeParts(whole.pointee, slice);
+  } else if (const clang::ConstantArrayType* array = context_.getAsConstantArrayType(given)) {
+    const clang::QualType element = array->getElementType();
+    for (int64_t i = 0; whole.is(Type::Kind::Aggregate) && i < std::min(array->getSExtSize(), kMostElements);
+         ++i)
+      whole.fields.push_back({"[" + std::to_string(i) + "]", i * sizeOf(element), type(element)});
+  } else if (whole.is(Type::Kind::Aggregate)) {
+    describeFields(whole, *given->getAsCXXRecordDecl(), slice);
+  }
+  for (const Field& part : whole.fields) describeParts(part.type, slice);
+}
+
+Unit Translator::translate(const Slice& slice) && {
+  const clang::FunctionDecl& kernel = *slice.function;
+  method_ = llvm::dyn_cast<clang::CXXMethodDecl>(&kernel);
+  if (method_ != nullptr && method_->isInstance())
+    unit_.roots.push_back({variableNumber(nullptr), "this", type(method_->getThisType())});
+  for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
+    if (!parameter->isInvalidDecl())
+      unit_.roots.push_back(
+          {variableNumber(parameter), parameter->getNameAsString(), type(parameter->getType())});
+  }
+  for (const clang::VarDecl* local : slice.locals) {
+    unit_.roots.push_back({variableNumber(local), local->getNameAsString(), type(local->getType()),
+                           !holdsRegisters(context_, local->getType()),
+                           slice.usedLater.contains(local->getIdentifier())});
+  }
+
+  unit_.isPart = slice.scope != nullptr;
+  if (unit_.isPart) {
+    callees_.push_back({});
+    location_ = locate(slice.scope->getBeginLoc());
+    Node body = make(Kind::Block, type(context_.VoidTy));
+    for (const Slice::Step& each : slice.steps) body.children.push_back(step(each, slice));
+    body.children.push_back(statement(slice.scope));
+    unit_.functions.push_back(
+        {kernel.getNameAsString(), location_, {}, type(context_.VoidTy), std::move(body)});
+  } else {
+    functionNumber({&kernel, false});
+  }
+  translateCallees();
+  for (const Root& root : unit_.roots) describeParts(root.type, slice);
+  return std::move(unit_);
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,131 @@
+#include "front/cce/clang/tokens.h"
+
+#include <clang/AST/DeclCXX.h>
+
+namespace lanesmith::front::cce {
+namespace {
+
+namespace tok = clang::tok;
+
+bool isAssignment(tok::TokenKind kind) {
+  return llvm::is_contained({tok::equal, tok::plusequal, tok::minusequal, tok::starequal, tok::slashequal,
+                             tok::percentequal, tok::ampequal, tok::pipeequal, tok::caretequal,
+                             tok::lesslessequal, tok::greatergreaterequal, tok::plusplus, tok::minusminus},
+                            kind);
+}
+
+}  // namespace
+
+void Tokens::add(const clang::Token& token) {
+  if (token.isAnnotation()) return;
+  indices_.try_emplace(token.getLocation(), tokens_.size());
+  tokens_.push_back({token.getLocation(), token.getKind(),
+                     token.is(tok::identifier) ? token.getIdentifierInfo() : nullptr});
+}
+
+void Tokens::learn(const clang::FunctionDecl& function) {
+  if (function.getIdentifier() == nullptr) return;
+  Effects& effects = effects_[function.getIdentifier()];
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  effects.object |= method != nullptr && method->isInstance() && !method->isConst();
+  for (const auto& [position, parameter] : llvm::enumerate(function.parameters().take_front(64))) {
+    const clang::QualType type = parameter->getType().getNonPackExpansionType();
+    const clang::QualType target = type->getPointeeType();
+    if (target.isNull() || target.isConstQualified() || target.hasAddressSpace()) continue;
+    effects.arguments |= (parameter->isParameterPack() ? ~uint64_t{0} : uint64_t{1}) << position;
+  }
+}
+
+std::optional<TokenRange> Tokens::of(clang::SourceRange range) const {
+  if (range.isInvalid()) return std::nullopt;
+  const auto first = indices_.find(range.getBegin());
+  const auto last = indices_.find(range.getEnd());
+  if (first == indices_.end() || last == indices_.end()) return std::nullopt;
+  return TokenRange{first->second, last->second + 1};
+}
+
+bool Tokens::isBlank(TokenRange range) const {
+  for (size_t i = range.begin; i < range.end; ++i) {
+    if (!is(i, tok::semi)) return false;
+  }
+  return true;
+}
+
+Names Tokens::named(TokenRange range) const {
+  Names names;
+  for (size_t i = range.begin; i < range.end; ++i) names.insert(tokens_[i].name);
+  names.erase(nullptr);
+  return names;
+}
+
+Names Tokens::changed(TokenRange range) const {
+  Names names;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    const bool isMember = is(i - 1, tok::period) || (is(i - 1, tok::arrow) && !is(i - 2, tok::kw_this));
+    if (tokens_[i].name != nullptr && !isMember && mayChange(i)) names.insert(tokens_[i].name);
+  }
+  return names;
+}
+
+bool Tokens::isEverChanged(const clang::FieldDecl& member) const {
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    if (tokens_[i].name != member.getIdentifier() || tokens_[i].location == member.getLocation()) continue;
+    // A constructor may initialise it.
+    if (mayChange(i) || is(i + 1, tok::l_paren) || is(i + 1, tok::l_brace)) return true;
+  }
+  return false;
+}
+
+bool Tokens::mayChange(size_t index) const {
+  size_t next = index + 1;
+  for (;;) {
+    if (is(next, tok::l_square)) {
+      for (int open = 0; next < size() && (open += is(next, tok::l_square) - is(next, tok::r_square)) > 0;)
+        ++next;
+      ++next;
+    } else if (is(next, tok::period) || is(next, tok::arrow)) {
+      next += is(next + 1, tok::kw_template) ? 3 : 2;
+      if (!is(next, tok::l_paren) && !is(next, tok::less)) continue;
+      const auto method = effects_.find(tokens_[next - 1].name);
+      return method == effects_.end() ? is(next, tok::l_paren) : method->second.object;
+    } else {
+      break;
+    }
+  }
+  if (next >= size() || isAssignment(tokens_[next].kind)) return true;
+  size_t first = is(index - 1, tok::arrow) || is(index - 1, tok::period) ? index - 2 : index;
+  if (is(first - 1, tok::plusplus) || is(first - 1, tok::minusminus)) return true;
+  // Its address is taken, or a reference is bound to it.
+  if (is(first - 1, tok::amp) && !is(first - 2, tok::identifier) && !is(first - 2, tok::numeric_constant))
+    return true;
+  if (is(first - 1, tok::equal) && is(first - 3, tok::amp)) return true;
+  if (is(first - 1, tok::r_paren) && is(first - 2, tok::amp)) return true;
+  const bool isArgument = (is(first - 1, tok::l_paren) || is(first - 1, tok::comma)) &&
+                          (is(next, tok::r_paren) || is(next, tok::comma));
+  return isArgument && mayChangeArgument(first);
+}
+
+/// Walks back to the name of the function that is called.
+bool Tokens::mayChangeArgument(size_t first) const {
+  int commas = 0;
+  bool isCounted = true;
+  size_t at = first - 1;
+  for (int open = 0; at > 0 && (open += is(at, tok::r_paren) - is(at, tok::l_paren)) >= 0; --at) {
+    if (is(at, tok::semi)) return false;
+    commas += open == 0 && is(at, tok::comma) ? 1 : 0;
+    // A comma may then be one between template arguments, or in braces.
+    isCounted &= open > 0 || (!is(at, tok::greater) && !is(at, tok::greatergreater) && !is(at, tok::r_brace));
+  }
+  if (at-- == 0) return false;
+  for (int open = 0; at > 0 && (open > 0 || is(at, tok::greater) || is(at, tok::greatergreater)); --at) {
+    if (is(at, tok::semi)) return false;
+    open += is(at, tok::greater) + 2 * is(at, tok::greatergreater) - is(at, tok::less);
+  }
+  // Brackets, a keyword or a cast.
+  if (tokens_[at].name == nullptr) return false;
+  const auto callee = effects_.find(tokens_[at].name);
+  if (callee == effects_.end()) return true;
+  return (isCounted && commas < 64 ? callee->second.arguments >> commas & 1 : callee->second.arguments) != 0;
+}
+
+}  // namespace lanesmith::front::cce

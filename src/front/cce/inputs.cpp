@@ -1,0 +1,147 @@
+#include "front/cce/inputs.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "front/cce/lowering.h"
+
+namespace lanesmith::front::cce {
+namespace {
+
+/// How many pointers in a row lead to objects with arguments of their own.
+constexpr int kMostPointers = 4;
+
+bool isVector(const Type& type) { return type.is(Type::Kind::Register) || type.is(Type::Kind::Mask); }
+
+}  // namespace
+
+Inputs::Path Inputs::Path::to(const Field& field, const Type& owner) const {
+  if (field.name.empty()) return *this;
+  if (field.name.starts_with('[')) return {name + field.name, spelling + field.name, ".", pointers};
+  if (field.name != "__start") return {name + "." + field.name, spelling + joint + field.name, ".", pointers};
+  const char* tensor = owner.name.starts_with("AscendC::TBuf") ? "template Get<uint8_t>()." : "";
+  return {name, spelling + joint + tensor + "GetPhyAddr()", ".", pointers};
+}
+
+Value Inputs::argument(const Type& type, const std::string& name) {
+  // An unsigned type tells which values the argument can hold.
+  const bool isUnsigned = type.is(Type::Kind::Integer) && ir::isUnsigned(type.element);
+  ValueId value = newest_ = code_.input(isUnsigned ? ir::Type::scalar(type.element) : irType(type));
+  code_.suggestName(value, name);
+  if (isUnsigned) value = code_.pure("builtin.unrealized_conversion_cast", {value}, irType(type));
+  if (type.is(Type::Kind::Pointer)) return Affine::atom({value});
+  if (type.is(Type::Kind::Integer)) return integers_.read(value, type.element);
+  return value;
+}
+
+Local Inputs::create(const Type& type, const Path& path, bool isVisible) {
+  locals_.create(objects_, type.bytes, path.name);
+  known_[objects_] = {&type, path, isVisible};
+  return {objects_++, 0};
+}
+
+Local Inputs::add(const Root& root, bool isKept) {
+  const Path path{root.name, root.name};
+  const Local at = create(*root.type, path, root.isUsedLater);
+  const size_t before = inputs_.size();
+  if (root.isUnknown) fill(at, *root.type, path);
+  if (isKept && inputs_.size() > before && inputs_.at(newest_).at == at &&
+      !root.type->is(Type::Kind::Aggregate))
+    kept_.insert(newest_);
+  return at;
+}
+
+void Inputs::fill(Local at, const Type& type, const Path& path) {
+  if (type.is(Type::Kind::Aggregate)) {
+    for (const Field& field : type.fields) {
+      const Local part{at.object, at.offset + field.offset};
+      if (field.constant) {
+        locals_.set(part, {Affine{*field.constant}, field.type});
+      } else {
+        fill(part, *field.type, path.to(field, type));
+      }
+    }
+  } else if (type.pointee != nullptr) {
+    fillPointer(at, type, path);
+  } else if (!type.is(Type::Kind::Other) && !type.is(Type::Kind::Align) && !type.is(Type::Kind::Void)) {
+    const Value value = argument(type, path.name);
+    locals_.write(at, type.bytes, {{0, {value, &type}}}, code_.location());
+    inputs_[newest_] = {at, value, path.spelling};
+  }
+}
+
+/// What lies behind a pointer to constants, such as tiling data, is taken not to change.
+void Inputs::fillPointer(Local at, const Type& type, const Path& path) {
+  if (const Cell* old = locals_.find(at)) {
+    if (!type.pointsAtConstant) forget(old->value, *type.pointee);
+    if (type.isReference || path.name == "this" || (type.pointsAtConstant && path.pointers > 0)) return;
+  }
+  if (path.pointers == kMostPointers) return;
+  const Path inside{path.name, path.spelling, type.isReference ? "." : "->", path.pointers + 1};
+  const Local target = create(*type.pointee, inside, true);
+  fill(target, *type.pointee, inside);
+  locals_.set(at, {target, &type});
+}
+
+void Inputs::forget(const Value& address, const Type& type) {
+  const auto* at = std::get_if<Local>(&address);
+  if (at == nullptr || !locals_.isLive(at->object) || !forgetting_.insert(at->object).second) return;
+  if (const auto object = known_.find(at->object); object != known_.end()) {
+    const Object whole = object->second;
+    forgetWithin({at->object, 0}, *whole.type, whole.path, *at, type.bytes);
+  } else {
+    fill(*at, type, {"temporary"});
+  }
+  forgetting_.erase(at->object);
+}
+
+/// Walks down from a whole object, so that each part gets the name that it had.
+void Inputs::forgetWithin(Local at, const Type& type, const Path& path, Local begin, int64_t bytes) {
+  if (at.offset >= begin.offset + bytes || at.offset + type.bytes <= begin.offset) return;
+  if (!type.is(Type::Kind::Aggregate)) return fill(at, type, path);
+  for (const Field& field : type.fields) {
+    if (field.constant) continue;
+    forgetWithin({at.object, at.offset + field.offset}, *field.type, path.to(field, type), begin, bytes);
+  }
+}
+
+void Inputs::enterScope() {
+  for (auto& [argument, input] : inputs_) {
+    const Cell* cell = locals_.find(input.at);
+    if (cell == nullptr || cell->value != input.value) input.spelling.clear();
+  }
+}
+
+std::vector<Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {
+  std::map<std::pair<std::string, int64_t>, Cell> byName;
+  for (const Local at : entry.changedIn(locals_)) {
+    const Cell* cell = locals_.find(at);
+    const auto object = known_.find(at.object);
+    if (cell == nullptr || object == known_.end() || !object->second.isVisible) continue;
+    const bool isScalar = std::holds_alternative<Affine>(cell->value) || cell->type->is(Type::Kind::Float);
+    if (isVector(*cell->type) || (withScalars && isScalar))
+      byName[{object->second.path.name, at.offset}] = *cell;
+  }
+  std::vector<Cell> cells;
+  for (const auto& [name, cell] : byName) cells.push_back(cell);
+  return cells;
+}
+
+Extracted Inputs::name(ir::Function function) const {
+  std::set<ValueId> used = kept_;
+  ir::walk(function.body, [&](const ir::Op& op) { used.insert(op.operands.begin(), op.operands.end()); });
+  std::erase_if(function.body.arguments, [&](ValueId argument) { return !used.contains(argument); });
+  // The latest value of a variable gets its plain name.
+  std::map<std::string, int> seen;
+  for (size_t i = function.body.arguments.size(); i-- > 0;) {
+    std::string& name = function.values[function.body.arguments[i]].name;
+    if (const int earlier = seen[name]++; earlier > 0) name += fmt::format(".earlier{}", earlier);
+  }
+  Extracted result{std::move(function)};
+  for (const ValueId argument : result.function.body.arguments)
+    result.spellings.push_back(inputs_.at(argument).spelling);
+  return result;
+}
+
+}  // namespace lanesmith::front::cce

@@ -1,0 +1,61 @@
+#include "front/pairing.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "front/read.h"
+
+namespace lanesmith::front {
+namespace {
+
+std::optional<ir::ValueId> argumentNamed(const ir::Function& function, const std::string& name) {
+  const auto& arguments = function.body.arguments;
+  const auto found =
+      std::ranges::find(arguments, name, [&](ir::ValueId id) { return function.values[id].name; });
+  return found == arguments.end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<ir::ValueInfo> onlyIn(const ir::Function& one, const ir::Function& other) {
+  std::vector<ir::ValueInfo> own;
+  for (const ir::ValueId argument : one.body.arguments) {
+    if (!argumentNamed(other, one.values[argument].name)) own.push_back(one.values[argument]);
+  }
+  return own;
+}
+
+}  // namespace
+
+bool isExtracted(const ir::Function& function) {
+  return std::ranges::count(function.markers, kExtractedMarker) > 0;
+}
+
+void pairByName(ir::Function& source, ir::Function& target) {
+  const std::vector<ir::ValueInfo> ofSource = onlyIn(source, target);
+  const std::vector<ir::ValueInfo> ofTarget = onlyIn(target, source);
+  const int extracted = (isExtracted(source) ? 1 : 0) + (isExtracted(target) ? 1 : 0);
+  if (extracted == 0 || (extracted == 1 && !(ofSource.empty() && ofTarget.empty()))) return;
+  const auto isPointer = [](const ir::ValueInfo& argument) {
+    return argument.type.is(ir::Type::Kind::Pointer);
+  };
+  const auto lost = std::ranges::find_if(ofSource, isPointer);
+  const auto gained = std::ranges::find_if(ofTarget, isPointer);
+  if (lost != ofSource.end() && gained != ofTarget.end()) {
+    throw Error(
+        target.location,
+        fmt::format("the arguments of these functions pair by name, but only the source has '{}' and only "
+                    "the target has '{}'",
+                    lost->name, gained->name));
+  }
+  for (const ir::ValueInfo& argument : ofTarget)
+    source.body.arguments.push_back(source.addValue(argument.type, argument.name));
+  std::vector<ir::ValueId> ordered;
+  for (const ir::ValueId argument : source.body.arguments) {
+    const ir::ValueInfo& wanted = source.values[argument];
+    const std::optional<ir::ValueId> own = argumentNamed(target, wanted.name);
+    ordered.push_back(own ? *own : target.addValue(wanted.type, wanted.name));
+  }
+  target.body.arguments = std::move(ordered);
+}
+
+}  // namespace lanesmith::front

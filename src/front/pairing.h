@@ -1,0 +1,15 @@
+// The arguments of two versions of an extracted function.
+#pragma once
+
+#include "ir/program.h"
+
+namespace lanesmith::front {
+
+[[nodiscard]] bool isExtracted(const ir::Function& function);
+
+/// Gives both functions the same arguments in the same order, by their names, so that they pair by position.
+/// Those of `source` keep their places. A function that was not extracted pairs by name only if all its names
+/// match. Throws `Error` if each function has a pointer that the other lacks.
+void pairByName(ir::Function& source, ir::Function& target);
+
+}  // namespace lanesmith::front

@@ -1,0 +1,251 @@
+"""Ascend C: the register API, and vector functions taken out of the code around them."""
+
+import json
+import random
+import struct
+
+import pytest
+
+from support import VERDICT_EXITS, edit, lanesmith, lanesmith_json, shared_cases
+
+HEAD = '#include "kernel_operator.h"\nusing namespace AscendC;\nusing namespace AscendC::Reg;\n'
+
+METHOD = (
+    HEAD
+    + """#include "not/there.h"
+struct Tiling { uint32_t unused, length; Unknown part; };
+template <typename T>
+class Op {
+ public:
+  __aicore__ inline void Compute(const LocalTensor<T>& out) {
+    Matmul<T> cube;
+    LocalTensor<T> in = queue_.template DeQue<T>();
+    auto* from = (__ubuf__ T*)in.GetPhyAddr();
+    auto* to = (__ubuf__ T*)out.GetPhyAddr();
+    uint32_t left = tiling_->length;
+    const uint16_t trips = (left + lanes_ - 1) / lanes_;
+    AscendC::Transpose(in, in, 3);
+    __VEC_SCOPE__ {
+      RegTensor<T> v;
+      for (uint16_t i = 0; i < trips; ++i) {
+        MaskReg m = UpdateMask<T>(left);
+        LoadAlign(v, from + i * lanes_);
+        Adds(v, v, bias_, m);
+        StoreAlign(to + i * lanes_, v, m);
+      }
+    }
+  }
+
+ private:
+  Missing<T> engine_;
+  TQue<QuePosition::VECIN, 1> queue_;
+  const Tiling* tiling_;
+  uint32_t lanes_ = 256 / sizeof(T);
+  T bias_, other_;
+};
+"""
+)
+
+
+@pytest.fixture
+def verify(tmp_path):
+    def compare(source, target, *options, expect):
+        (tmp_path / "a.h").write_text(source)
+        (tmp_path / "b.h").write_text(target)
+        done = lanesmith("verify", "a.h", "b.h", *options, cwd=tmp_path, expect=expect)
+        return done.stdout + done.stderr
+
+    return compare
+
+
+@pytest.mark.parametrize("case", shared_cases("pairs/ascendc/*"))
+def test_reference_case(case):
+    expected = json.loads((case / "case.json").read_text())
+    files = sorted(path for path in case.iterdir() if path.name != "case.json")
+    command = expected.get("command", "verify")
+    lanesmith(command, *files, *expected.get("options", []), expect=VERDICT_EXITS[expected["expect"][0]])
+
+
+def test_arguments_pair_by_name_in_each_instance(verify):
+    reordered = edit(METHOD, "  T bias_, other_;\n", "", " private:\n", " private:\n  T other_, bias_;\n")
+    reordered = edit(
+        reordered, "LoadAlign(v, from + i * lanes_)", "DataCopy(v, from, CreateAddrReg<T>(i, lanes_))"
+    )
+    told = verify(METHOD, reordered, "--arg", "length=0..300", expect=0)
+    assert "<float>, <half>, <bfloat16_t>" in told
+    assert "only the vector functions" in told
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Adds(v, v, bias_, m)", "Adds(v, v, other_, m)"),
+        ("Adds(v, v, bias_, m)", "Adds(v, v, sizeof(T) == 2 ? other_ : bias_, m)"),
+        ("    __VEC_SCOPE__", "    if (left > 5) left -= 1;\n    __VEC_SCOPE__"),
+        ("    __VEC_SCOPE__", "    if (left == 7) return;\n    __VEC_SCOPE__"),
+        # What does not compile may still change a variable.
+        ("    __VEC_SCOPE__", "    AscendC::Unknown(left);\n    __VEC_SCOPE__"),
+        ("    __VEC_SCOPE__", "    left = engine_.Rest();\n    __VEC_SCOPE__"),
+        ("    __VEC_SCOPE__", "    for (int row = 0; row < 2; ++row)\n    __VEC_SCOPE__"),
+        ("    __VEC_SCOPE__", "    for (int row = 0; row < 2; ++row) --left;\n    __VEC_SCOPE__"),
+    ],
+)
+def test_a_change_before_or_inside_the_scope_is_not_proved(verify, old, new):
+    target = edit(METHOD, old, new)
+    assert "equivalent" not in verify(METHOD, target, "--arg", "length=0..70", "--timeout", 60, expect=1)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Frobnicate(v, m);",
+        "engine_.Run(v);",
+        "if (left) engine_.Run(v);",
+        "Adds(v, v, (Odd)1, m);",
+        "Half(v);",
+    ],
+)
+def test_a_scope_that_does_not_compile_is_never_read_in_part(verify, statement):
+    target = edit(METHOD, "        StoreAlign", f"        {statement}\n        StoreAlign")
+    helpers = "typedef Unknown Odd;\ntemplate <typename R> void Half(R& v) { Lost(v); }\nstruct Tiling"
+    assert "error:" in verify(METHOD, edit(target, "struct Tiling", helpers), expect=2)
+
+
+def test_a_method_that_is_called_before_the_scope_may_change_a_member(verify):
+    source = edit(
+        METHOD, "    AscendC::Transpose", "    const T bias = bias_;\n    Next();\n    AscendC::Transpose"
+    )
+    source = edit(
+        source,
+        " private:\n",
+        " private:\n  void Next() { Step(); }\n  void Step() { bias_ = Fetch(bias_); }\n",
+    )
+    target = edit(source, "v, bias_, m", "v, bias, m")
+    options = ["--function", "Compute<float>", "--arg", "length=64"]
+    verify(source, target, *options, expect=1)
+    verify(
+        *(edit(text, "{ bias_ =", "{ other_ =", "Fetch(bias_)", "1") for text in (source, target)),
+        *options,
+        expect=0,
+    )
+
+
+def test_functions_are_compared_under_both_settings_of_saturation(verify):
+    source = (
+        HEAD
+        + """struct Op { void Run(RegTensor<int8_t>& to, RegTensor<half>& from, MaskReg& m) {
+      static constexpr CastTrait trait{
+          RegLayout::ZERO, SatMode::SAT, MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+      Cast<int8_t, half, trait>(to, from, m);
+    } };"""
+    )
+    target = edit(source, "SatMode::SAT", "SatMode::NO_SAT")
+    verify(source, target, "--function", "Op::Run", expect=1)
+    verify(source, target, "--function", "Op::Run", "--ctrl", hex(0x1001_0000_0000_0008), expect=0)
+
+
+def test_a_plain_kernel_is_not_proved_by_its_scope_alone(verify):
+    kernel = (
+        HEAD
+        + """void f(__ubuf__ float* p) {
+      __VEC_SCOPE__ {
+        RegTensor<float> v; MaskReg m = CreateMask<float>(); Duplicate(v, 1); StoreAlign(p, v, m);
+      }
+      Unknown(p);
+    }"""
+    )
+    assert "--function 'f#1'" in verify(kernel, kernel, expect=2)
+    verify(kernel, kernel, "--function", "f#1", expect=0)
+
+
+def test_a_precise_mode_is_linted_but_not_proved(verify, tmp_path):
+    kernel = (
+        HEAD
+        + """constexpr DivSpecificMode precise{MaskMergeMode::ZEROING, true};
+    __simd_vf__ void f(__ubuf__ float* p) {
+      RegTensor<float> v; MaskReg m = CreateMask<float>();
+      LoadAlign(v, p); Div<float, &precise>(v, v, v, m); StoreAlign(p, v, m);
+    }"""
+    )
+    assert "a.h:7:" in verify(kernel, kernel, expect=2)
+    assert lanesmith_json("lint", tmp_path / "a.h")["findings"] == []
+
+
+def test_the_c_api_means_what_the_register_api_does(verify):
+    body = """__simd_vf__ void f(__ubuf__ float* in, __ubuf__ half* out, uint32_t n) {{
+      for (uint16_t i = 0; i < 2; ++i) {{ {} }} }}"""
+    source = (
+        HEAD
+        + "constexpr CastTrait t{RegLayout::ZERO, SatMode::SAT, MaskMergeMode::ZEROING,"
+        + " RoundMode::CAST_CEIL};"
+    )
+    source += body.format(
+        "RegTensor<float> v; RegTensor<half> h; MaskReg m = UpdateMask<float>(n); LoadAlign(v, in + i * 64);"
+        "Muls(v, v, 3, m); Cast<half, float, t>(h, v, m);"
+        "StoreAlign<half, StoreDist::DIST_PACK_B32>(out + i * 64, h, m);"
+    )
+    target = '#include "c_api/asc_simd.h"\n' + body.format(
+        "vector_float v; vector_half h; vector_bool m = asc_update_mask_b32(n);"
+        "asc_loadalign_postupdate(v, in, 64); asc_mul_scalar(v, v, 3.0f, m); asc_float2half_ru_sat(h, v, m);"
+        "asc_storealign_pack((__ubuf__ uint32_t*)out, (vector_uint32_t&)h, i * 32, m);"
+    )
+    verify(source, target, expect=0)
+
+
+def truncated_quotient(a, b):
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+WIDE = {
+    "Add(z, x, y, m)": lambda a, b: a + b,
+    "Sub(z, x, y, m)": lambda a, b: a - b,
+    "Mul(z, x, y, m)": lambda a, b: a * b,
+    "Div(z, x, y, m)": truncated_quotient,
+    "Max(z, x, y, m)": max,
+    "Mins(z, x, 5, m)": lambda a, _: min(a, 5),
+    "Xor(z, x, y, m)": lambda a, b: a ^ b,
+    "Neg(z, x, m)": lambda a, _: -a,
+    "ShiftLefts(z, x, 0, m)": lambda a, _: a,
+    "ShiftLefts(z, x, 35, m)": lambda a, _: a << 35,
+    "ShiftRights(z, x, 7, m)": lambda a, _: a >> 7,
+    "ShiftRights(z, x, 40, m)": lambda a, _: a >> 40,
+    "Duplicate(z, -3, m)": lambda *_: -3,
+    "Compare<T, CMPMODE::LE>(c, x, y, m); Select(z, y, x, c)": max,
+    "Interleave(z, w, x, y); DeInterleave(w, z, z, w)": lambda _, b: b,
+}
+WIDE_SUMS = {"SUM": sum, "MAX": max, "MIN": min}
+
+
+@pytest.mark.parametrize(("element", "trait"), [("int64_t", "One"), ("uint64_t", "Two"), ("int64_t", "Two")])
+def test_wide_elements_compute_as_python_does(element, trait, tmp_path):
+    count, generator = 29, random.Random(7)
+    code = "q" if element == "int64_t" else "Q"
+
+    def wrapped(value):
+        return struct.unpack(code, struct.pack("Q", value % 2**64))[0]
+
+    def draw():
+        return wrapped(
+            generator.choice([1, -1]) * (generator.getrandbits(generator.choice([3, 32, 33, 63])) + 1)
+        )
+
+    a, b = ([draw() for _ in range(count)] for _ in range(2))
+    steps = [*WIDE, *(f"Reduce<ReduceType::{kind}>(z, x, m)" for kind in WIDE_SUMS), "Arange(z, 4294967290)"]
+    (tmp_path / "k.cpp").write_text(
+        f"""{HEAD} using T = {element};
+        __simd_vf__ void f(__ubuf__ T* a, __ubuf__ T* b, __ubuf__ T* out) {{
+          RegTensor<T, RegTraitNum{trait}> x, y, z, w;
+          uint32_t n = {count};
+          MaskReg c, m = UpdateMask<T, RegTraitNum{trait}>(n);
+          LoadAlign(x, a); LoadAlign(y, b);
+          {"".join(f"{step}; StoreAlign(out + {64 * i}, z, m);" for i, step in enumerate(steps))}
+        }}"""
+    )
+    arguments = [f"--arg={name}={values}" for name, values in (("a", a), ("b", b))]
+    lanesmith("run", "k.cpp", *arguments, "--save", "out=out.bin", cwd=tmp_path)
+    data = (tmp_path / "out.bin").read_bytes()
+    rows = [list(struct.unpack_from(f"{count}{code}", data, 512 * i)) for i in range(len(steps))]
+    expected = [[wrapped(model(x, y)) for x, y in zip(a, b, strict=True)] for model in WIDE.values()]
+    expected += [[wrapped(model(a))] + [0] * (count - 1) for model in WIDE_SUMS.values()]
+    expected.append([4294967290 + i for i in range(count)])
+    assert dict(zip(steps, rows, strict=True)) == dict(zip(steps, expected, strict=True))
