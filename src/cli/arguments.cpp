@@ -99,7 +99,14 @@ std::optional<int> lookUpArgument(const ir::Function& function, std::string_view
   for (int position = 0; position < count; ++position) {
     if (exec::nameOf(function, position) == name) return position;
   }
-  return std::nullopt;
+  // The end of a path will do, if only one argument has it.
+  std::string end = "." + std::string(name);
+  for (size_t at = 0; (at = end.find("->")) != std::string::npos;) end.replace(at, 2, ".");
+  std::vector<int> found;
+  for (int position = 0; position < count; ++position) {
+    if (("." + exec::nameOf(function, position)).ends_with(end)) found.push_back(position);
+  }
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
 prove::Constraint parseConstraint(const ir::Type& type, const Assignment& given) {

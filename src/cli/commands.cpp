@@ -26,11 +26,12 @@ Command algebraCheckCommand();
 Command algebraDiscoverCommand();
 
 Command explainCommand();
+Command scanCommand();
 
 std::vector<Command> allCommands() {
   return {optimizeCommand(),
           verifyCommand(),
-          lintCommand(),
+          lintCommand(), scanCommand(),
           runCommand(),
           costCommand(),
           discoverCommand(),

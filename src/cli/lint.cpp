@@ -8,6 +8,8 @@
 #include "cli/diagnostics.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "driver/scan/findings.h"
+#include "front/pairing.h"
 #include "support/text.h"
 
 namespace lanesmith::cli {
@@ -17,28 +19,28 @@ using Json = nlohmann::ordered_json;
 using Severity = prove::Finding::Severity;
 
 struct Summary {
-  std::vector<prove::Finding> findings;
+  std::vector<driver::PlacedFinding> findings;
+  std::vector<driver::PlacedFinding> silenced;
   std::vector<std::string> unchecked;
-  std::vector<Error> refused;  ///< One for each file that could not be read.
+  std::vector<Error> refused;  ///< One for each file or vector function that could not be read.
   int functions = 0;
-  std::vector<std::pair<std::string, prove::Narrowing>> narrowings;  ///< By the function's name.
 
   [[nodiscard]] int64_t count(Severity severity) const {
-    return std::ranges::count(findings, severity, &prove::Finding::severity);
+    return std::ranges::count(findings, severity, [](const auto& each) { return each.finding.severity; });
   }
 };
 
-std::string_view nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }
-
 void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::Function& function,
-                  Summary& summary) {
-  const prove::LintReport report = prove::lint(isa, function,
-                                               {.arguments = parseArguments(invocation, function),
-                                                .assume = invocation.all("--assume"),
-                                                .infer = invocation.has("--infer"),
-                                                .deadline = invocation.deadline});
-  if (!report.narrowing.describe().empty()) summary.narrowings.emplace_back(function.name, report.narrowing);
-  summary.findings.insert(summary.findings.end(), report.findings.begin(), report.findings.end());
+                  driver::FindingPlacer& placer, Summary& summary) {
+  const prove::LintReport report = prove::lint(
+      isa, function, {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
+  for (const prove::Finding& finding : report.findings) {
+    const driver::PlacedFinding placed = placer.place(finding, function);
+    auto& list = placed.silenced.empty() ? summary.findings : summary.silenced;
+    // The instances of a template often share a finding.
+    const auto repeats = [&](const driver::PlacedFinding& each) { return each.repeats(placed); };
+    if (!front::isExtracted(function) || std::ranges::none_of(list, repeats)) list.push_back(placed);
+  }
   if (!report.unchecked.empty())
     summary.unchecked.push_back(
         diagnostic(function.location, "note", "not every input was checked: " + report.unchecked));
@@ -49,10 +51,17 @@ void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::F
 Summary lintAll(const Invocation& invocation) {
   const isa::Isa isa = loadIsa(invocation);
   Summary summary;
+  front::ReadOptions options = driver::forLint(readOptions(invocation), isa);
+  options.onUnread = [&](const std::string& /*name*/, const Error& error) {
+    summary.refused.push_back(error);
+  };
   for (const std::string& path : invocation.all("KERNEL")) {
     try {
-      for (const ir::Function& function : loadFunctions(invocation, path))
-        lintFunction(invocation, isa, function, summary);
+      const NamedText file = readNamed(path);
+      driver::FindingPlacer placer;
+      placer.know(file);
+      for (const ir::Function& function : front::readFunctions(file, options))
+        lintFunction(invocation, isa, function, placer, summary);
     } catch (const Error& error) {
       summary.refused.push_back(error);
     }
@@ -61,47 +70,36 @@ Summary lintAll(const Invocation& invocation) {
 }
 
 Json toJson(const Summary& summary) {
-  Json findings = Json::array();
-  for (const prove::Finding& finding : summary.findings) {
-    const Location& where = finding.where;
-    findings.push_back({{"severity", nameOf(finding.severity)},
-                        {"check", finding.check},
-                        {"file", where.file ? *where.file : ""},
-                        {"line", where.line},
-                        {"column", where.column},
-                        {"message", finding.message}});
-    if (finding.other) findings.back()["earlier"] = finding.other->str();
-  }
-  std::vector<std::string> required;
-  std::vector<std::string> excluded;
-  for (const auto& [name, narrowing] : summary.narrowings) {
-    std::ranges::copy(narrowing.required, std::back_inserter(required));
-    std::ranges::copy(narrowing.excluded, std::back_inserter(excluded));
-  }
+  const auto listed = [](const std::vector<driver::PlacedFinding>& findings) {
+    Json list = Json::array();
+    for (const driver::PlacedFinding& finding : findings) list.push_back(finding.json());
+    return list;
+  };
   return {{"errors", summary.count(Severity::Error)},
           {"warnings", summary.count(Severity::Warning)},
-          {"findings", findings},
-          {"unchecked", summary.unchecked},
-          {"requires", required},
-          {"excluded", excluded}};
+          {"findings", listed(summary.findings)},
+          {"silenced", listed(summary.silenced)},
+          {"unchecked", summary.unchecked}};
 }
 
 void print(const Summary& summary) {
-  for (const prove::Finding& finding : summary.findings) {
-    printDiagnostic(finding.where, nameOf(finding.severity),
-                    fmt::format("{} [{}]", finding.message, finding.check), finding.other);
+  for (const driver::PlacedFinding& placed : summary.findings) {
+    const prove::Finding& finding = placed.finding;
+    printDiagnostic(finding.where, placed.severity(), fmt::format("{} [{}]", finding.message, finding.check),
+                    finding.other);
+    if (placed.inside) printDiagnostic(*placed.inside, "note", "the instruction is here");
   }
   for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
-  for (const auto& [name, narrowing] : summary.narrowings) fmt::print("{} {}", name, narrowing.describe());
 
   const std::string found = summary.findings.empty()
                                 ? "nothing found"
                                 : fmt::format("{} and {}", counted(summary.count(Severity::Error), "error"),
                                               counted(summary.count(Severity::Warning), "warning"));
-  fmt::print("{} in {}{}\n", found, counted(summary.functions, "function"),
+  fmt::print("{} in {}{}{}\n", found, counted(summary.functions, "function"),
              summary.unchecked.empty()
                  ? ""
-                 : fmt::format(", {} of them not fully checked", summary.unchecked.size()));
+                 : fmt::format(", {} of them not fully checked", summary.unchecked.size()),
+             summary.silenced.empty() ? "" : fmt::format("; {} silenced", summary.silenced.size()));
 }
 
 Exit lintKernels(const Invocation& invocation) {
@@ -125,11 +123,10 @@ Exit lintKernels(const Invocation& invocation) {
 Command lintCommand() {
   return {"lint",
           "Find misaligned and out-of-range accesses, missing barriers and illegal forms",
-          withPreconditionOptions(
-              withKernelOptions({{.names = "KERNEL",
-                                  .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-                                  .repeats = true,
-                                  .required = true}})),
+          withKernelOptions({{.names = "KERNEL",
+                              .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
+                              .repeats = true,
+                              .required = true}}),
           {"lanesmith lint kernels/*.pto", "lanesmith lint kernel.cpp --arg total=0..16384"},
           lintKernels};
 }

@@ -1,7 +1,5 @@
 #include "prove/verify.h"
 
-#include <filesystem>
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -12,6 +10,7 @@
 #include "cli/timing.h"
 #include "cli/verdict.h"
 #include "cli/verify_many.h"
+#include "cli/versions.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -34,12 +33,6 @@ Kernel loadTarget(const Invocation& invocation, const std::string& path, const i
     }
   }
   return target;
-}
-
-bool isSame(const Kernel& a, const Kernel& b) {
-  std::error_code ignored;
-  return a.function.name == b.function.name && a.function.location.line == b.function.location.line &&
-         std::filesystem::equivalent(a.file.name, b.file.name, ignored);
 }
 
 void checkUsage(const Invocation& invocation) {
@@ -68,39 +61,32 @@ Exit verifyKernels(const Invocation& invocation) {
   const Kernel first = loadKernel(invocation, sourcePath);
   const Kernel second = loadTarget(invocation, targetPath, first.function);
 
-  prove::Options options = proofOptions(invocation, first.function);
   std::vector<std::string> queries;
-  if (invocation.has("--emit-smt"))
-    options.emitQuery = [&](const std::string& script) { queries.push_back(script); };
-  driver::Validation checked =
-      driver::validate(isa, first.function, second.function, validateOptions(invocation, options));
+  const driver::Validation checked = compareInstances(
+      invocation, first, second, [&](const ir::Function& source, const ir::Function& target) {
+        prove::Options options = proofOptions(invocation, source);
+        if (invocation.has("--emit-smt"))
+          options.emitQuery = [&](const std::string& script) { queries.push_back(script); };
+        return driver::validate(isa, source, target, validateOptions(invocation, options));
+      });
   const prove::Verdict& verdict = checked.verdict;
-  if (auto* equivalent = std::get_if<prove::Equivalent>(&checked.verdict.outcome);
-      equivalent && isSame(first, second))
-    equivalent->remarks.push_back(first.function.name + " is compared with itself");
 
   if (invocation.has("--emit-smt")) writeQueries(invocation.text("--emit-smt"), queries);
   writeReport(invocation, [&] {
     return report::verifyPage(isa, loadTiming(invocation), {first.file, checked.source},
                               {second.file, checked.target}, verdict,
-                              costOptions(invocation, first.function));
+                              costOptions(invocation, checked.source));
   });
   const std::string replayArguments =
       invocation.has("--witness")
-          ? writeWitness(invocation.text("--witness"), first.function, verdict.witness())
+          ? writeWitness(invocation.text("--witness"), checked.source, verdict.witness())
           : "";
   if (invocation.json()) {
-    nlohmann::ordered_json json = toJson(verdict);
-    json["source_function"] = first.function.name;
-    json["target_function"] = second.function.name;
-    printJson(json);
+    printJson(toJson(verdict));
   } else {
     fmt::print("{}\n", verdict.describe());
-    if (invocation.has("--emit-smt") && verdict.proved() && queries.empty())
-      fmt::print("  there was nothing to ask a solver: both programs have the same normal form\n");
     if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
-    fmt::print("source: {} in {}\ntarget: {} in {}\n{}", first.function.name, first.file.name,
-               second.function.name, second.file.name, verdict.describeAssumptions());
+    fmt::print("{}", verdict.describeAssumptions());
   }
   return exitOf(verdict);
 }

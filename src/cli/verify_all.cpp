@@ -12,6 +12,7 @@
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/verify_many.h"
+#include "front/cce/project/outline.h"
 #include "front/definitions.h"
 #include "support/text.h"
 
@@ -35,8 +36,10 @@ std::vector<KernelFile> filesOf(const Invocation& invocation, const std::string&
   options.function.clear();
   if (!fs::is_directory(path)) return {{path, {}, front::listFunctions(readNamed(path), options)}};
   std::vector<KernelFile> files;
-  for (const char* extension : {".pto", ".mlir", ".cpp", ".cce"}) {
+  for (const char* extension : {".pto", ".mlir", ".cpp", ".cce", ".asc", ".h", ".hpp"}) {
     for (const NamedText& text : readFolder(path, extension)) {
+      if (std::string_view(extension).starts_with(".h") && front::cce::Outline(text.text).marks.empty())
+        continue;
       KernelFile& file = files.emplace_back(
           KernelFile{text.name, fs::path(text.name).lexically_relative(path).replace_extension()});
       try {
@@ -46,7 +49,10 @@ std::vector<KernelFile> filesOf(const Invocation& invocation, const std::string&
       }
     }
   }
-  if (files.empty()) throw Error(Location::inFile(path), "the folder has no .pto, .mlir, .cpp or .cce file");
+  if (files.empty())
+    throw Error(
+        Location::inFile(path),
+        "the folder has no .pto, .mlir, .cpp, .cce or .asc file, and no header with a vector function");
   std::ranges::sort(files, {}, &KernelFile::path);
   return files;
 }

@@ -10,6 +10,7 @@
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/verdict.h"
+#include "cli/versions.h"
 
 namespace lanesmith::cli {
 
@@ -37,14 +38,17 @@ PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa, c
                             const ir::Function& target, bool isLast) {
   try {
     Invocation own = invocation;
-    // Without either option, the proof only has more to show.
-    for (const char* option : {"--arg", "--compare"}) {
-      std::erase_if(own.given[option], [&](const std::string& text) {
-        return !lookUpArgument(source, text.substr(0, text.find('=')));
-      });
-    }
     if (own.deadline.isSet() && !isLast) own.deadline = own.deadline.atMost(own.deadline.secondsLeft() / 2);
-    return {driver::validate(isa, source, target, validateOptions(own, proofOptions(own, source))).verdict};
+    const auto compare = [&](const ir::Function& first, const ir::Function& second) {
+      // Without either option, the proof only has more to show.
+      for (const char* option : {"--arg", "--compare"}) {
+        std::erase_if(own.given[option], [&](const std::string& text) {
+          return !lookUpArgument(first, text.substr(0, text.find('=')));
+        });
+      }
+      return driver::validate(isa, first, second, validateOptions(own, proofOptions(own, first)));
+    };
+    return {compareVersions(invocation, source, target, compare).verdict};
   } catch (const OutOfTime& late) {
     return {prove::Verdict{prove::Unknown{late.what()}}};
   } catch (const Error& error) {

@@ -12,7 +12,7 @@ from support import (
     run,
 )
 
-COMMANDS = ["optimize", "verify", "lint", "run", "cost", "discover", "explain"]
+COMMANDS = ["optimize", "verify", "lint", "scan", "run", "cost", "discover", "explain"]
 COMMANDS += ["rules check", "rules export", "rules merge"]
 
 

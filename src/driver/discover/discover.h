@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "driver/discover/solve.h"
+#include "driver/shard.h"
 
 namespace lanesmith::driver {
-
-/// Problem `i` of a file belongs to shard `i % count`.
-struct Shard {
-  int index = 0;
-  int count = 1;
-};
 
 struct DiscoverOptions {
   Shard shard;

@@ -1,0 +1,22 @@
+// What `verify` has to do for functions that were taken out of the code around them.
+#pragma once
+
+#include <functional>
+
+#include "cli/inputs.h"
+#include "driver/validate/validate.h"
+
+namespace lanesmith::cli {
+
+using Comparison = std::function<driver::Validation(const ir::Function& source, const ir::Function& target)>;
+
+/// Pairs the arguments by name, and compares under each CTRL that the functions may start with. It stops at
+/// the first verdict that is no proof.
+[[nodiscard]] driver::Validation compareVersions(const Invocation& invocation, ir::Function source,
+                                                 ir::Function target, const Comparison& compare);
+
+/// The same, for each instance of a template whose arguments the command line does not give.
+[[nodiscard]] driver::Validation compareInstances(const Invocation& invocation, const Kernel& source,
+                                                  const Kernel& target, const Comparison& compare);
+
+}  // namespace lanesmith::cli

@@ -1,0 +1,90 @@
+#include "driver/scan/entry.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cost/cost.h"
+#include "driver/scan/findings.h"
+
+namespace lanesmith::driver {
+namespace {
+
+using front::cce::Instance;
+
+/// The share of the budget that the prediction may take, besides.
+constexpr double kCostShare = 0.1;
+
+ScanEntry predictedCycles(const ScanChecks& checks, const ir::Function& function) {
+  try {
+    const cost::Options options{.defaultOnly = true, .deadline = Deadline::after(kCostShare * checks.budget)};
+    return cost::predict(checks.timing, exec::Program(checks.isa, function), options).cycles();
+  } catch (const Error&) {
+    return nullptr;
+  } catch (const OutOfTime&) {
+    return nullptr;
+  }
+}
+
+prove::LintReport lintWithin(const isa::Isa& isa, const ir::Function& function, const Deadline& deadline) {
+  try {
+    return prove::lint(isa, function, {.deadline = deadline});
+  } catch (const LimitExceeded& error) {
+    return {.unchecked = error.message()};
+  } catch (const OutOfTime& error) {
+    return {.unchecked = error.what()};
+  }
+}
+
+}  // namespace
+
+ScanEntry uncheckedEntry(const front::cce::VectorFunction& function, const std::string& status,
+                         const std::string& reason) {
+  ScanEntry entry{{"file", *function.site.location.file},
+                  {"line", function.site.location.line},
+                  {"name", function.site.name},
+                  {"function", function.selector()},
+                  {"status", status},
+                  {"reason", reason},
+                  {"instances", ScanEntry::array()},
+                  {"guessed", std::ranges::any_of(function.instances, &Instance::isGuess)},
+                  {"requires", ScanEntry::array()},
+                  {"findings", ScanEntry::array()},
+                  {"silenced", ScanEntry::array()},
+                  {"before", nullptr},
+                  {"after", nullptr}};
+  for (const Instance& instance : function.instances) {
+    if (!instance.arguments.empty()) entry["instances"].push_back(instance.arguments);
+  }
+  return entry;
+}
+
+ScanEntry checkFunction(const ScanChecks& checks, const front::cce::VectorFunction& function) {
+  ScanEntry entry = uncheckedEntry(function, "clean", "");
+  const Deadline deadline = Deadline::after(checks.budget);
+  FindingPlacer placer;
+  std::vector<PlacedFinding> told;
+  std::string unchecked;
+  bool hasError = false;
+  for (const Instance& instance : function.instances) {
+    const prove::LintReport report = lintWithin(checks.isa, instance.function, deadline);
+    if (unchecked.empty()) unchecked = report.unchecked;
+    for (const prove::Finding& finding : report.findings) {
+      const PlacedFinding placed = placer.place(finding, instance.function);
+      if (std::ranges::any_of(told, [&](const PlacedFinding& each) { return each.repeats(placed); }))
+        continue;
+      told.push_back(placed);
+      ScanEntry json = placed.json();
+      if (!instance.arguments.empty()) json["instance"] = instance.arguments;
+      entry[placed.silenced.empty() ? "findings" : "silenced"].push_back(std::move(json));
+      hasError |= placed.silenced.empty() && finding.severity == prove::Finding::Severity::Error;
+    }
+  }
+  const bool isUnknown = !unchecked.empty() && !hasError;
+  entry["status"] = isUnknown ? "unknown" : entry["findings"].empty() ? "clean" : "findings";
+  entry["reason"] = isUnknown ? ScanEntry(unchecked) : nullptr;
+  entry["before"] = predictedCycles(checks, function.instances.front().function);
+  return entry;
+}
+
+}  // namespace lanesmith::driver

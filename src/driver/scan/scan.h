@@ -1,0 +1,39 @@
+// The scan job: finds the vector functions below some paths, and checks each by itself.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/scan/entry.h"
+#include "driver/shard.h"
+#include "support/deadline.h"
+
+namespace lanesmith::driver {
+
+struct ScanOptions {
+  std::vector<std::string> paths;
+  front::ReadOptions reading;
+  std::optional<std::string> compileCommands;
+  std::optional<std::string> cacheFolder;
+  Shard shard;
+  size_t jobs = 1;
+  Deadline deadline;
+  /// Counts functions.
+  std::function<void(size_t done, size_t total)> progress;
+};
+
+struct Scan {
+  std::vector<ScanEntry> functions;  ///< By file and line.
+  size_t files = 0;                  ///< Those that have vector functions.
+  size_t cached = 0;                 ///< Of these, those that needed no work.
+
+  [[nodiscard]] int64_t count(std::string_view status) const;
+  [[nodiscard]] int64_t countFindings(std::string_view severity) const;
+};
+
+/// Throws `Error` for a path that does not exist. What is left at the deadline is unknown.
+[[nodiscard]] Scan scan(const ScanChecks& checks, const ScanOptions& options);
+
+}  // namespace lanesmith::driver
