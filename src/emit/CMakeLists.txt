@@ -1,1 +1,1 @@
-lanesmith_library(emit DEPENDS ir numeric cce)
+lanesmith_library(emit DEPENDS analysis ir numeric cce)

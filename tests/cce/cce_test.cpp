@@ -14,6 +14,11 @@ namespace {
 
 ir::Function read(const std::string& text) { return front::readFunction({"kernel", text}); }
 
+std::string print(const ir::Function& function, emit::Dialect dialect = emit::Dialect::Cce) {
+  static const isa::Isa kIsa = isa::Isa::builtin();
+  return emit::printCce(kIsa, function, dialect);
+}
+
 std::string everyIntrinsic() { return readFile(LANESMITH_SOURCE_DIR "/tests/cce/every_intrinsic.cce"); }
 
 std::vector<const ir::Op*> opsNamed(const ir::Function& function, std::string_view prefix) {
@@ -59,7 +64,7 @@ TEST_CASE("every intrinsic lowers to an op that has a spec") {
 TEST_CASE("every intrinsic is printed as it was read") {
   const ir::Function function = read(everyIntrinsic());
   const std::vector<std::string> before = instructions(function);
-  const std::vector<std::string> after = instructions(read(emit::printCce(function)));
+  const std::vector<std::string> after = instructions(read(print(function)));
   REQUIRE(before.size() == after.size());
   for (size_t i = 0; i < before.size(); ++i) CHECK(before[i] == after[i]);
 }
@@ -137,7 +142,7 @@ TEST_CASE("printed scalar code computes what the program does") {
                        type, body));
   const isa::Isa isa = isa::Isa::builtin();
   const exec::Program original(isa, function);
-  const exec::Program printed(isa, read(emit::printCce(function)));
+  const exec::Program printed(isa, read(print(function)));
   const uint64_t mask = ~uint64_t{0} >> (64 - std::stoi(type.substr(1)));
   for (const int64_t a : {0, 7, -100, 127}) {
     for (const int64_t b : {1, -3, 120}) {
@@ -150,15 +155,14 @@ TEST_CASE("printed scalar code computes what the program does") {
 }
 
 TEST_CASE("printed code sets CTRL only where it matters, and restores it") {
-  const std::string narrowing =
-      emit::printCce(read(readFile(LANESMITH_SOURCE_DIR "/examples/cast-f32-fp8.pto")));
+  const std::string narrowing = print(read(readFile(LANESMITH_SOURCE_DIR "/examples/cast-f32-fp8.pto")));
   CHECK(narrowing.find("set_ctrl(sbitset0(ctrl, 60));") < narrowing.find("__VEC_SCOPE__"));
   CHECK(narrowing.ends_with("  set_ctrl(ctrl);\n}\n"));
-  CHECK(emit::printCce(read("func.func @f() {\nreturn\n}")).find("set_ctrl") == std::string::npos);
+  CHECK(print(read("func.func @f() {\nreturn\n}")).find("set_ctrl") == std::string::npos);
 }
 
 TEST_CASE("a printed access has one element type for its register and its pointer") {
-  const std::string printed = emit::printCce(read(R"(
+  const std::string printed = print(read(R"(
       func.func @f(%p: !pto.ptr<si8, ub>, %i: index, %m: !pto.mask<b8>) {
         %x = pto.vlds %p[%i] : !pto.ptr<si8, ub> -> !pto.vreg<256xui8>
         pto.vsts %x, %p[%i], %m : !pto.vreg<256xui8>, !pto.ptr<si8, ub>, !pto.mask<b8>
@@ -169,7 +173,7 @@ TEST_CASE("a printed access has one element type for its register and its pointe
 
 TEST_CASE("a logical op has no CCE form") {
   const ir::Function function = read(readFile(LANESMITH_SOURCE_DIR "/examples/scale-cast.vmi.pto"));
-  CHECK_THROWS_AS(emit::printCce(function), Error);
+  CHECK_THROWS_AS(print(function), Error);
 }
 
 }  // namespace

@@ -9,22 +9,30 @@
 
 namespace lanesmith::emit::cce {
 
+/// The assignments are simultaneous, so each waits for those that read its variable.
 void Printer::assign(std::span<const ir::ValueId> variables, std::span<const ir::ValueId> values) {
-  std::vector<std::pair<std::string, std::string>> moves;
+  std::vector<std::pair<Expression, std::string>> moves;
   for (size_t i = 0; i < variables.size(); ++i) {
-    const Expression& variable = (*this)[variables[i]];
-    std::string value = (*this)[values[i]].text;
-    if (value == variable.text) continue;
-    // The assignments are simultaneous, so one must not read what an earlier one wrote.
-    if (std::ranges::any_of(moves,
-                            [&](const auto& move) { return value.find(move.first) != std::string::npos; })) {
-      const std::string next = names_.fresh("next");
-      line(fmt::format("{} {} = {};", typeName(variable.type, function_.location), next,
-                       std::exchange(value, next)));
-    }
-    moves.emplace_back(variable.text, std::move(value));
+    const Expression& variable = slots_[variables[i]].expression;
+    std::string value = valueOf(values[i]).text;
+    if (value != variable.text) moves.emplace_back(variable, std::move(value));
   }
-  for (const auto& [variable, value] : moves) line(fmt::format("{} = {};", variable, value));
+  while (!moves.empty()) {
+    auto ready = std::ranges::find_if(moves, [&](const auto& move) {
+      return std::ranges::none_of(moves, [&](const auto& other) {
+        return &other != &move && wordsIn(other.second).contains(move.first.text);
+      });
+    });
+    if (ready == moves.end()) {
+      ready = moves.begin();
+      const Expression& variable = ready->first;
+      const std::string old = names_.fresh(variable.text + "Old");
+      line(fmt::format("{} {} = {};", typeName(variable.type, function_.location), old, variable.text));
+      for (auto& move : moves) move.second = replaceWords(move.second, {{variable.text, old}});
+    }
+    line(fmt::format("{} = {};", ready->first.text, ready->second));
+    moves.erase(ready);
+  }
 }
 
 void Printer::body(const ir::Region& region, std::span<const ir::ValueId> variables) {
@@ -32,118 +40,117 @@ void Printer::body(const ir::Region& region, std::span<const ir::ValueId> variab
   if (!variables.empty()) assign(variables, region.ops.back().operands);
 }
 
-/// Opens the loop's block, with its induction variable defined. The vector unit has only hardware loops,
-/// which count a `uint16_t` up from 0.
-std::string Printer::loopHead(const ir::Op& loop) {
-  const ir::ValueId induction = ir::ForOp(loop).induction();
-  const Expression lower = withSign((*this)[ir::ForOp(loop).lower()], true);
-  const Expression upper = withSign((*this)[ir::ForOp(loop).upper()], true);
-  const Expression step = withSign((*this)[ir::ForOp(loop).step()], true);
-  const auto wide = [](const Expression& value) {
-    return cast(value, ir::Type::scalar(ir::Element::S64), {});
+/// Opens the loop's block, and returns its head. The vector unit has only hardware loops, which count a
+/// `uint16_t` up from 0.
+std::string Printer::openLoop(const ir::Op& op, const std::string& counter) {
+  const ir::ForOp loop(op);
+  const auto hardwareLoop = [&](const std::string& trips) {
+    return fmt::format("for (uint16_t {0} = 0; {0} < {1}; {2})", counter, trips, style_.increment(counter));
   };
-  std::optional<Wide> known;
-  if (lower.literal && upper.literal && step.literal > 0) {
-    known = std::max<Wide>((Wide{*upper.literal} - *lower.literal + *step.literal - 1) / *step.literal, 0);
-  }
-  if (!inVectorScope_ || known > UINT16_MAX) {
-    const std::string name = names_.fresh(stemOf(induction));
-    slots_[induction].expression = {name, lower.type};
+  if (const analysis::Index* trips = forms_.tripsOf(loop.induction())) {
+    scalars_->nameCounter(loop.induction(), counter);
     openBlock();
-    return fmt::format("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", typeName(lower.type, loop.location),
-                       name, lower.text, upper.within(Expression::Binding::Sum), step.text);
+    return hardwareLoop(scalars_->trips(*trips));
+  }
+  const Expression lower = withSign(typed(loop.lower()), true);
+  const Expression upper = withSign(typed(loop.upper()), true);
+  const Expression step = withSign(typed(loop.step()), true);
+  const std::string type = typeName(lower.type, op.location);
+  if (!scope_ || (upper.literal && lower.literal && step.literal)) {
+    slots_[loop.induction()].expression = {counter, lower.type};
+    openBlock();
+    return fmt::format("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", type, counter, lower.text,
+                       upper.within(Expression::Binding::Sum), step.text);
   }
 
-  const ir::Op* widening = slots_[ir::ForOp(loop).upper()].maker;
-  const bool isCounted = lower.literal == 0 && step.literal == 1 && widening != nullptr &&
-                         widening->name == "arith.extui" &&
-                         ir::bits(function_.typeOf(widening->operands[0]).element) == 16;
-  const std::string trips = known       ? std::to_string(static_cast<int>(*known))
-                            : isCounted ? withSign((*this)[widening->operands[0]], false).text
-                                        : names_.fresh("trips");
-  if (!known && !isCounted) {
-    const Expression one = integerLiteral(1, ir::Element::S64);
-    Expression count = lower.literal == 0 ? wide(upper) : infix(wide(upper), "-", wide(lower));
-    if (step.literal != 1) {
-      const Expression rounding =
-          step.literal ? integerLiteral(*step.literal - 1, ir::Element::S64) : infix(wide(step), "-", one);
-      count = infix(infix(count, "+", rounding), "/", wide(step));
-    }
-    line(fmt::format("const uint16_t {} = {} ? {} : 0;", trips, infix(upper, ">", lower).text,
-                     count.within(Expression::Binding::Sum)));
-  }
-  const std::string counter = names_.fresh("i");
+  const Expression one = integerLiteral(1, lower.type.element);
+  Expression count = lower.literal == 0 ? upper : infix(upper, "-", lower);
+  if (step.literal != 1) count = infix(infix(infix(count, "-", one), "/", step), "+", one);
+  const std::string trips = names_.fresh("trips");
+  line(fmt::format("const uint16_t {} = {} ? {} : 0;", trips, infix(upper, ">", lower).text,
+                   count.within(Expression::Binding::Sum)));
   openBlock();
-  // With a constant step, the product fits an int.
-  Expression at{counter, ir::Type::scalar(ir::Element::U16)};
-  if (step.literal > 1 && step.literal <= INT16_MAX) {
-    at = {fmt::format("{} * {}", counter, step.text), ir::Type::scalar(ir::Element::S32),
-          Expression::Binding::Product};
-  } else if (step.literal != 1) {
-    at = infix(wide(at), "*", wide(step));
-  }
-  if (lower.literal != 0) {
-    at = {fmt::format("{} + {}", wide(lower).within(Expression::Binding::Sum),
-                      at.within(Expression::Binding::Product))};
-  }
-  if (at.text == counter) {
-    // C++ computes with a `uint16_t` as an `int`.
-    slots_[induction].expression = ir::bits(lower.type.element) == 32 ? Expression{counter, lower.type}
-                                                                      : cast(at, lower.type, loop.location);
-  } else if (slots_[induction].uses > 0) {
-    const std::string name = names_.fresh(stemOf(induction));
-    line(fmt::format("const {} {} = {};", typeName(lower.type, loop.location), name, at.text));
-    slots_[induction].expression = {name, lower.type};
-  }
-  return fmt::format("for (uint16_t {0} = 0; {0} < {1}; ++{0})", counter, trips);
+  Expression at = cast({counter, ir::Type::scalar(ir::Element::U16)}, lower.type, op.location);
+  if (step.literal != 1) at = infix(at, "*", step);
+  define(loop.induction(), lower.literal == 0 ? at : infix(lower, "+", at), false);
+  return hardwareLoop(trips);
 }
 
-void Printer::countedLoop(const ir::Op& loop) {
-  for (const auto& [initial, argument, next, result] : ir::ForOp(loop).carried()) {
-    takeOver(initial, result);
-    slots_[argument].expression = (*this)[result];
-    slots_[argument].isVariable = true;
+void Printer::countedLoop(const ir::Op& op) {
+  const ir::ForOp loop(op);
+  for (const auto& [initial, argument, next, result] : loop.carried()) {
+    const ir::ValueId made = lifetimes_.originOf(next);
+    if (function_.values[argument].name.empty()) {
+      const bool isNamed = !function_.values[made].name.empty();
+      slots_[argument].stem = isNamed ? Stem{stemOf(made)} : slots_[made].stem;
+    }
+    takeOver(initial, argument);
+    slots_[made].destination = argument;
   }
-  const std::string head = loopHead(loop);
-  body(ir::ForOp(loop).body(), loop.results);
+  for (std::string& comment : comments_.above(op.location))
+    blocks_.back().lines.push_back({"", std::move(comment)});
+  const std::string counter = names_.counter(function_.values[loop.induction()].name);
+  const std::string head = openLoop(op, counter);
+  body(loop.body(), loop.arguments());
   closeBlock(head);
+  names_.release(counter);
+  for (const auto& [initial, argument, next, result] : loop.carried()) {
+    slots_[result].stem = slots_[argument].stem;
+    slots_[result].expression = slots_[argument].expression;
+    slots_[result].isVariable = true;
+    if (slots_[argument].variable != nullptr) hold(*slots_[argument].variable, result);
+  }
 }
 
 void Printer::whileLoop(const ir::Op& loop) {
   const ir::Region& before = loop.regions[0];
   const ir::Region& after = loop.regions[1];
-  for (size_t i = 0; i < loop.operands.size(); ++i) takeOver(loop.operands[i], before.arguments[i]);
+  for (size_t i = 0; i < loop.operands.size(); ++i)
+    declareOwn(before.arguments[i], valueOf(loop.operands[i]).text);
   for (size_t i = 0; i < loop.results.size(); ++i) {
-    declare(loop.results[i]);
-    slots_[after.arguments[i]].expression = (*this)[loop.results[i]];
+    declareOwn(loop.results[i], "");
+    slots_[after.arguments[i]].expression = slots_[loop.results[i]].expression;
   }
   openBlock();
   statements(before);
   const std::span<const ir::ValueId> passed = before.ops.back().operands;
   assign(loop.results, passed.subspan(1));
-  line(fmt::format("if (!{}) break;", (*this)[passed[0]].within(Expression::Binding::Tight)));
+  line(fmt::format("if (!{}) break;", valueOf(passed[0]).within(Expression::Binding::Tight)));
   body(after, before.arguments);
   closeBlock("while (true)");
 }
 
 void Printer::branch(const ir::Op& op) {
   for (const ir::ValueId result : op.results) declare(result);
+  const std::string condition = valueOf(ir::IfOp(op).condition(), "condition").text;
   openBlock();
-  body(op.regions[0], op.results);
-  closeBlock(fmt::format("if ({})", (*this)[op.operands[0]].text));
-  if (op.regions[1].ops.empty()) return;
+  body(ir::IfOp(op).thenRegion(), op.results);
+  closeBlock(fmt::format("if ({})", condition));
+  if (ir::IfOp(op).elseRegion().ops.empty()) return;
   openBlock();
-  body(op.regions[1], op.results);
+  body(ir::IfOp(op).elseRegion(), op.results);
   closeBlock("else");
 }
 
 void Printer::vectorScope(const ir::Op& op) {
-  for (const ir::ValueId result : op.results) declare(result);
-  const bool wasInside = std::exchange(inVectorScope_, true);
+  for (const ir::ValueId result : op.results) declareOwn(result, "");
+  if (scope_) return body(op.regions[0], op.results);
+  scope_ = blocks_.size();
+  if (!scalars_) startScalars();
   openBlock();
   body(op.regions[0], op.results);
-  closeBlock(opensVectorScopes_ ? "__VEC_SCOPE__" : "");
-  inVectorScope_ = wasInside;
+  if (opensVectorScopes_) {
+    closeBlock("__VEC_SCOPE__");
+    for (const Variable& variable : variables_) names_.release(variable.expression.text);
+    for (const auto& [fields, name] : traits_) names_.release(name);
+  } else {
+    Lines inner = takeBlock();
+    std::ranges::move(inner, std::back_inserter(blocks_.back().lines));
+  }
+  scope_.reset();
+  scalars_.reset();
+  variables_.clear();
+  traits_.clear();
 }
 
 }  // namespace lanesmith::emit::cce

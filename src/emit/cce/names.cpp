@@ -34,37 +34,85 @@ Names::Names() {
   }
 }
 
-std::string Names::fresh(std::string wanted) {
+std::string Names::fresh(std::string wanted, const Words& avoided) {
   std::ranges::replace_if(wanted, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '_');
   if (wanted.empty() || std::isalpha(static_cast<unsigned char>(wanted.front())) == 0) wanted.insert(0, "k");
   std::string name = wanted;
   const char* joint = std::isdigit(static_cast<unsigned char>(wanted.back())) != 0 ? "_" : "";
-  for (int suffix = 1; !taken_.insert(name).second; ++suffix)
+  for (int suffix = 1; avoided.contains(name) || !taken_.insert(name).second; ++suffix)
     name = fmt::format("{}{}{}", wanted, joint, suffix);
   return name;
 }
 
-std::string resultStem(const ir::Op& op, size_t result) {
-  static const std::map<std::string_view, std::array<std::string_view, 2>> kStems{
-      {"pto.vlds", {"x"}},
+std::string Names::counter(const std::string& wanted) {
+  if (isIdentifier(wanted) && !isTaken(wanted)) return fresh(wanted);
+  for (const char* name : {"i", "j", "k", "m"}) {
+    if (!isTaken(name)) return fresh(name);
+  }
+  return fresh("i");
+}
+
+std::string Stem::joined() const {
+  if (subject.empty() || role.empty()) return subject + role;
+  return subject + static_cast<char>(std::toupper(role.front())) + role.substr(1);
+}
+
+std::string roleOf(const ir::Function& function, const ir::Op& op, size_t result) {
+  static const std::map<std::string_view, std::array<std::string_view, 2>> kRoles{
+      {"pto.vlds", {"reg"}},
+      {"pto.vldus", {"reg"}},
+      {"pto.vsldb", {"reg"}},
       {"pto.vldsx2", {"even", "odd"}},
       {"pto.vdintlv", {"even", "odd"}},
       {"pto.vintlv", {"low", "high"}},
       {"pto.vor", {"merged"}},
       {"pto.vadd", {"sum"}},
+      {"pto.vcadd", {"sum"}},
+      {"pto.vcgadd", {"sums"}},
+      {"pto.vcgmax", {"maxima"}},
+      {"pto.vcgmin", {"minima"}},
+      {"pto.vsub", {"diff"}},
       {"pto.vmul", {"product"}},
       {"pto.vmuls", {"scaled"}},
+      {"pto.vadds", {"biased"}},
+      {"pto.vdiv", {"quotient"}},
+      {"pto.vexpdif", {"exp"}},
+      {"pto.vsel", {"chosen"}},
+      {"pto.vselr", {"permuted"}},
       {"pto.vbr", {"splat"}},
+      {"pto.vdup", {"splat"}},
       {"pto.vpack", {"packed"}},
-      {"pto.vci", {"index"}},
-      {"pto.vcvt", {"part"}},
-      {"pto.plt_b8", {"mask", "left"}},
-      {"pto.plt_b16", {"mask", "left"}},
-      {"pto.plt_b32", {"mask", "left"}}};
-  if (op.name.starts_with("pto.pset_b") && op.text("pattern") == "PAT_ALL")
-    return "all" + op.name.substr(op.name.rfind('b') + 1);
-  const auto found = kStems.find(op.name);
-  return found == kStems.end() || result > 1 ? "" : std::string(found->second[result]);
+      {"pto.vci", {"index"}}};
+  const ir::Type& type = function.typeOf(op.results[result]);
+  if (op.name.starts_with("pto.pset_b")) {
+    const std::string_view pattern = op.text("pattern");
+    return fmt::format("mask{}B{}", pattern == "PAT_ALL" ? "All" : pattern.substr(pattern.find('_') + 1),
+                       ir::bits(type.element));
+  }
+  if (op.name.starts_with("pto.plt_b")) return result == 0 ? "mask" : "remaining";
+  if (!type.is(ir::Type::Kind::Register)) return "";
+  if (op.name == "pto.vcvt") {
+    const std::string name(ir::spelling(type.element));
+    return ir::isInteger(type.element)
+               ? fmt::format("{}{}", ir::isUnsigned(type.element) ? 'u' : 's', ir::bits(type.element))
+           : ir::bits(type.element) > 8           ? name
+           : name.find("f4") != std::string::npos ? "fp4"
+                                                  : "fp8";
+  }
+  const auto found = kRoles.find(op.name);
+  if (found != kRoles.end() && result < 2) return std::string(found->second[result]);
+  return op.name.starts_with("pto.v") && op.regions.empty() && !op.isBitcast()
+             ? op.name.substr(op.name.find('v') + 1)
+             : "";
+}
+
+std::string dataBehind(std::string pointer) {
+  for (const std::string_view suffix :
+       {"Cursor", "Addr", "Ptr", "_ptr", "Tensor", "Local", "Ub", "UB", "_ub", "Buf"}) {
+    if (pointer.size() > suffix.size() && pointer.ends_with(suffix))
+      pointer.resize(pointer.size() - suffix.size());
+  }
+  return pointer;
 }
 
 }  // namespace lanesmith::emit::cce

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "emit/cce.h"
-#include "emit/cce/expand.h"
-#include "emit/cce/overloads.h"
+#include "front/cce/markers.h"
+#include "ir/views.h"
+#include "support/text.h"
 
 namespace lanesmith::emit {
 namespace cce {
@@ -16,8 +16,8 @@ namespace {
 
 using Kind = ir::Type::Kind;
 
-/// An expression longer than this gets a name even if it is used once.
-constexpr size_t kInlineLength = 48;
+constexpr size_t kDeclarationLength = 90;
+constexpr std::string_view kInclude = "#include \"kernel_operator.h\"\n";
 
 /// Bit 60 decides whether a conversion obeys its RS option, and how f16 arithmetic overflows.
 bool dependsOnCtrl(const ir::Function& function) {
@@ -34,17 +34,29 @@ bool dependsOnCtrl(const ir::Function& function) {
   return depends;
 }
 
+/// Whether a parameter in `head` is spelt as `declaration`, apart from white space and a `const` of its own.
+bool declares(std::string_view head, std::string declaration) {
+  const bool isPointer = declaration.find('*') != std::string::npos;
+  std::string all = replaceWords(head, {{"const", isPointer ? "const" : ""}, {"__local_mem__", "__ubuf__"}});
+  declaration = replaceWords(declaration, {{"__local_mem__", "__ubuf__"}});
+  const auto isSpace = [](unsigned char c) { return std::isspace(c) != 0; };
+  std::erase_if(all, isSpace);
+  std::erase_if(declaration, isSpace);
+  std::ranges::replace_if(all, [](char c) { return c == '(' || c == ')'; }, ',');
+  return all.find(',' + declaration + ',') != std::string::npos;
+}
+
 }  // namespace
 
-Printer::Printer(const ir::Function& function) : function_(function), slots_(function.values.size()) {
-  countUses(function.body);
-  std::vector<const ir::Op*> casts;
-  ir::walk(function.body, [&](const ir::Op& op) {
-    if (op.isBitcast()) casts.push_back(&op);
-  });
-  for (auto cast = casts.rbegin(); cast != casts.rend(); ++cast) {
-    if (streamed_.contains((*cast)->results[0])) streamed_.insert((*cast)->operands[0]);
-  }
+Printer::Printer(const isa::Isa& isa, const ir::Function& function, Style style, Comments comments)
+    : isa_(isa),
+      forms_(isa, function),
+      function_(forms_.function()),
+      lifetimes_(function_),
+      style_(std::move(style)),
+      comments_(std::move(comments)),
+      slots_(function_.values.size()) {
+  countUses(function_.body);
 }
 
 void Printer::countUses(const ir::Region& region) {
@@ -53,135 +65,101 @@ void Printer::countUses(const ir::Region& region) {
     for (const ir::ValueId operand : op.operands) {
       // C++ writes each operand of a minimum or a maximum twice.
       slots_[operand].uses += op.name.starts_with("arith.min") || op.name.starts_with("arith.max") ? 2 : 1;
-      slots_[operand].isComputedOn |= !op.name.starts_with("pto.");
-      slots_[operand].isUsedInside |= slots_[operand].home != &region;
+      slots_[operand].isUsedInside |= slots_[operand].home != &region || ir::isVectorScope(op);
     }
-    if (op.name == "pto.vstur") streamed_.insert(op.operands[1]);
+    if (op.name == "pto.vstur") streamed_.insert(lifetimes_.originOf(op.operands[1]));
     for (const ir::Region& nested : op.regions) countUses(nested);
     for (size_t i = 0; i < op.results.size(); ++i) {
       slots_[op.results[i]].home = &region;
       slots_[op.results[i]].maker = &op;
-      slots_[op.results[i]].stem = resultStem(op, i);
+      slots_[op.results[i]].stem.role = roleOf(function_, op, i);
     }
-    if (op.name == "scf.for") slots_[op.regions[0].arguments[0]].stem = "at";
   }
 }
 
-std::string Printer::stemOf(ir::ValueId value) const {
-  const ir::Type& type = function_.typeOf(value);
-  const std::string& name = function_.values[value].name;
-  if (!name.empty() && std::isalpha(static_cast<unsigned char>(name.front())) != 0) return name;
-  if (!slots_[value].stem.empty()) return slots_[value].stem;
-  return type.is(Kind::Register)  ? "v"
-         : type.is(Kind::Mask)    ? "mask"
-         : type.is(Kind::Pointer) ? "p"
-         : type.is(Kind::Align)   ? "align"
-                                  : "n";
-}
-
-std::string Printer::declare(ir::ValueId value, const std::string& initializer) {
-  const ir::Type type = variableType(function_.typeOf(value));
-  const std::string name = names_.fresh(stemOf(value));
-  const std::string spelled = typeName(type, function_.location);
-  if (!initializer.empty()) {
-    line(fmt::format("{} {} = {};", spelled, name, initializer));
-  } else if (type.is(Kind::Pointer) || type.is(Kind::Scalar)) {
-    line(fmt::format("{} {};", spelled, name));
-  } else {
-    blocks_.back().registers[spelled].push_back(name);
+Lines Printer::takeBlock() {
+  Block block = std::move(blocks_.back());
+  blocks_.pop_back();
+  Lines all = std::move(block.traits);
+  for (const auto& [type, names] : block.registers) {
+    const size_t first = all.size();
+    for (const std::string& name : names) {
+      std::string comment = comments_.besideDeclarationOf(name);
+      const bool joins = all.size() > first && comment.empty() && all.back().comment.empty() &&
+                         style_.respell(all.back().code).size() + name.size() < kDeclarationLength;
+      if (joins) {
+        all.back().code.insert(all.back().code.size() - 1, ", " + name);
+      } else {
+        all.push_back({fmt::format("{} {};", type, name), std::move(comment)});
+      }
+    }
   }
-  slots_[value].expression = {name, type};
-  slots_[value].isVariable = true;
-  return name;
-}
-
-std::string Printer::takeOver(ir::ValueId from, ir::ValueId to) {
-  const Slot& source = slots_[from];
-  if (!source.isVariable || source.uses > 1 || source.isUsedInside)
-    return declare(to, source.expression.text);
-  slots_[to].expression = source.expression;
-  slots_[to].isVariable = true;
-  return source.expression.text;
-}
-
-void Printer::define(ir::ValueId value, const Expression& expression, bool isSimple) {
-  Slot& slot = slots_[value];
-  if (isSimple || slot.uses == 0 ||
-      (slot.uses == 1 && !slot.isUsedInside && expression.text.size() <= kInlineLength)) {
-    slot.expression = expression;
-    return;
-  }
-  const std::string name = names_.fresh(stemOf(value));
-  line(fmt::format("{}{} {} = {};", expression.type.is(Kind::Scalar) ? "const " : "",
-                   typeName(expression.type, function_.location), name, expression.text));
-  slot.expression = {name, expression.type};
+  std::ranges::move(block.lines, std::back_inserter(all));
+  return all;
 }
 
 void Printer::closeBlock(const std::string& head) {
-  constexpr size_t kLineLength = 90;
-  const Block block = std::move(blocks_.back());
-  blocks_.pop_back();
+  Lines inner = takeBlock();
   if (head == "else") {
-    blocks_.back().lines.back() += " else {";
+    blocks_.back().lines.back().code += " else {";
+  } else if (head == "__VEC_SCOPE__" && style_.scopeBraceHasOwnLine()) {
+    line(head);
+    line("{");
   } else {
-    line(head.empty() ? "{" : head + " {");
+    line(head + " {");
   }
-  for (const auto& [type, names] : block.registers) {
-    for (size_t i = 0; i < names.size();) {
-      std::string list = names[i++];
-      while (i < names.size() && list.size() < kLineLength - type.size()) list += ", " + names[i++];
-      line(fmt::format("  {} {};", type, list));
-    }
+  for (Line& each : inner) {
+    ++each.depth;
+    blocks_.back().lines.push_back(std::move(each));
   }
-  for (const std::string& each : block.lines) line("  " + each);
   line("}");
 }
 
 void Printer::statements(const ir::Region& region) {
-  for (const ir::Op& op : region.ops) {
-    if (op.name != "scf.yield" && op.name != "scf.condition" && op.name != "func.return") statement(op);
+  for (const ir::Op& op : ir::statementsOf(region)) {
+    now_ = lifetimes_.timeOf(op);
+    statement(op);
   }
 }
 
 void Printer::statement(const ir::Op& op) {
-  if (op.name == "scf.for") return countedLoop(op);
-  if (op.name == "scf.while") return whileLoop(op);
-  if (op.name == "scf.if") return branch(op);
-  if (op.name == "pto.vecscope") return vectorScope(op);
-  // It only marks the inputs on which the loop before it would never have ended.
-  if (op.name == "cf.assert") return;
+  if (ir::isFor(op)) return countedLoop(op);
+  if (ir::isWhile(op)) return whileLoop(op);
+  if (ir::isIf(op)) return branch(op);
+  if (ir::isVectorScope(op)) return vectorScope(op);
+  if (op.results.size() == 1 && forms_.of(op.results[0]) != nullptr) return;
   if (op.name == "lanesmith.undef" || op.name == "pto.init_align") {
     // To copy a scalar that was never set is undefined in C++, and any value will do.
     const ir::Type& type = function_.typeOf(op.results[0]);
-    declare(op.results[0], type.is(Kind::Scalar) || type.is(Kind::Pointer) ? "{}" : "");
+    declareOwn(op.results[0], type.is(Kind::Scalar) || type.is(Kind::Pointer) ? "{}" : "");
     return;
   }
+  inheritSubject(op);
+  const bool accessesScalar = op.name == "pto.load" || op.name == "pto.load_scalar" ||
+                              op.name == "pto.store" || op.name == "pto.store_scalar";
+  const bool computes = op.name.starts_with("arith.") || op.name.starts_with("builtin.") || op.isBitcast() ||
+                        op.name == "pto.addptr" || op.name == "pto.castptr";
+  if (!accessesScalar && !computes) return call(op);
 
   std::vector<Expression> operands;
-  for (const ir::ValueId operand : op.operands) operands.push_back((*this)[operand]);
-  if (op.name == "pto.load" || op.name == "pto.load_scalar" || op.name == "pto.store" ||
-      op.name == "pto.store_scalar") {
-    const std::string element =
-        fmt::format("{}[{}]",
-                    operands[0].text.starts_with('(') || operands[0].binding != Expression::Binding::Tight
-                        ? "(" + operands[0].text + ")"
-                        : operands[0].text,
-                    operands[1].text);
-    if (op.results.empty()) return line(fmt::format("{} = {};", element, operands[2].text));
-    declare(op.results[0], element);
-    return;
-  }
-  // The intrinsics take 32-bit offsets, and a vector scope should hold no wider integer.
-  if (op.name == "arith.index_cast" && ir::bits(operands[0].type.element) == 32 &&
-      !slots_[op.results[0]].isComputedOn)
-    return define(op.results[0], withSign(operands[0], true), false);
-  const std::optional<Expression> value =
-      op.results.size() == 1 ? expressionOf(op, operands, function_.typeOf(op.results[0])) : std::nullopt;
-  if (!value) return call(op);
+  for (const ir::ValueId operand : op.operands)
+    operands.push_back(op.name.starts_with("pto.") ? valueOf(operand) : typed(operand));
+  if (computes) return compute(op, operands);
+  const bool isBare = !operands[0].text.starts_with('(') && operands[0].binding == Expression::Binding::Tight;
+  const std::string element =
+      fmt::format("{}[{}]", isBare ? operands[0].text : "(" + operands[0].text + ")", operands[1].text);
+  if (op.results.empty()) return line(fmt::format("{} = {};", element, operands[2].text));
+  declare(op.results[0], element);
+}
+
+void Printer::compute(const ir::Op& op, std::span<const Expression> operands) {
+  const ir::ValueId result = op.results[0];
+  const std::optional<Expression> value = expressionOf(op, operands, function_.typeOf(result));
+  if (!value) throw Error(op.location, fmt::format("this {} has no CCE form", op.name));
   const bool isAlias =
       op.name.ends_with("bitcast") || (operands.size() == 1 && value->text == operands[0].text &&
                                        value->binding == Expression::Binding::Tight);
-  define(op.results[0], *value, operands.empty() || value->literal || isAlias);
+  define(result, *value, operands.empty() || value->literal || isAlias);
 }
 
 std::string Printer::parameter(ir::ValueId argument) {
@@ -191,23 +169,37 @@ std::string Printer::parameter(ir::ValueId argument) {
   type = variableType(type);
   if (isSigned) type = withSign({"", type}, true).type;
   slots_[argument].expression = {names_.fresh(stemOf(argument)), type};
-  return spelled + " " + (*this)[argument].text;
+  return spelled + " " + slots_[argument].expression.text;
 }
 
 void Printer::functionBody() {
   if (function_.resultTypes.size() > 1)
     throw Error(function_.location, "a function with several results has no CCE form");
-  std::string savedCtrl;
+  std::string restore;
   if (function_.language != ir::Language::Cce && dependsOnCtrl(function_)) {
-    savedCtrl = names_.fresh("ctrl");
-    line("// Each instruction decides its own saturation only while CTRL bit 60 is clear.");
-    line(fmt::format("const uint64_t {} = get_ctrl();", savedCtrl));
-    line(fmt::format("set_ctrl(sbitset0({}, 60));", savedCtrl));
+    const std::string saved = names_.fresh("ctrl");
+    blocks_.back().lines.push_back(
+        {"", "// Each instruction decides its own saturation only while CTRL bit 60 is clear."});
+    if (style_.isAscendC()) {
+      line(fmt::format("const int64_t {} = {}<60, 60>();", saved, style_.qualified("GetCtrlSpr")));
+      line(fmt::format("{}<60, 60>(0);", style_.qualified("SetCtrlSpr")));
+      restore = fmt::format("{}<60, 60>({});", style_.qualified("SetCtrlSpr"), saved);
+    } else {
+      line(fmt::format("const uint64_t {} = get_ctrl();", saved));
+      line(fmt::format("set_ctrl(sbitset0({}, 60));", saved));
+      restore = fmt::format("set_ctrl({});", saved);
+    }
   }
   statements(function_.body);
-  if (!savedCtrl.empty()) line(fmt::format("set_ctrl({});", savedCtrl));
+  if (!restore.empty()) line(restore);
   if (!function_.resultTypes.empty())
-    line(fmt::format("return {};", (*this)[function_.body.ops.back().operands[0]].text));
+    line(fmt::format("return {};", valueOf(function_.body.ops.back().operands[0]).text));
+}
+
+Lines Printer::finish() {
+  Lines all = takeBlock();
+  for (Line& each : all) each.code = style_.respell(each.code);
+  return all;
 }
 
 std::string Printer::print() && {
@@ -226,16 +218,49 @@ std::string Printer::print() && {
                          returns ? typeName(function_.resultTypes[0], function_.location) : "void", name,
                          fmt::join(parameters, ", ")));
   const uint64_t ctrl = function_.language == ir::Language::Cce ? function_.entryCtrl : ir::kLaunchCtrl;
-  return fmt::format("// Assumes {} on entry.\n{}\n",
+  return fmt::format("{}// Assumes {} on entry.\n{}\n",
+                     style_.isAscendC() ? fmt::format("{}\nusing namespace AscendC;\n\n", kInclude) : "",
                      ctrl == ir::kLaunchCtrl ? "the default CTRL value" : fmt::format("CTRL = {:#x}", ctrl),
-                     fmt::join(blocks_.back().lines, "\n"));
+                     style_.render(finish(), ""));
+}
+
+Lines Printer::printBody(std::string_view head) && {
+  opensVectorScopes_ = std::ranges::count(function_.markers, front::cce::kRunsInVectorScope) == 0;
+  openBlock();
+  std::vector<ir::ValueId> converted;
+  for (const ir::ValueId argument : function_.body.arguments) {
+    if (!declares(head, style_.respell(parameter(argument))) && slots_[argument].uses > 0)
+      converted.push_back(argument);
+  }
+  // The code is printed for our own spelling of each type, and the head may have `void*` or an enumeration.
+  for (const ir::ValueId argument : converted) {
+    line(fmt::format("{} = ({}){};", parameter(argument),
+                     typeName(function_.typeOf(argument), function_.location),
+                     function_.values[argument].name));
+  }
+  functionBody();
+  return finish();
 }
 
 }  // namespace cce
 
-std::string printCce(const ir::Function& function) {
-  const ir::Function expanded = cce::fitOverloads(cce::expandShorthand(function));
-  return cce::Printer(expanded).print();
+std::string printCce(const isa::Isa& isa, const ir::Function& function, Dialect dialect) {
+  return cce::Printer(isa, function, cce::Style(dialect)).print();
+}
+
+Dialect dialectOf(std::string_view text) {
+  const cce::Words words = cce::wordsIn(text);
+  const bool callsIntrinsics = words.contains("vlds") || words.contains("vsts");
+  const bool hasRegisters = words.contains("RegTensor") || words.contains("MaskReg");
+  const bool namesApi = words.contains("MicroAPI") || words.contains("Reg");
+  return namesApi || (hasRegisters && !callsIntrinsics) ? Dialect::AscendC : Dialect::Cce;
+}
+
+std::string withHeader(std::string text, std::string_view original, Dialect dialect) {
+  if (dialect == Dialect::AscendC && dialectOf(original) != dialect &&
+      original.find("kernel_operator.h") == std::string_view::npos)
+    text.insert(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, cce::kInclude);
+  return text;
 }
 
 }  // namespace lanesmith::emit

@@ -119,6 +119,14 @@ ir::Region Code::close(std::vector<ValueId> operands, std::string terminator) {
   return suspend().region;
 }
 
+ir::Function Code::snapshot() const {
+  ir::Function copy = function_;
+  copy.body.arguments = drafts_.front().region.arguments;
+  for (const Draft& draft : drafts_)
+    std::ranges::copy_if(draft.region.ops, std::back_inserter(copy.body.ops), isGlue);
+  return copy;
+}
+
 ir::Function Code::finish(std::vector<ValueId> results) && {
   for (const ValueId result : results) function_.resultTypes.push_back(typeOf(result));
   function_.body = close(std::move(results), "func.return");

@@ -65,6 +65,8 @@ class Code {
   /// Throws away the regions inside the outermost `depth`.
   void abandon(int depth) { drafts_.resize(depth); }
 
+  /// The pure ops of all open regions so far, as one region.
+  [[nodiscard]] ir::Function snapshot() const;
   [[nodiscard]] ir::Function finish(std::vector<ValueId> results) &&;
 
  private:

@@ -113,11 +113,13 @@ void Lowering::vectorScope(const Action& body) {
   requireEffects();
   if (inVectorScope_) return body();
   inputs_.enterScope();
+  if (surroundings_) noteSurroundings();
   const Override inside(inVectorScope_, true);
   const Locals before = locals_;
   const int depth = code_.depth();
   code_.open();
   scoped(body);
+  if (surroundings_) noteObstacles(before);
   std::vector<Carrier> carriers;
   for (const Local at : before.changedIn(locals_)) {
     const Cell* cell = locals_.find(at);

@@ -57,11 +57,13 @@ bool hasVectorScope(const ir::Function& function) {
 /// Lowers what the parser offers.
 class Collector {
  public:
-  Collector(const ReadOptions& options, int ordinal) : options_(options), ordinal_(ordinal) {}
+  Collector(const ReadOptions& options, int ordinal, Purpose purpose)
+      : options_(options), ordinal_(ordinal), purpose_(purpose) {}
 
   /// By file, line and column.
   std::map<std::tuple<std::string, int, int>, VectorFunction> found;
   std::vector<ParseError> errors;
+  std::vector<TemplateArgument> elementTypes;  ///< Of the unit that is being parsed.
 
   std::optional<ParseError> take(const Site& site, const Offer& offer) {
     if (ordinal_ != 0 && ordinal_ != std::max(site.ordinal, 1)) return std::nullopt;
@@ -82,7 +84,10 @@ class Collector {
 
  private:
   void add(VectorFunction& function, const Offer& offer) const {
-    Instance made{Lowering(*offer.unit).lowerExtracted(), offer.arguments, offer.isGuess};
+    Instance made{Lowering(*offer.unit).lowerExtracted(purpose_ == Purpose::Rewriting), offer.arguments,
+                  offer.isGuess, offer.bindings.value_or(std::vector<TemplateArgument>{})};
+    std::ranges::copy(elementTypes, std::back_inserter(made.bindings));
+    if (!offer.bindings) made.obstacle = "no `if constexpr` can test for its template arguments";
     if (offer.unit->isPart && !hasVectorScope(made.function))
       throw Error(function.site.location, "no run reaches this vector scope");
     made.function.name = function.selector(offer.arguments);
@@ -90,13 +95,15 @@ class Collector {
     if (offer.isGuess && options_.checkGuess) options_.checkGuess(made.function);
     function.unread.reset();
     const std::string own = fingerprint(made.function);
-    if (std::ranges::none_of(function.instances,
-                             [&](const Instance& each) { return fingerprint(each.function) == own; }))
+    if (purpose_ == Purpose::Rewriting || std::ranges::none_of(function.instances, [&](const Instance& each) {
+          return fingerprint(each.function) == own;
+        }))
       function.instances.push_back(std::move(made));
   }
 
   const ReadOptions& options_;
   int ordinal_;
+  Purpose purpose_;
 };
 
 /// The marks of the text that no function that was found accounts for.
@@ -131,9 +138,9 @@ bool declareMissingNames(const std::vector<ParseError>& errors, ParseRequest& re
 }
 
 std::vector<VectorFunction> extract(Project& project, const std::vector<std::string>& files,
-                                    const ReadOptions& options) {
+                                    const ReadOptions& options, Purpose purpose) {
   const Selector selector(options.function);
-  Collector collector(options, selector.ordinal);
+  Collector collector(options, selector.ordinal, purpose);
   std::map<std::string, std::vector<Path>> units;
   for (const std::string& file : files) units[file] = project.unitsOf(absolutePath(file));
   std::vector<ParseError> errors;
@@ -148,6 +155,8 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
     }
     ParseRequest request = project.requestFor(unit);
     request.extraction = extraction;
+    if (purpose == Purpose::Rewriting)
+      collector.elementTypes = project.elementTypesOf(unit, extraction.files.front().first);
     const auto before = collector.found;
     for (bool isAgain = true; isAgain;) {
       collector.found = before;

@@ -44,6 +44,7 @@ Local Inputs::create(const Type& type, const Path& path, bool isVisible) {
 Local Inputs::add(const Root& root, bool isKept) {
   const Path path{root.name, root.name};
   const Local at = create(*root.type, path, root.isUsedLater);
+  if (!root.name.empty()) roots_[root.name] = at;
   const size_t before = inputs_.size();
   if (root.isUnknown) fill(at, *root.type, path);
   if (isKept && inputs_.size() > before && inputs_.at(newest_).at == at &&
@@ -111,6 +112,30 @@ void Inputs::enterScope() {
     const Cell* cell = locals_.find(input.at);
     if (cell == nullptr || cell->value != input.value) input.spelling.clear();
   }
+}
+
+void Inputs::gather(Local at, const Type& type, const Path& path,
+                    std::vector<std::pair<std::string, Cell>>& cells) const {
+  if (type.is(Type::Kind::Aggregate)) {
+    for (const Field& field : type.fields)
+      gather({at.object, at.offset + field.offset}, *field.type, path.to(field, type), cells);
+    return;
+  }
+  const Cell* cell = locals_.find(at);
+  if (cell == nullptr || cell->type->kind != type.kind || cell->type->bytes != type.bytes) return;
+  const auto* target = std::get_if<Local>(&cell->value);
+  if (target == nullptr) {
+    cells.emplace_back(path.spelling, Cell{cell->value, &type});
+  } else if (type.pointee != nullptr && path.pointers < kMostPointers) {
+    gather(*target, *type.pointee,
+           {path.name, path.spelling, type.isReference ? "." : "->", path.pointers + 1}, cells);
+  }
+}
+
+std::vector<std::pair<std::string, Cell>> Inputs::held() const {
+  std::vector<std::pair<std::string, Cell>> cells;
+  for (const auto& [name, at] : roots_) gather(at, *known_.at(at.object).type, {name, name}, cells);
+  return cells;
 }
 
 std::vector<Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {

@@ -28,6 +28,8 @@ class Inputs {
   void forget(const Value& address, const Type& type);
   /// Notes which arguments can still be spelt in C++ at this point.
   void enterScope();
+  /// What the variables, and the objects that they lead to, hold now, by their spellings in C++.
+  [[nodiscard]] std::vector<std::pair<std::string, Cell>> held() const;
 
   /// The registers and masks, and with `withScalars` the numbers, that have changed since `entry` and that
   /// the code around the function can see. They are in the order of their names.
@@ -58,6 +60,8 @@ class Inputs {
 
   Local create(const Type& type, const Path& path, bool isVisible);
   void fill(Local at, const Type& type, const Path& path);
+  void gather(Local at, const Type& type, const Path& path,
+              std::vector<std::pair<std::string, Cell>>& cells) const;
   void fillPointer(Local at, const Type& type, const Path& path);
   void forgetWithin(Local at, const Type& type, const Path& path, Local begin, int64_t bytes);
 
@@ -66,6 +70,7 @@ class Inputs {
   Locals& locals_;
   int& objects_;
   std::map<int, Object> known_;
+  std::map<std::string, Local> roots_;  ///< A later variable hides an earlier one of its name.
   std::map<ValueId, Input> inputs_;
   std::set<ValueId> kept_;
   std::set<int> forgetting_;  ///< The objects that are being filled again, for pointers may form a cycle.

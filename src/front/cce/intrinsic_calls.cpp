@@ -185,6 +185,8 @@ class Lowering::IntrinsicCall {
         lowering_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
                                    argument.type->name));
       }
+      if (const auto* at = std::get_if<Local>(&argument.address); at != nullptr && at->offset == 0)
+        lowering_.code_.suggestName(result, lowering_.locals_.nameOf(*at));
       return lowering_.integers_.countDown(number(argument, parameter.passed),
                                            ir::kRegisterBytes / form_.laneBytes, result);
     }

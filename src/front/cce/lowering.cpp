@@ -125,14 +125,21 @@ ir::Function Lowering::lower() && {
   return function;
 }
 
-Extracted Lowering::lowerExtracted() && {
+Extracted Lowering::lowerExtracted(bool forRewriting) && {
+  if (forRewriting) surroundings_.emplace();
   Frame frame;
   for (const Root& root : unit_.roots) frame.variables[root.variable] = inputs_.add(root, !unit_.isPart);
   const Locals entry = locals_;
   std::vector<ValueId> results = runKernel(frame);
   for (const Cell& cell : inputs_.outputs(entry, !unit_.isPart))
     results.push_back(emit(cell.value, *cell.type));
-  return inputs_.name(std::move(code_).finish(std::move(results)));
+  Extracted named = inputs_.name(std::move(code_).finish(std::move(results)));
+  if (!surroundings_) return named;
+  surroundings_->function = std::move(named.function);
+  surroundings_->spellings = std::move(named.spellings);
+  if (!unit_.isPart && !lacksVectorScope(unit_) && unit_.functions.front().body.kind != Kind::VectorScope)
+    surroundings_->obstacle = "its vector scopes are in other functions";
+  return std::move(*surroundings_);
 }
 
 }  // namespace lanesmith::front::cce

@@ -25,7 +25,7 @@ class Lowering {
   /// Throws a located `Error` for anything that has no exact model.
   [[nodiscard]] ir::Function lower() &&;
   /// The same, for a unit that has roots.
-  [[nodiscard]] Extracted lowerExtracted() &&;
+  [[nodiscard]] Extracted lowerExtracted(bool forRewriting = false) &&;
 
  private:
   using Kind = Node::Kind;
@@ -76,6 +76,11 @@ class Lowering {
   Local allocate(const Type& type, std::string name = {});
   /// Runs `action`, then ends the objects that it made.
   void scoped(const Action& action);
+
+  // surroundings.cpp
+  void noteVariable(std::string spelling, const Cell& cell);
+  void noteSurroundings();
+  void noteObstacles(const Locals& beforeScope);
 
   // objects.cpp
   Local local(const Value& address);
@@ -160,6 +165,7 @@ class Lowering {
   Locals locals_;
   Inputs inputs_{code_, integers_, locals_, objects_};
   Frame frame_;
+  std::optional<Extracted> surroundings_;  ///< Of a function that is to be rewritten.
   std::map<int64_t, Local> statics_;
   std::pair<Value, Value> formula_;  ///< What Old and Operand stand for.
   int objects_ = 0;

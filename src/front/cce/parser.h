@@ -33,9 +33,17 @@ struct Site {
   std::string name;  ///< Of the function that it is, or that it is in, with its classes.
   Location location;
   ir::Span span;         ///< In its file: the braces of the scope, or those of the function's body.
+  ir::Span function;     ///< The whole definition of that function.
   int ordinal = 0;       ///< Which scope of its function it is, from 1; 0 for a whole function.
   int scopes = 0;        ///< How many its function has.
   bool isPlain = false;  ///< Its function is no member, and takes only pointers and numbers.
+};
+
+/// What a template parameter, or a macro for an element type, stands for. Both sides are C++.
+struct TemplateArgument {
+  std::string name;
+  std::string value;
+  bool isType = false;
 };
 
 /// A site under one choice of template arguments. It has a unit or an error.
@@ -44,6 +52,8 @@ struct Offer {
   bool isGuess = false;   ///< No code uses these arguments.
   std::optional<Unit> unit;
   ParseError error;
+  /// The arguments by name. None if C++ cannot test for one of them.
+  std::optional<std::vector<TemplateArgument>> bindings;
 };
 
 /// Asks for the vector functions of a source that may not compile as a whole.

@@ -153,6 +153,8 @@ struct Unit {
   std::vector<Node> statics;  ///< Declare nodes, of the variables that last as long as the kernel.
   /// Of an extracted function, which has these in place of parameters.
   std::vector<Root> roots;
+  /// The constants from outside it that its text names, as Constant nodes with that name as their `text`.
+  std::vector<Node> constants;
   bool isPart = false;  ///< It is one vector scope, and not a whole C++ function.
 };
 

@@ -93,6 +93,9 @@ class Extractor {
           nameOf(written_, false),
           locator_.locate(sources, at),
           {sources.getFileOffset(braces.getBegin()), sources.getFileOffset(braces.getEnd()) + size_t{1}}};
+      const clang::CharSourceRange whole = sources.getExpansionRange(written_.getSourceRange());
+      site.function = {sources.getFileOffset(whole.getBegin()),
+                       sources.getFileOffset(whole.getEnd()) + size_t{1}};
       site.isPlain =
           !llvm::isa<clang::CXXMethodDecl>(written_) && llvm::all_of(written_.parameters(), isPlain);
       targets_.push_back({site, scope});
@@ -132,6 +135,7 @@ class Extractor {
         continue;
       }
       Offer made{Instances::label(*instance), isGuess};
+      made.bindings = instances_.bindings(*instance);
       if (slice->second.error) {
         made.error = *slice->second.error;
       } else {

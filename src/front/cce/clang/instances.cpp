@@ -241,6 +241,44 @@ std::optional<Instances::Choice> Instances::parse(const std::vector<std::string>
   return choice;
 }
 
+std::optional<std::vector<TemplateArgument>> Instances::bindings(const clang::FunctionDecl& instance) const {
+  std::vector<TemplateArgument> all;
+  const auto bind = [&](const clang::TemplateParameterList& parameters,
+                        const clang::TemplateArgumentList& arguments) {
+    if (parameters.size() != arguments.size()) return false;
+    for (const auto& [parameter, argument] : llvm::zip(parameters, arguments.asArray())) {
+      const bool isType = argument.getKind() == clang::TemplateArgument::Type;
+      const bool isObject = argument.getKind() == clang::TemplateArgument::Declaration &&
+                            argument.getParamTypeForDecl()->isReferenceType();
+      const std::string name = parameter->getNameAsString();
+      if (name.empty()) continue;
+      if (isObject) {
+        all.push_back({"&" + name, "&" + argument.getAsDecl()->getQualifiedNameAsString()});
+      } else if (isType || argument.getKind() == clang::TemplateArgument::Integral) {
+        all.push_back({name, spell(argument, instance.getASTContext()), isType});
+      } else {
+        return false;
+      }
+    }
+    return true;
+  };
+  const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(written_.getParent());
+  if (record != nullptr && record->isDependentContext()) {
+    const auto* made = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(instance.getParent());
+    const clang::TemplateParameterList* parameters = written_.getNumTemplateParameterLists() > 0
+                                                         ? written_.getTemplateParameterList(0)
+                                                         : record->getDescribedTemplateParams();
+    if (made == nullptr || parameters == nullptr || record->getParent()->isDependentContext() ||
+        !bind(*parameters, made->getTemplateInstantiationArgs())) {
+      return std::nullopt;
+    }
+  }
+  const clang::TemplateParameterList* own = written_.getDescribedTemplateParams();
+  const clang::TemplateArgumentList* given = instance.getTemplateSpecializationArgs();
+  if (own != nullptr && (given == nullptr || !bind(*own, *given))) return std::nullopt;
+  return all;
+}
+
 std::string Instances::label(const clang::FunctionDecl& instance) {
   std::vector<std::string> words;
   const auto add = [&](const clang::TemplateArgumentList* list) {

@@ -33,6 +33,9 @@ class Instances {
   /// Nothing if `words` are not the names of types, numbers or enumerators that fit.
   [[nodiscard]] std::optional<Choice> parse(const std::vector<std::string>& words) const;
 
+  /// By the names that the definition has for its parameters. None if C++ cannot test for one of them.
+  [[nodiscard]] std::optional<std::vector<TemplateArgument>> bindings(
+      const clang::FunctionDecl& instance) const;
   /// Such as `half, true`.
   [[nodiscard]] static std::string label(const clang::FunctionDecl& instance);
 

@@ -201,6 +201,11 @@ class Slicer {
     nested([&] {
       const auto* counted = llvm::dyn_cast<clang::ForStmt>(&written);
       if (counted != nullptr) visit(counted->getInit());
+      std::vector<const clang::VarDecl*> outer;
+      if (!llvm::isa<clang::SwitchStmt>(written)) {
+        llvm::append_range(outer, path_.locals);
+        llvm::append_range(outer, path_.function->parameters());
+      }
       const size_t start = path_.steps.size();
       path_.steps.emplace_back();
       Names atStart = std::exchange(changed_, {});
@@ -213,8 +218,10 @@ class Slicer {
       }
       for (const clang::Stmt* scope : scopesIn(&written)) {
         const auto slice = slices.find(scope);
-        if (slice != slices.end() && slice->second.steps.size() > start)
-          slice->second.steps[start].changed = changed_;
+        if (slice == slices.end()) continue;
+        if (slice->second.steps.size() > start) slice->second.steps[start].changed = changed_;
+        // The next trip reads what the scope leaves in a variable from outside the loop.
+        for (const clang::VarDecl* each : outer) slice->second.usedLater.insert(each->getIdentifier());
       }
       changed_.merge(atStart);
     });

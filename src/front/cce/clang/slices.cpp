@@ -124,6 +124,31 @@ void Translator::describeParts(const Type* root, const Slice& slice) {
   for (const Field& part : whole.fields) describeParts(part.type, slice);
 }
 
+void Translator::nameConstants(const clang::Stmt& code) {
+  std::set<const clang::Decl*> seen;
+  for (std::vector<const clang::Stmt*> open{&code}; !open.empty();) {
+    const clang::Stmt* next = open.back();
+    open.pop_back();
+    if (next == nullptr) continue;
+    llvm::append_range(open, next->children());
+    const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(next);
+    const auto* named =
+        use != nullptr && !use->hasQualifier() ? llvm::dyn_cast<clang::VarDecl>(use->getDecl()) : nullptr;
+    if (named == nullptr || !named->getType()->isArithmeticType() || !seen.insert(named).second ||
+        !named->isUsableInConstantExpressions(context_) || !named->hasInit() ||
+        named->getInit()->isValueDependent() ||
+        (named->isLocalVarDecl() &&
+         !context_.getSourceManager().isBeforeInTranslationUnit(named->getLocation(), code.getBeginLoc()))) {
+      continue;
+    }
+    const clang::APValue* value = named->evaluateValue();
+    std::optional<Node> known = value != nullptr ? literal(*value, named->getType()) : std::nullopt;
+    if (!known || known->kind != Kind::Constant || use->hasExplicitTemplateArgs()) continue;
+    known->text = named->getNameAsString();
+    unit_.constants.push_back(std::move(*known));
+  }
+}
+
 Unit Translator::translate(const Slice& slice) && {
   const clang::FunctionDecl& kernel = *slice.function;
   method_ = llvm::dyn_cast<clang::CXXMethodDecl>(&kernel);
@@ -131,8 +156,9 @@ Unit Translator::translate(const Slice& slice) && {
     unit_.roots.push_back({variableNumber(nullptr), "this", type(method_->getThisType())});
   for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
     if (!parameter->isInvalidDecl())
-      unit_.roots.push_back(
-          {variableNumber(parameter), parameter->getNameAsString(), type(parameter->getType())});
+      unit_.roots.push_back({variableNumber(parameter), parameter->getNameAsString(),
+                             type(parameter->getType()), true,
+                             slice.usedLater.contains(parameter->getIdentifier())});
   }
   for (const clang::VarDecl* local : slice.locals) {
     unit_.roots.push_back({variableNumber(local), local->getNameAsString(), type(local->getType()),
@@ -152,6 +178,7 @@ Unit Translator::translate(const Slice& slice) && {
   } else {
     functionNumber({&kernel, false});
   }
+  nameConstants(unit_.isPart ? *slice.scope : *kernel.getBody());
   translateCallees();
   for (const Root& root : unit_.roots) describeParts(root.type, slice);
   return std::move(unit_);

@@ -95,6 +95,7 @@ class Translator {
   // slices.cpp
   Node step(const Slice::Step& given, const Slice& slice);
   Node forget(const Names& changed, const Slice& slice);
+  void nameConstants(const clang::Stmt& code);
   void describeParts(const Type* root, const Slice& slice);
   void describeFields(Type& whole, const clang::CXXRecordDecl& record, const Slice& slice);
 

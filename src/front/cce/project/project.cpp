@@ -177,6 +177,25 @@ ParseRequest Project::requestFor(const Path& unit) {
   return request;
 }
 
+std::vector<TemplateArgument> Project::elementTypesOf(const Path& unit, const Path& file) {
+  std::map<std::string, std::string> values;
+  for (const std::string& argument : requestFor(unit).arguments) {
+    const std::string macro = argument.substr(argument.starts_with("-D") ? 2 : 0);
+    const size_t equals = macro.find('=');
+    if ((macro.starts_with("DTYPE_") || macro.starts_with("ORIG_DTYPE_")) && equals != std::string::npos)
+      values[macro.substr(0, equals)] = macro.substr(equals + 1);
+  }
+  std::vector<TemplateArgument> named;
+  for (const auto& each : values) {
+    const auto namesIt = [&](const Path& other) {
+      return (other != unit || other == file) && outlineOf(other).named.contains(each.first);
+    };
+    if (std::ranges::any_of(closureOf(unit).files, namesIt))
+      named.push_back({each.first, each.second, each.first.starts_with("DTYPE_")});
+  }
+  return named;
+}
+
 std::string Project::digestOf(const Path& unit) {
   const ParseRequest request = requestFor(unit);
   std::string all = fmt::format("{}", fmt::join(request.arguments, "\n"));

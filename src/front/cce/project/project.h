@@ -31,6 +31,9 @@ class Project {
   std::vector<Path> unitsOf(const Path& path);
   /// Throws `Error` if `unit` cannot be read.
   ParseRequest requestFor(const Path& unit);
+  /// The values that `unit` is compiled with for the macros `DTYPE_*` and `ORIG_DTYPE_*`, as far as `file` or
+  /// a header names them. Another build of the operator gives them other values.
+  std::vector<TemplateArgument> elementTypesOf(const Path& unit, const Path& file);
   /// It changes if anything does that `requestFor(unit)` would read.
   std::string digestOf(const Path& unit);
 
