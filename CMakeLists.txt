@@ -33,7 +33,7 @@ include(Sanitizers)
 include(Targets)
 
 # Each folder depends only on folders before it.
-foreach(folder support ir term numeric isa front emit exec prove cost analysis rules search opt driver report cli)
+foreach(folder support ir term numeric isa front exec prove cost analysis emit rules search opt driver report cli)
   add_subdirectory(src/${folder})
 endforeach()
 

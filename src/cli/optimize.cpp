@@ -14,6 +14,9 @@
 #include "cli/report.h"
 #include "cli/timing.h"
 #include "cli/verdict.h"
+#include "driver/optimize/in_place.h"
+#include "front/pairing.h"
+#include "ir/scopes.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -24,15 +27,18 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kLargestMargin = 10000;
 
-/// What `--emit` says, or else the name of the output. CCE stays CCE otherwise, and the rest becomes VPTO.
-Target targetOf(const Invocation& invocation, const ir::Function& source) {
-  const std::map<std::string, Target> named{
-      {"vpto", Target::Vpto}, {"generic", Target::Generic}, {"cce", Target::Cce}, {"ave", Target::Ave}};
+/// What `--emit` says, or else the name of the output, or else the input.
+Target targetOf(const Invocation& invocation, const Kernel& kernel) {
+  const std::map<std::string, Target> named{{"vpto", Target::Vpto},
+                                            {"generic", Target::Generic},
+                                            {"cce", Target::Cce},
+                                            {"ascendc", Target::AscendC},
+                                            {"ave", Target::Ave}};
   if (invocation.has("--emit")) return named.at(invocation.text("--emit"));
   const std::string extension = fs::path(invocation.text("--output")).extension();
+  const Target own = driver::defaultTarget(kernel.function, kernel.file.text);
   if (extension == ".pto") return Target::Vpto;
-  if (extension == ".cpp" || extension == ".cce") return Target::Cce;
-  return source.language == ir::Language::Cce ? Target::Cce : Target::Vpto;
+  return (extension == ".cpp" || extension == ".cce") && !isCpp(own) ? Target::Cce : own;
 }
 
 opt::Capabilities switchedOff(const Invocation& invocation) {
@@ -44,18 +50,62 @@ opt::Capabilities switchedOff(const Invocation& invocation) {
 }
 
 /// Throws `Error` if writing `text` over the input would lose some of what lies outside the function.
-void requireNothingLost(const Kernel& kernel, const std::string& text, const std::string& output) {
+void requireNothingLost(const Kernel& kernel, Target target, const std::string& text,
+                        const std::string& output) {
   std::error_code ignored;
   if (!fs::equivalent(kernel.file.name, output, ignored)) return;
   const std::string_view old = kernel.file.text;
   const ir::Span& span = kernel.function.span;
+  if (isCpp(target) && !kernel.function.bodySpan.empty() && kernel.function.language == ir::Language::Cce)
+    return;
   if (text.starts_with(old.substr(0, span.begin)) && text.ends_with(old.substr(span.end))) return;
   throw Error(
       kernel.function.location,
       fmt::format(
           "the new {} cannot take the old one's place in this file, since {}; write it to another file",
           kernel.function.name,
-          span.empty() ? "that comes from a template, a macro or a header" : "it is in another language"));
+          span.empty() ? "that comes from a macro or a header, or its vector scopes do"
+                       : "it is in another language"));
+}
+
+/// Whether only the vector scope of a kernel in C++ is to be written again: its other code is Ascend C's, or
+/// stands for other functions too.
+bool keepsSurroundings(const ir::Function& function, Target target) {
+  if (function.language != ir::Language::Cce || !isCpp(target)) return false;
+  const auto isVectorOrScalar = [](const ir::Op& op) {
+    return ir::isVectorScope(op) || ir::isTerminator(op) || op.name.starts_with("arith.") ||
+           op.name.starts_with("builtin.") || op.name.ends_with("ptr") || op.name.ends_with("cast");
+  };
+  return function.bodySpan.empty() ||
+         (target == Target::AscendC && !std::ranges::all_of(function.body.ops, isVectorOrScalar));
+}
+
+/// None if the kernel is not one vector function of its own file.
+std::optional<driver::Optimized> optimizeInPlace(
+    const isa::Isa& isa, const cost::Timing& timing, const Kernel& kernel, front::ReadOptions read,
+    const std::function<driver::OptimizeOptions(const ir::Function&)>& optionsFor) {
+  front::cce::Project project(read, {fs::path(kernel.file.name)});
+  const bool isExtracted = front::isExtracted(kernel.function);
+  if (read.function.empty() && !isExtracted) read.function = kernel.function.name;
+  const std::vector<front::cce::VectorFunction> found =
+      driver::extractForRewriting(project, kernel.file, read);
+  if (found.size() != 1 || found.front().instances.empty()) return std::nullopt;
+  const front::cce::VectorFunction& function = found.front();
+  if (!isExtracted && !function.instances.front().obstacle.empty()) return std::nullopt;
+
+  const driver::Patched patched =
+      driver::optimizeInPlace(isa, timing, project, kernel.file, function, optionsFor);
+  std::optional<driver::Optimized> result = patched.representative().result;
+  if (!result) {
+    result = {.text = kernel.file.text,
+              .function = kernel.function,
+              .verdict = {prove::Unknown{"the text is unchanged: " + patched.representative().reason}}};
+  }
+  for (const driver::Patched::Instance& each : patched.instances) {
+    if (!each.reason.empty() && !each.arguments.empty())
+      result->left.push_back({function.site.location, fmt::format("<{}>: {}", each.arguments, each.reason)});
+  }
+  return result;
 }
 
 /// Writes the kernel to `output` if it is proved.
@@ -63,22 +113,31 @@ driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& i
                                  const std::string& output,
                                  const std::function<void(const std::string&)>& progress) {
   const Kernel kernel = loadKernel(invocation, path);
-  const driver::OptimizeOptions options{
-      targetOf(invocation, kernel.function),
-      readOptions(invocation),
-      proofOptions(invocation, kernel.function),
-      costOptions(invocation, kernel.function),
-      progress,
-      static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)),
-      switchedOff(invocation)};
+  const Target target = targetOf(invocation, kernel);
+  const auto optionsFor = [&](const ir::Function& function) {
+    return driver::OptimizeOptions{
+        target,
+        readOptions(invocation),
+        proofOptions(invocation, function),
+        costOptions(invocation, function),
+        progress,
+        static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)),
+        switchedOff(invocation)};
+  };
+  const driver::OptimizeOptions options = optionsFor(kernel.function);
+  const cost::Timing timing = loadTiming(invocation);
+  std::optional<driver::Optimized> inPlace;
+  if (keepsSurroundings(kernel.function, target))
+    inPlace = optimizeInPlace(isa, timing, kernel, options.read, optionsFor);
+  const bool isInPlace = inPlace.has_value();
   driver::Optimized result =
-      driver::optimize(isa, loadTiming(invocation), kernel.file, kernel.function, options);
+      isInPlace ? std::move(*inPlace) : driver::optimize(isa, timing, kernel.file, kernel.function, options);
   if (progress) progress("");
   writeReport(invocation, [&] {
     return report::optimizePage(isa, {kernel.file, kernel.function}, result, options.cost);
   });
   if (!result.text.empty()) {
-    requireNothingLost(kernel, result.text, output);
+    if (!isInPlace) requireNothingLost(kernel, target, result.text, output);
     output == "-" ? fmt::print("{}", result.text) : writeFile(output, result.text);
   }
   return result;
@@ -179,35 +238,36 @@ Exit runOptimize(const Invocation& invocation) {
 }  // namespace
 
 Command optimizeCommand() {
-  return {"optimize",
-          "Find the fastest lowering, prove it and write the kernel",
-          withAssumptionOptions(withKernelOptions({
-              {.names = "KERNEL",
-               .help = "VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-               .repeats = true,
-               .required = true},
-              {"-o,--output", "OUT",
-               "Write the kernel here (default: standard output, with the report on standard error)"},
-              {"--out-dir", "DIR",
-               "Optimize several kernels side by side, and write each below DIR under its own name"},
-              {.names = "--emit",
-               .value = "LANGUAGE",
-               .help = "The language to write (default: vpto; cce for an OUT of .cpp, or for CCE input)",
-               .choices = {"vpto", "generic", "cce", "ave"}},
-              {"--margin", "PERCENT",
-               fmt::format("How much slower than the best a lowering may be, if it depends less on one "
-                           "timing scenario (default: {})",
-                           driver::kDefaultMargin)},
-              {.names = "--without",
-               .value = "CAPABILITY",
-               .help = "Do not use this transformation of loop nests",
-               .repeats = true,
-               .choices = {opt::kCapabilityNames.begin(), opt::kCapabilityNames.end()}},
-              reportOption(),
-          })),
-          {"lanesmith optimize kernel.pto -o fast.pto",
-           "lanesmith optimize tail.pto --emit cce -o fast.cpp --timeout 10"},
-          runOptimize};
+  return {
+      "optimize",
+      "Find the fastest lowering, prove it and write the kernel",
+      withAssumptionOptions(withKernelOptions({
+          {.names = "KERNEL",
+           .help = "VPTO, VMI, CCE, Ascend C or AscendNPU IR; - is standard input",
+           .repeats = true,
+           .required = true},
+          {"-o,--output", "OUT",
+           "Write the kernel here (default: standard output, with the report on standard error)"},
+          {"--out-dir", "DIR",
+           "Optimize several kernels side by side, and write each below DIR under its own name"},
+          {.names = "--emit",
+           .value = "LANGUAGE",
+           .help = "The language to write (default: that of C++ input; cce for an OUT of .cpp; else vpto)",
+           .choices = {"vpto", "generic", "cce", "ascendc", "ave"}},
+          {"--margin", "PERCENT",
+           fmt::format("How much slower than the best a lowering may be, if it depends less on one "
+                       "timing scenario (default: {})",
+                       driver::kDefaultMargin)},
+          {.names = "--without",
+           .value = "CAPABILITY",
+           .help = "Do not use this transformation of loop nests",
+           .repeats = true,
+           .choices = {opt::kCapabilityNames.begin(), opt::kCapabilityNames.end()}},
+          reportOption(),
+      })),
+      {"lanesmith optimize kernel.pto -o fast.pto",
+       "lanesmith optimize tail.pto --emit cce -o fast.cpp --timeout 10"},
+      runOptimize};
 }
 
 }  // namespace lanesmith::cli

@@ -13,6 +13,7 @@
 #include "cli/report.h"
 #include "cli/shard.h"
 #include "cli/timing.h"
+#include "driver/scan/improve.h"
 #include "report/scan_outputs.h"
 
 namespace lanesmith::cli {
@@ -22,15 +23,16 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr double kDefaultBudget = 4;
+constexpr double kDefaultOptimizeBudget = 60;
 constexpr double kLargestBudget = 1e6;
 constexpr size_t kBarWidth = 30;
 
-double budgetOf(const Invocation& invocation) {
-  if (!invocation.has("--budget")) return kDefaultBudget;
-  const double seconds = parseNumber<double>(invocation.text("--budget")).value_or(0);
+double budgetOf(const Invocation& invocation, const std::string& option, double otherwise) {
+  if (!invocation.has(option)) return otherwise;
+  const double seconds = parseNumber<double>(invocation.text(option)).value_or(0);
   if (seconds > 0 && seconds <= kLargestBudget) return seconds;
   throw Error(
-      fmt::format("--budget takes a positive number of seconds, not '{}'", invocation.text("--budget")));
+      fmt::format("{} takes a positive number of seconds, not '{}'", option, invocation.text(option)));
 }
 
 std::optional<std::string> cacheFolder(const Invocation& invocation) {
@@ -105,25 +107,59 @@ Json toJson(const driver::Scan& scan) {
           {"functions", scan.functions}};
 }
 
+/// Before the scan, which takes long.
+void checkPatchOptions(const Invocation& invocation) {
+  for (const char* option : {"--patch", "--optimize-budget"}) {
+    if (invocation.has(option) && !invocation.has("--optimize"))
+      throw Error(fmt::format("{} needs --optimize", option));
+  }
+  if (!invocation.has("--patch")) return;
+  if (front::cce::isSource(invocation.text("--patch")))
+    throw Error(Location::inFile(invocation.text("--patch")),
+                "--patch takes the name of its output, not of a source");
+  (void)driver::patchRoot(invocation.all("PATH"));
+}
+
+void printGains(const Invocation& invocation, const driver::Scan& scan) {
+  const std::vector<const Json*> faster = scan.ranked();
+  for (const Json* each : faster) {
+    const Json& entry = *each;
+    fmt::print("{}:{}: faster: {}: {} -> {} predicted cycles ({:.2f}x)\n", entry["file"].get<std::string>(),
+               entry["line"].get<int>(), entry["function"].get<std::string>(), entry["before"].get<int64_t>(),
+               entry["after"].get<int64_t>(), entry["speedup"].get<double>());
+  }
+  fmt::print("{} made faster", counted(std::ssize(faster), "function"));
+  if (invocation.has("--patch") && !faster.empty())
+    fmt::print("; run `git apply {}` in {}", fs::absolute(invocation.text("--patch")).string(),
+               driver::patchRoot(invocation.all("PATH")).string());
+  fmt::print("\n");
+}
+
 Exit scanPaths(const Invocation& invocation) {
   checkReportPath(invocation);
   if (invocation.has("--sarif") && front::cce::isSource(invocation.text("--sarif")))
     throw Error(Location::inFile(invocation.text("--sarif")),
                 "--sarif takes the name of its output, not of a source");
+  checkPatchOptions(invocation);
   const isa::Isa isa = loadIsa(invocation);
   const cost::Timing timing = loadTiming(invocation);
   const driver::Scan scan = driver::scan(
-      {isa, timing, budgetOf(invocation)},
+      {isa, timing, budgetOf(invocation, "--budget", kDefaultBudget)},
       {invocation.all("PATH"), readOptions(invocation), compileCommands(invocation), cacheFolder(invocation),
        parseShard(invocation.text("--shard", "0/1")),
        static_cast<size_t>(invocation.integer("--jobs", tbb::info::default_concurrency(), 1, 4096)),
-       invocation.deadline, showBar});
+       invocation.deadline, showBar,
+       invocation.has("--optimize") ? budgetOf(invocation, "--optimize-budget", kDefaultOptimizeBudget) : 0});
   showProgress("");
   if (invocation.has("--sarif")) writeFile(invocation.text("--sarif"), report::sarif(scan));
+  if (invocation.has("--patch"))
+    writeFile(invocation.text("--patch"),
+              driver::patchOf(scan.replacements, driver::patchRoot(invocation.all("PATH"))));
   writeReport(invocation, [&] {
     return report::scanPage(scan, fmt::format("{}", fmt::join(invocation.all("PATH"), " ")));
   });
   invocation.json() ? printJson(toJson(scan)) : print(scan);
+  if (!invocation.json() && scan.isOptimized) printGains(invocation, scan);
   return scan.countFindings("error") > 0 ? Exit::Failed
          : scan.count("unknown") > 0     ? Exit::Unknown
                                          : Exit::Done;
@@ -141,12 +177,16 @@ Command scanCommand() {
        {"--compile-commands", "FILE",
         "Take -I and -D from this compile_commands.json (default: the project's own)"},
        {"--budget", "SECONDS", fmt::format("The time for one function (default: {})", kDefaultBudget)},
+       {"--optimize", "", "Also speed up each function, and prove the new code in its place"},
+       {"--patch", "FILE", "With --optimize: write the changes as a unified diff, for `git apply`"},
+       {"--optimize-budget", "SECONDS",
+        fmt::format("The time to speed up one function (default: {})", kDefaultOptimizeBudget)},
        {"--sarif", "FILE", "Also write the findings as SARIF"},
        {"--report", "FILE.html", "Also write a self-contained page that can be filtered"},
        {"--shard", "I/N", "Check only share I of N, counted from 0 or from 1"},
        {"--cache", "DIR", "Keep finished files there (default: ~/.cache/lanesmith/scan)"},
        {"--no-cache", "", "Neither read nor write the cache"}},
-      {"lanesmith scan ops-nn --report scan.html",
+      {"lanesmith scan ops-nn --report scan.html", "lanesmith scan norm --optimize --patch faster.diff",
        "lanesmith scan norm -D DTYPE_X=half --sarif findings.sarif"},
       scanPaths};
 }

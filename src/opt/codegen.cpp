@@ -129,6 +129,8 @@ class Generator {
     const auto body = [&](ir::Builder& inner, ValueId counter, std::span<const ValueId> carried) {
       code_.enter(inner);
       code_.bind(*loop.counter, counter);
+      if (loop.source != nullptr && ir::isFor(*loop.source))
+        name(counter, ir::ForOp(*loop.source).induction());
       for (size_t i = 0; i < slots; ++i) values_[loop.arguments[i]] = carried[i];
       for (size_t i = 0; i < heads.size(); ++i)
         running_[postUpdateOf(*heads[i])->before] = carried[slots + i];
@@ -210,6 +212,18 @@ ir::Op& replaceScopes(ir::Function& function, const ScopeGroup& group, const Loo
   }
   ops = std::move(kept);
   return ops[position];
+}
+
+ir::Function withNarrowScalars(const isa::Isa& isa, const ir::Function& function) {
+  const analysis::OpTable ops(isa, function);
+  const analysis::Evolution evolution(ops, function);
+  const std::vector<const ir::Op*> scopes = ir::scopesOf(function.body);
+  ir::Function narrow = function;
+  for (size_t i = 0; i < scopes.size(); ++i) {
+    const auto raised = analysis::raise(ops, function, evolution, std::span(scopes).subspan(i, 1));
+    if (const auto* nest = std::get_if<LoopNest>(&raised)) replaceScopes(narrow, {i}, *nest, Scalars::Narrow);
+  }
+  return narrow;
 }
 
 }  // namespace lanesmith::opt

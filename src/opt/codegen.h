@@ -24,4 +24,7 @@ struct ScopeGroup {
 /// raised with.
 ir::Op& replaceScopes(ir::Function& function, const ScopeGroup& group, const LoopNest& nest, Scalars scalars);
 
+/// Writes again, with `Narrow` scalars, each scope that has a nest.
+[[nodiscard]] ir::Function withNarrowScalars(const isa::Isa& isa, const ir::Function& function);
+
 }  // namespace lanesmith::opt

@@ -1,6 +1,7 @@
 #include "report/scan_outputs.h"
 
 #include <cctype>
+#include <ranges>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -29,12 +30,50 @@ Html row(const Json& entry) {
     details.push_back(fmt::format("line {}: {} is silenced: {}", textOf(finding["line"]),
                                   textOf(finding["check"]), textOf(finding["reason"])));
   }
+  if (entry.contains("unchanged") && !entry["unchanged"].is_null() && entry["status"] != "unread")
+    details.push_back("not made faster: " + textOf(entry["unchanged"]));
   for (const Json& condition : entry["requires"]) details.push_back("requires " + textOf(condition));
   return Html(
       "<tr><td class=word>{}<td><code>{}</code><br><small>{}:{}</small><td>{}<td class=number>{}<td>{}\n",
       textOf(entry["status"]), textOf(entry["function"]), textOf(entry["file"]), textOf(entry["line"]),
       fmt::format("{}", fmt::join(entry["instances"].get<std::vector<std::string>>(), "; ")),
       textOf(entry["before"]), bulletList(details));
+}
+
+Html gainRow(const Json& entry) {
+  std::vector<std::string> instances;
+  for (const Json& each : entry["optimized"]) {
+    const std::string name = textOf(each["instance"]).empty() ? "" : "<" + textOf(each["instance"]) + ">: ";
+    instances.push_back(
+        name + (each.contains("unchanged")
+                    ? "unchanged; " + textOf(each["unchanged"])
+                    : fmt::format("{} to {} cycles", textOf(each["before"]), textOf(each["after"]))));
+  }
+  Html diff;
+  const std::string text = entry["diff"];
+  for (const auto line : std::views::split(text, '\n')) {
+    const std::string_view own(line.begin(), line.end());
+    diff += own.starts_with('+')   ? Html("<ins>{}</ins>\n", own)
+            : own.starts_with('-') ? Html("<del>{}</del>\n", own)
+                                   : Html("{}\n", own);
+  }
+  return Html(
+      "<tr><td "
+      "class=number>{}<td><code>{}</code><br><small>{}:{}</small>{}<td><details><summary>Diff</summary><pre "
+      "class=diff>{}</pre></details>\n",
+      fmt::format("{:.2f}x", entry["speedup"].get<double>()), textOf(entry["function"]),
+      textOf(entry["file"]), textOf(entry["line"]), bulletList(instances), diff);
+}
+
+Html gains(const driver::Scan& scan) {
+  Html rows;
+  for (const Json* entry : scan.ranked()) rows += gainRow(*entry);
+  if (rows.empty()) return {};
+  return Html(
+      "<input class=filter type=search placeholder=Filter aria-label=Filter><small></small>\n<div "
+      "class=scroll><table><thead><tr>"
+      "<th class=number>Predicted gain<th>Function<th>Change</thead>\n<tbody>{}</tbody></table></div>\n",
+      rows);
 }
 
 std::string uriOf(const std::string& path) {
@@ -67,8 +106,10 @@ std::string scanPage(const driver::Scan& scan, std::string_view subject) {
       if (entry["status"] == status) rows += row(entry);
     }
   }
+  if (scan.isOptimized) tiles += tile(std::to_string(scan.ranked().size()), "made faster");
   Html page = banner("scan", subject, "");
   page += Html("<div class=tiles>{}</div>\n", tiles);
+  page += section("Faster code", gains(scan));
   page += section(
       "Functions",
       Html("<input class=filter type=search placeholder='Filter, such as: error hazard norm' "

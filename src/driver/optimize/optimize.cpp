@@ -8,6 +8,7 @@
 
 #include "cost/scalars.h"
 #include "driver/optimize/bound.h"
+#include "driver/optimize/preface.h"
 #include "driver/optimize/proving.h"
 #include "driver/optimize/restructure.h"
 #include "search/lift/extremes.h"
@@ -45,7 +46,10 @@ Attempt withoutChange(const Workbench& bench, const NamedText& file, const Provi
                                 : "the last attempt gave " + proving.failures.back().describe();
     return {.verdict = {prove::Unknown{"no lowering was proved; " + why}}};
   }
-  Attempt checked = bench.attempt(bench.source(), bench.deadline());
+  if (!bench.options().checksUnchanged) return {.verdict = {prove::Unknown{"the text is unchanged"}}};
+  Attempt checked = bench.destination() && bench.inputIsOutput()
+                        ? Attempt{.verdict = bench.prove(bench.source(), bench.options().proof)}
+                        : bench.attempt(bench.source(), bench.deadline());
   if (!bench.inputIsOutput() || sourceFaults(checked.verdict)) return checked;
   if (!checked.verdict.proved()) {
     // The same text does the same, so all that the proof left open is whether that includes a fault.
@@ -93,6 +97,16 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
     result.optimality = search::Optimality::MeetsBound;
 }
 
+/// Puts the comment and the tests before new C++. A test is code, so the text is then proved again.
+void addPreface(const Workbench& bench, const Attempt& written, Optimized& result) {
+  result.version = versionOf(bench, written, result);
+  result.text = bench.destination()->place(result.version);
+  if (bench.options().destination || result.version.guard.empty()) return;
+  result.function = bench.destination()->read(result.text);
+  result.verdict = bench.prove(result.function, bench.options().proof);
+  if (!result.verdict.proved()) result.text.clear();
+}
+
 Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Timing& timing,
                      const NamedText& file) {
   const ir::Function& source = bench.source();
@@ -108,12 +122,12 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   result.opportunities = std::move(nests.opportunities);
 
   result.changed = proving.proved && !proving.proved->function.isLogical();
-  Attempt written =
+  const Attempt written =
       result.changed ? std::move(*proving.proved) : withoutChange(bench, file, proving, result.unchecked);
-  result.verdict = std::move(written.verdict);
+  result.verdict = written.verdict;
   if (result.verdict.proved() || !result.unchecked.empty()) {
-    result.text = std::move(written.text);
-    result.function = std::move(written.function);
+    result.text = written.text;
+    result.function = written.function;
     result.after = result.changed ? costOf(bench, result.function) : result.before;
   }
   result.left = shortlist.left();
@@ -122,6 +136,7 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   result.rejected = std::move(nests.rejected);
   for (const prove::Verdict& failure : proving.failures) result.rejected.push_back(failure.describe());
   assess(bench, timing, shortlist, result.changed ? proving.selection : bench.nothing(), result);
+  if (result.changed && bench.destination()) addPreface(bench, written, result);
   return result;
 }
 

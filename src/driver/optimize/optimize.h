@@ -9,6 +9,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cost/cost.h"
+#include "emit/cce.h"
 #include "front/read.h"
 #include "opt/capability.h"
 #include "prove/verify.h"
@@ -17,7 +18,24 @@
 namespace lanesmith::driver {
 
 /// The language of the kernel that is written.
-enum class Target : uint8_t { Vpto, Generic, Cce, Ave };
+enum class Target : uint8_t { Vpto, Generic, Cce, AscendC, Ave };
+
+[[nodiscard]] inline bool isCpp(Target target) { return target == Target::Cce || target == Target::AscendC; }
+[[nodiscard]] inline emit::Dialect dialectOf(Target target) {
+  return target == Target::AscendC ? emit::Dialect::AscendC : emit::Dialect::Cce;
+}
+/// C++ stays in the dialect of `text`, its file, and the rest becomes VPTO.
+[[nodiscard]] Target defaultTarget(const ir::Function& source, std::string_view text);
+
+/// How new C++ takes the place of the source's own.
+struct Destination {
+  std::function<emit::Lines(const ir::Function&)> print;
+  /// Gives the whole file.
+  std::function<std::string(const emit::Version&)> place;
+  std::function<ir::Function(const std::string& text)> read;
+  /// C++ for each argument of the source, at that place. Empty where there is none.
+  std::vector<std::string> arguments;
+};
 
 /// In percent. The cost model cannot tell apart two kernels that differ by less.
 inline constexpr int kDefaultMargin = 2;
@@ -40,6 +58,10 @@ struct OptimizeOptions {
   int margin = kDefaultMargin;
   /// The transformations of loop nests that must not be used.
   opt::Capabilities without;
+  /// For a vector function that is replaced by itself. The caller must then prove the text with its preface.
+  std::optional<Destination> destination;
+  /// Whether a kernel that stays as it is gets checked for faults.
+  bool checksUnchanged = true;
 };
 
 /// One way to lower a chain, costed as a whole kernel.
@@ -90,6 +112,8 @@ struct Optimized {
   std::string text;
   /// `text`, read again.
   ir::Function function;
+  /// The new code with its preface, if that takes the place of C++.
+  emit::Version version;
   bool changed = false;
   prove::Verdict verdict;
   /// Of an input that comes out as it is: why it is not known to be free of faults. Empty if it is.

@@ -95,15 +95,13 @@ class Restructurer {
                          rangesOf(function, given.proof),
                          given.proof.compareOnly,
                          given.proof.nansEqual,
-                         writesCpp(given.target) ? opt::Scalars::Narrow : opt::Scalars::Index,
+                         isCpp(given.target) ? opt::Scalars::Narrow : opt::Scalars::Index,
                          kDefaultMargin};
     options.cost.deadline = searchDeadline_;
     search(seeds_.emplace_back(
                Seed{std::make_unique<opt::Optimizer>(isa_, timing_, function, options), selection}),
            ~given.without);
   }
-
-  static bool writesCpp(Target target) { return target == Target::Cce; }
 
   void search(Seed& seed, Capabilities enabled) {
     if (!seed.searched.insert(enabled.to_ullong()).second) return;

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/format.h>
+
 #include "emit/ave.h"
 #include "emit/cce.h"
 #include "emit/mlir.h"
 #include "emit/saturation.h"
+#include "exec/naming.h"
 #include "opt/optimizer.h"
 #include "rules/ave_names.h"
 #include "search/lift/scopes.h"
@@ -28,6 +31,11 @@ ir::Function withScopes(const isa::Isa& isa, const ir::Function& function) {
 }
 
 }  // namespace
+
+Target defaultTarget(const ir::Function& source, std::string_view text) {
+  if (source.language != ir::Language::Cce) return Target::Vpto;
+  return emit::dialectOf(text) == emit::Dialect::AscendC ? Target::AscendC : Target::Cce;
+}
 
 bool hasInstruction(Target target, const isa::Form& form) {
   return target != Target::Ave || rules::aveHas(form);
@@ -60,7 +68,8 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
 
 bool Workbench::inputIsOutput() const {
   switch (scoped_.language) {
-    case ir::Language::Cce: return options_.target == Target::Cce;
+    case ir::Language::Cce:
+      return options_.destination || options_.target == defaultTarget(source(), file_.text);
     case ir::Language::AscendNpu: return options_.target == Target::Ave;
     case ir::Language::Pto: break;
   }
@@ -121,11 +130,13 @@ std::string Workbench::print(const ir::Function& function) const {
   if (function.language == ir::Language::Pto && options_.target == Target::Vpto)
     return emit::spliceMlir(file_.text, function);
   const ir::Function whole =
-      unmarked(options_.target == Target::Cce ? function : emit::withExplicitSaturation(function));
+      unmarked(isCpp(options_.target) ? function : emit::withExplicitSaturation(function));
   switch (options_.target) {
     case Target::Vpto: return emit::printMlir(whole);
     case Target::Generic: return emit::printMlir(whole, emit::Form::Generic);
-    case Target::Cce: return emit::spliceCce(file_.text, whole);
+    case Target::Cce:
+    case Target::AscendC:
+      return emit::printCce(isa_, opt::withNarrowScalars(isa_, whole), dialectOf(options_.target));
     case Target::Ave: break;
   }
   return function.language == ir::Language::AscendNpu ? emit::spliceAve(file_.text, whole)
@@ -144,21 +155,67 @@ ir::Function Workbench::readAgain(const std::string& text) const {
   return front::readFunction({"<optimized>", text}, read);
 }
 
+std::optional<Destination> Workbench::ownBody() const {
+  if (!isCpp(options_.target) || source().language != ir::Language::Cce || source().bodySpan.empty())
+    return std::nullopt;
+  const emit::Dialect dialect = dialectOf(options_.target);
+  const emit::Place place(file_.text, source(), dialect);
+  Destination body{[=, this](const ir::Function& function) { return place.print(isa_, function); },
+                   [=, this](const emit::Version& version) {
+                     return emit::withHeader(place.replace({version}).appliedTo(file_.text), file_.text,
+                                             dialect);
+                   },
+                   [this](const std::string& text) { return readAgain(text); }};
+  for (const ir::ValueId argument : source().body.arguments)
+    body.arguments.push_back(source().values[argument].name);
+  return body;
+}
+
+prove::Verdict Workbench::prove(const ir::Function& target, const prove::Options& proof) const {
+  try {
+    return prove::verify(source_, exec::Program(isa_, target), proof);
+  } catch (const LimitExceeded& error) {
+    return {prove::Unknown{error.message()}};
+  }
+}
+
+/// The callers of a function in a library are not known, so it must stay right for those that pass one buffer
+/// twice.
+Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Options& proof) const {
+  Attempt attempt;
+  try {
+    attempt.body = destination_->print(opt::withNarrowScalars(isa_, unmarked(function)));
+    attempt.text = destination_->place({attempt.body});
+    attempt.function = destination_->read(attempt.text);
+  } catch (const Error& error) {
+    if (!options_.destination) throw;
+    return {.verdict = {prove::Unknown{error.message()}}};
+  }
+  if (const char* dir = getenv("EMIT_DUMP"))
+    writeFile(fmt::format("{}/{}.h", dir, std::hash<std::string>()(attempt.text) % 10000),
+              attempt.text);  // DEBUG
+  attempt.verdict = prove(attempt.function, proof);
+  if (!attempt.verdict.proved() || !options_.destination) return attempt;
+  prove::Options narrowed = proof;
+  std::ranges::copy(attempt.verdict.narrowing.required, std::back_inserter(narrowed.assume));
+  const auto lost = prove::lostInPlace(source_, exec::Program(isa_, attempt.function), narrowed);
+  if (lost.empty()) return attempt;
+  return {.verdict = {prove::Unknown{fmt::format(
+              "it is wrong where {} and {} are one buffer, and the original is not",
+              exec::nameOf(source(), lost.front().first), exec::nameOf(source(), lost.front().second))}}};
+}
+
 Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
+  prove::Options proof = options_.proof;
+  proof.deadline = deadline;
+  if (destination_ && !function.isLogical()) return attemptInPlace(function, proof);
   Attempt attempt{.function = unmarked(function)};
   // A kernel that is still partly logical is a step on the way, and is never written.
   if (!function.isLogical()) {
     attempt.text = print(function);
     attempt.function = readAgain(attempt.text);
   }
-
-  prove::Options proof = options_.proof;
-  proof.deadline = deadline;
-  try {
-    attempt.verdict = prove::verify(source_, exec::Program(isa_, attempt.function), proof);
-  } catch (const LimitExceeded& error) {
-    attempt.verdict = {prove::Unknown{error.message()}};
-  }
+  attempt.verdict = prove(attempt.function, proof);
   return attempt;
 }
 

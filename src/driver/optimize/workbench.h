@@ -32,6 +32,7 @@ struct Attempt {
   std::string text;
   ir::Function function;
   prove::Verdict verdict;
+  emit::Lines body;  ///< The new part of the text, if that has a destination.
 };
 
 /// One way to lower a logical kernel.
@@ -54,6 +55,9 @@ class Workbench {
   /// The source, with all its vector code in scopes.
   [[nodiscard]] const ir::Function& scoped() const { return scoped_; }
   [[nodiscard]] const OptimizeOptions& options() const { return options_; }
+  [[nodiscard]] const isa::Isa& isa() const { return isa_; }
+  /// None unless new C++ replaces some of the input.
+  [[nodiscard]] const std::optional<Destination>& destination() const { return destination_; }
   [[nodiscard]] const Deadline& deadline() const { return options_.proof.deadline; }
   [[nodiscard]] const lift::Analysis& analysis() const { return prepared_->analysis; }
   [[nodiscard]] const lift::Lifted& lifted() const { return prepared_->lifted; }
@@ -73,7 +77,11 @@ class Workbench {
   /// Prints `function`, reads the text again and proves what was read against the source.
   [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
 
+  [[nodiscard]] prove::Verdict prove(const ir::Function& target, const prove::Options& proof) const;
+
  private:
+  [[nodiscard]] std::optional<Destination> ownBody() const;
+  [[nodiscard]] Attempt attemptInPlace(const ir::Function& function, const prove::Options& proof) const;
   [[nodiscard]] std::string print(const ir::Function& function) const;
   [[nodiscard]] ir::Function readAgain(const std::string& text) const;
 
@@ -84,6 +92,7 @@ class Workbench {
   exec::Program source_;
   ir::Function scoped_;
   std::unique_ptr<const lift::Prepared> prepared_;
+  std::optional<Destination> destination_ = options_.destination ? options_.destination : ownBody();
 };
 
 }  // namespace lanesmith::driver

@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/global_control.h>
 
+#include "driver/scan/cache.h"
 #include "driver/scan/children.h"
 #include "driver/scan/findings.h"
-#include "support/digest.h"
-#include "support/version.h"
+#include "driver/scan/improve.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -20,7 +20,6 @@ using front::cce::Outline;
 using front::cce::Project;
 using front::cce::VectorFunction;
 
-constexpr int kCacheVersion = 1;
 /// The processor time that reading one entry file, with all its headers, may take.
 constexpr double kReadingSeconds = 300;
 /// A check that runs this many times over its budget is stopped.
@@ -30,13 +29,9 @@ constexpr double kOverrun = 1.5;
 struct Batch {
   std::vector<std::string> files;
   size_t marks = 0;
-  std::string cachePath;
+  std::string cacheKey;
   std::vector<ScanEntry> entries;
 };
-
-std::string dumped(const ScanEntry& json) {
-  return json.dump(-1, ' ', false, ScanEntry::error_handler_t::replace);
-}
 
 std::vector<std::string> filesWithVectorCode(const std::vector<std::string>& paths) {
   std::map<fs::path, std::string> files;
@@ -76,43 +71,6 @@ std::vector<Batch> batchesOf(Project& project, const ScanOptions& options) {
   for (size_t i = options.shard.index; i < all.size(); i += options.shard.count)
     own.push_back(std::move(all[i]));
   return own;
-}
-
-/// All that a batch's entries depend on: its sources, the options, the models and this very build.
-std::string cacheKey(Project& project, const Batch& batch, const ScanChecks& checks) {
-  std::error_code ignored;
-  std::string key = fmt::format("{} {} {} {} {} {}", version(), fs::file_size("/proc/self/exe", ignored),
-                                fs::last_write_time("/proc/self/exe", ignored).time_since_epoch().count(),
-                                checks.isa.hash(), checks.timing.hash(), checks.budget);
-  for (const std::string& file : batch.files) {
-    key += file;
-    for (const fs::path& unit : project.unitsOf(absolutePath(file))) key += project.digestOf(unit);
-  }
-  return digest(key);
-}
-
-/// A damaged file is as good as none.
-bool loadCached(Batch& batch) {
-  try {
-    const ScanEntry stored = ScanEntry::parse(readFile(batch.cachePath));
-    if (stored.at("version") != kCacheVersion ||
-        stored.at("digest") != digest(dumped(stored.at("functions"))))
-      return false;
-    batch.entries = stored.at("functions").get<std::vector<ScanEntry>>();
-    return true;
-  } catch (const std::exception&) {
-    return false;
-  }
-}
-
-void storeCached(const Batch& batch) {
-  try {
-    writeFile(batch.cachePath, dumped({{"version", kCacheVersion},
-                                       {"digest", digest(dumped(batch.entries))},
-                                       {"functions", batch.entries}}));
-  } catch (const Error& error) {
-    fmt::print(stderr, "{}\n", diagnostic(error.where(), "warning", error.message()));
-  }
 }
 
 std::string reasonOf(const Error& error) {
@@ -165,6 +123,17 @@ int64_t Scan::count(std::string_view status) const {
   return std::ranges::count_if(functions, [&](const ScanEntry& entry) { return entry["status"] == status; });
 }
 
+std::vector<const ScanEntry*> Scan::ranked() const {
+  std::vector<const ScanEntry*> faster;
+  for (const ScanEntry& entry : functions) {
+    if (isOptimized && !entry["diff"].is_null()) faster.push_back(&entry);
+  }
+  std::ranges::sort(faster, {}, [](const ScanEntry* entry) {
+    return std::pair(-(*entry)["speedup"].get<double>(), entry);
+  });
+  return faster;
+}
+
 int64_t Scan::countFindings(std::string_view severity) const {
   int64_t total = 0;
   for (const ScanEntry& entry : functions) {
@@ -178,6 +147,7 @@ Scan scan(const ScanChecks& checks, const ScanOptions& options) {
   Project project(reading, {options.paths.begin(), options.paths.end()});
   if (options.compileCommands) project.readCompileCommands(*options.compileCommands);
   std::vector<Batch> batches = batchesOf(project, options);
+  const ScanCache cache(options.cacheFolder);
   Scan result;
   std::vector<Batch*> open;
   size_t done = 0;
@@ -188,9 +158,9 @@ Scan scan(const ScanChecks& checks, const ScanOptions& options) {
       continue;
     }
     // This also fills the project's own caches, which each child then finds ready.
-    const std::string key = cacheKey(project, batch, checks);
-    if (options.cacheFolder) batch.cachePath = fs::path(*options.cacheFolder) / (key + ".json");
-    if (options.cacheFolder && loadCached(batch)) {
+    batch.cacheKey = cacheKey(project, batch.files, checks);
+    if (const std::optional<ScanEntry> stored = cache.load(batch.cacheKey)) {
+      batch.entries = stored->get<std::vector<ScanEntry>>();
       result.cached += batch.files.size();
     } else {
       open.push_back(&batch);
@@ -205,7 +175,7 @@ Scan scan(const ScanChecks& checks, const ScanOptions& options) {
   const auto finish = [&](size_t i, const std::string& failure) {
     if (!failure.empty())
       return addMissing(project, *open[i], options.deadline.passed() ? "unknown" : "unread", failure);
-    if (options.cacheFolder) storeCached(*open[i]);
+    cache.store(open[i]->cacheKey, open[i]->entries);
   };
   runInChildren(
       {open.size(),
@@ -220,6 +190,8 @@ Scan scan(const ScanChecks& checks, const ScanOptions& options) {
     return std::tuple(entry["file"].get<std::string>(), entry["line"].get<int>(),
                       entry["function"].get<std::string>());
   });
+  result.isOptimized = options.optimizeBudget > 0;
+  if (result.isOptimized) result.replacements = improve(checks, options, result.functions);
   return result;
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "driver/scan/entry.h"
 #include "driver/shard.h"
+#include "emit/cce.h"
 #include "support/deadline.h"
 
 namespace lanesmith::driver {
@@ -22,14 +24,24 @@ struct ScanOptions {
   Deadline deadline;
   /// Counts functions.
   std::function<void(size_t done, size_t total)> progress;
+  double optimizeBudget =
+      0;  ///< Seconds in which to speed up one function. With none, they are only checked.
 };
+
+/// By the name of the file, and in the order of the text.
+using Replacements = std::map<std::string, std::vector<emit::Replacement>>;
 
 struct Scan {
   std::vector<ScanEntry> functions;  ///< By file and line.
   size_t files = 0;                  ///< Those that have vector functions.
   size_t cached = 0;                 ///< Of these, those that needed no work.
 
+  bool isOptimized = false;
+  Replacements replacements;
+
   [[nodiscard]] int64_t count(std::string_view status) const;
+  /// The functions that were made faster, by their gain.
+  [[nodiscard]] std::vector<const ScanEntry*> ranked() const;
   [[nodiscard]] int64_t countFindings(std::string_view severity) const;
 };
 

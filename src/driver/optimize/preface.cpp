@@ -1,0 +1,161 @@
+#include "driver/optimize/preface.h"
+
+#include <algorithm>
+#include <regex>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "exec/naming.h"
+#include "ir/integers.h"
+#include "prove/lint.h"
+#include "support/text.h"
+
+namespace lanesmith::driver {
+namespace {
+
+/// The share of the time that is spent on finding out whether a test is needed.
+constexpr double kUnguardedShare = 0.3;
+
+using Sentences = std::vector<std::string>;
+
+class Conditions {
+ public:
+  explicit Conditions(const Workbench& bench)
+      : source_(bench.source()), spellings_(bench.destination()->arguments) {}
+
+  /// None for a constraint that code cannot test, such as the contents of a buffer.
+  [[nodiscard]] std::optional<Sentences> tests(int position, const prove::Constraint& constraint) const {
+    const ir::Type& type = source_.argumentType(position);
+    if (!constraint.range || !isIntegerScalar(type) || constraint.range->first > constraint.range->second)
+      return std::nullopt;
+    const auto [low, high] = *constraint.range;
+    const Range values = ir::valuesOf(type.element);
+    if (!Range{low, high}.within(values)) return std::nullopt;
+    if (low == high) return Sentences{fmt::format("{} == {}", spelling(position), low)};
+    Sentences both;
+    if (low > values.low) both.push_back(fmt::format("{} >= {}", spelling(position), low));
+    if (high < values.high) both.push_back(fmt::format("{} <= {}", spelling(position), high));
+    return both;
+  }
+
+  /// The prover computes a fact in 64 bits, and so must the test, unless it only compares one argument.
+  [[nodiscard]] std::string test(const std::string& fact, bool widens) const {
+    static const std::regex kPlain(R"(\s*[\w.\[\]]+\s*(%\s*\d+\s*)?[<>=!]=?\s*\d+\s*)");
+    static const std::regex kPath(R"(\b[A-Za-z_]\w*(\.\w+|\[\d+\])*)");
+    widens &= !std::regex_match(fact, kPlain);
+    std::string code;
+    size_t copied = 0;
+    for (std::sregex_iterator each(fact.begin(), fact.end(), kPath); each != std::sregex_iterator(); ++each) {
+      code += each->prefix().str() + operand(each->str(), widens);
+      copied = static_cast<size_t>(each->position() + each->length());
+    }
+    code += fact.substr(copied);
+    return code.find_first_of("|?^") == std::string::npos && code.find(" & ") == std::string::npos
+               ? code
+               : "(" + code + ")";
+  }
+
+  [[nodiscard]] const std::string& spelling(int position) const {
+    if (!spellings_[position].empty()) return spellings_[position];
+    throw Error(source_.location, fmt::format("the new code needs a test of {}, which has changed by then",
+                                              exec::nameOf(source_, position)));
+  }
+
+ private:
+  /// An argument, or an element of one such as `tiling[2]`.
+  [[nodiscard]] std::string operand(const std::string& path, bool widens) const {
+    for (int position = 0; position < std::ssize(source_.body.arguments); ++position) {
+      const std::string name = exec::nameOf(source_, position);
+      if (path != name && !(isPointer(source_.argumentType(position)) && path.starts_with(name + "[")))
+        continue;
+      const bool isNarrow = ir::bits(source_.argumentType(position).element) < 64;
+      return (widens && isNarrow ? "(int64_t)" : "") + spelling(position) + path.substr(name.size());
+    }
+    throw Error(source_.location, fmt::format("the new code cannot test {}", path));
+  }
+
+  const ir::Function& source_;
+  const Sentences& spellings_;
+};
+
+/// The preconditions of a proof that holds without `--arg` and `--assume`; none if there is no such proof.
+std::optional<Sentences> provedInGeneral(const Workbench& bench, const Attempt& written) {
+  prove::Options general = bench.options().proof;
+  if (general.arguments.empty() && general.assume.empty()) return written.verdict.narrowing.required;
+  general.arguments.clear();
+  general.assume.clear();
+  general.infer = true;
+  general.deadline = general.deadline.atMost(general.deadline.secondsLeft() * kUnguardedShare);
+  const prove::Verdict verdict = bench.prove(written.function, general);
+  return verdict.proved() ? std::optional(verdict.narrowing.required) : std::nullopt;
+}
+
+Sentences neededBySource(const Workbench& bench) {
+  return prove::lint(bench.isa(), bench.source(), {.infer = true, .deadline = bench.deadline()})
+      .narrowing.required;
+}
+
+std::string whatWasDone(const Optimized& result) {
+  Sentences done;
+  if (std::ranges::any_of(result.chains, [](const Chain& chain) { return !chain.lowering.empty(); }))
+    done.emplace_back("chose other loads, conversions and stores");
+  for (const opt::Transformation& each : result.transformations) {
+    if (std::ranges::count(done, each.description) == 0) done.push_back(each.description);
+  }
+  if (done.empty()) done.emplace_back("removed repeated work");
+  return fmt::format("Optimized by lanesmith, which {}.", fmt::join(done, "; "));
+}
+
+/// What the proof assumes and no test checks.
+Sentences untested(const Workbench& bench) {
+  const prove::Options& proof = bench.options().proof;
+  const ir::Function& source = bench.source();
+  Sentences facts;
+  if (std::ranges::count_if(source.argumentTypes(), ir::isPointer) > 1)
+    facts.emplace_back("the buffers do not overlap");
+  if (proof.noNanInputs) facts.emplace_back("no input is a NaN");
+  if (proof.nansEqual) facts.emplace_back("the bits of a NaN do not matter");
+  if (proof.reorderReductions) facts.emplace_back("the order of a sum does not matter");
+  Sentences compared;
+  for (const int position : proof.compareOnly) compared.push_back(exec::nameOf(source, position));
+  if (!compared.empty())
+    facts.push_back(fmt::format("later code reads only {}", enumerated(compared, "and")));
+  return facts;
+}
+
+}  // namespace
+
+emit::Version versionOf(const Workbench& bench, const Attempt& written, const Optimized& result) {
+  const prove::Options& proof = bench.options().proof;
+  const Conditions conditions(bench);
+  Sentences tests;
+  Sentences facts = untested(bench);
+  const std::optional<Sentences> general = provedInGeneral(bench, written);
+  if (!general) {
+    for (const auto& [position, constraint] : proof.arguments) {
+      const std::optional<Sentences> own = conditions.tests(position, constraint);
+      if (own) tests.insert(tests.end(), own->begin(), own->end());
+      if (!own) facts.push_back(exec::nameOf(bench.source(), position) + " is what --arg gave");
+    }
+    for (const std::string& fact : proof.assume) tests.push_back(conditions.test(fact, true));
+  }
+  const Sentences& required = general ? *general : written.verdict.narrowing.required;
+  const Sentences needed = required.empty() ? Sentences{} : neededBySource(bench);
+  Sentences inherited;
+  for (const std::string& fact : required) {
+    const bool isOld = std::ranges::count(needed, fact) > 0;
+    (isOld ? inherited : tests)
+        .push_back(isOld ? std::regex_replace(fact, std::regex(R"(\bthis\.)"), "")
+                         : conditions.test(fact, true));
+  }
+
+  Sentences notes{whatWasDone(result)};
+  notes.push_back(fmt::format("Proved to match the original{}{}.", facts.empty() ? "" : " if ",
+                              enumerated(facts, "and")));
+  if (!inherited.empty())
+    notes.push_back(fmt::format("Like the original, it needs {}.", enumerated(inherited, "and")));
+  return {written.body, std::move(notes), {}, fmt::to_string(fmt::join(tests, " && "))};
+}
+
+}  // namespace lanesmith::driver

@@ -1,0 +1,136 @@
+"""C++ that takes the place of the author's: `--emit ascendc`, templates, guards and `scan --optimize`."""
+
+import re
+import shutil
+
+import pytest
+from emitted_code import breaches
+
+from support import EXAMPLES, edit, lanesmith, lanesmith_json, needs, run
+
+TEMPLATE = (EXAMPLES / "patch/narrow.cpp").read_text()
+HALF_ONLY = edit(TEMPLATE, "template class Narrow<bfloat16_t>;\n", "")
+ROWS = """void rows(__ubuf__ float* in, __ubuf__ half* out, uint16_t count, uint16_t stride) {
+  __VEC_SCOPE__ {
+    vector_bool all = pset_b32(PAT_ALL);
+    vector_f32 wide;
+    vector_f16 narrow;
+    for (uint16_t row = 0; row < count; ++row) {
+      vlds(wide, in, row * stride, NORM);
+      vcvt(narrow, wide, all, ROUND_R, RS_ENABLE, PART_EVEN);  // to nearest
+      vsts(narrow, out, row * stride, PK_B32, all);
+    }
+  }
+}
+"""
+
+
+def optimized(tmp_path, text, *options, expect=0):
+    path = tmp_path / "kernel.cpp"
+    path.write_text(text)
+    answer = lanesmith_json("optimize", path, "-o", path, *options, expect=expect)
+    return path.read_text(), answer
+
+
+@pytest.mark.parametrize("language", ["cce", "ascendc"])
+def test_a_tail_is_a_hardware_loop(language, tmp_path):
+    out = tmp_path / "out.cpp"
+    lanesmith("optimize", EXAMPLES / "cce/narrow.vmi.pto", "--emit", language, "-o", out)
+    text = out.read_text()
+    assert breaches(text) == []
+    assert ("UpdateMask<" in text, "plt_b" in text) == (language == "ascendc", language == "cce")
+    assert lanesmith_json("lint", out, "--arg", "count=0..300")["findings"] == []
+
+
+def test_the_check_of_scopes_can_fail():
+    assert breaches(edit(ROWS, "row * stride, NORM", "row ? (int64_t)stride : 0, NORM")) == ["a 64-bit scalar", "a ?:"]
+
+
+def test_a_template_stays_one_and_keeps_its_names_and_its_original(tmp_path):
+    text, answer = optimized(tmp_path, TEMPLATE, "--function", "Compute")
+    assert answer["changed"] and answer["after"]["cycles"] < answer["before"]["cycles"]
+    head, old, tail = re.split(r"(?s)(__VEC_SCOPE__.*?\n        \})", TEMPLATE)
+    assert text.startswith(head) and text.endswith(tail)
+    new, kept = text[len(head) : -len(tail)].split("} else {")
+    assert kept.split() == [*old.split(), "}"]
+    assert new.startswith("if constexpr (IsSameType<T, bfloat16_t>::value || IsSameType<T, half>::value) {")
+    for words in ["Reg::RegTensor<T>", "xAddr + i * ", " * VL", "i++)", "factor", "Optimized by lanesmith", "__VEC_SCOPE__\n"]:
+        assert words in new
+    assert "GetPhyAddr" not in new and breaches("\n" + new) == []
+
+
+def test_older_names_and_tabs_are_kept(tmp_path):
+    older = edit(HALF_ONLY, "Reg::", "AscendC::MicroAPI::", "LoadAlign", "DataCopy", "StoreAlign", "DataCopy", "    ", "\t")
+    text, answer = optimized(tmp_path, older, "--function", "Compute")
+    assert answer["changed"]
+    assert not re.search(r"LoadAlign|StoreAlign|\bReg::|\n\t* ", text)
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        (["        }\n    }\n", "        }\n        factor_ = count;\n    }\n"], "changes a variable"),
+        (["        __VEC_SCOPE__", "        for (int k = 0; k < 2; ++k) __VEC_SCOPE__"], "changes a variable"),
+        (["            Reg::RegTensor<T> yReg;\n", "#if 1\nReg::RegTensor<T> yReg;\n#endif\n"], "preprocessor"),
+    ],
+)
+def test_a_scope_that_a_proof_does_not_cover_stays(changes, reason, tmp_path):
+    source = edit(HALF_ONLY, *changes)
+    text, answer = optimized(tmp_path, source, "--function", "Compute", expect=3)
+    assert text == source and reason in answer["message"]
+
+
+def test_a_type_that_the_build_chooses_is_tested_for(tmp_path):
+    source = edit(HALF_ONLY, "template <typename T>\n", "using T = DTYPE_Y;\n", "template class Narrow<half>;", "")
+    text, _ = optimized(tmp_path, source, "--function", "Compute", "-D", "DTYPE_Y=half")
+    assert "if constexpr (IsSameType<DTYPE_Y, half>::value) {" in text
+
+
+@pytest.mark.parametrize("option", ["--arg=stride=64", "--assume=stride == 64"])
+def test_code_for_some_arguments_keeps_the_original_for_the_others(option, tmp_path):
+    text, answer = optimized(tmp_path, ROWS, option, "--arg=count=0..64")
+    assert answer["changed"]
+    assert text.count("// to nearest") >= 1
+    old = tmp_path / "old.cpp"
+    old.write_text(ROWS)
+    for stride in (64, 128):
+        lanesmith("verify", old, tmp_path / "kernel.cpp", f"--arg=stride={stride}", "--arg=count=0..70")
+
+
+@needs("git")
+def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
+    library = tmp_path / "my library"
+    (library / "a b").mkdir(parents=True)
+    shutil.copytree(EXAMPLES / "ascendc", library / "scale")
+    source = library / "a b/narrow.cpp"
+    before = edit(HALF_ONLY, "Scale before rounding", "先缩放").rstrip().replace("\n", "\r\n").encode("gbk")
+    source.write_bytes(before)
+    run("git", "init", "-q", library)
+    paths = [library / "a b", library / "scale", "-DDTYPE_X=float"]
+    options = ["--cache", tmp_path / "cache", "--budget=60", "--optimize-budget=300"]
+    command = ["scan", *paths, "--optimize", "--patch", tmp_path / "p.diff", "--report", tmp_path / "p.html", *options]
+    narrow, _, square = lanesmith_json(*command, expect=1)["functions"]
+    assert narrow["after"] < narrow["before"] and narrow["least_speedup"] >= 1
+    assert square["unchanged"] == "it has an error" and square["diff"] is None
+    assert "<ins>+" in (tmp_path / "p.html").read_text()
+
+    patch = (tmp_path / "p.diff").read_bytes()
+    stored = {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
+    assert "made faster; run `git apply" in lanesmith(*command, expect=1).stdout
+    assert (tmp_path / "p.diff").read_bytes() == patch
+    assert stored == {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
+
+    run("git", "apply", tmp_path / "p.diff", cwd=library)
+    after = source.read_bytes()
+    assert after.startswith(before[: before.index(b"__VEC_SCOPE__")]) and after.endswith(b"Narrow<half>;")
+    assert after.count(b"\n") == after.count(b"\r\n") and "先缩放".encode("gbk") in after
+    statuses = [each["status"] for each in lanesmith_json("scan", source, *options[:3])["functions"]]
+    assert statuses == ["clean", "clean"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [(["--patch", "p.diff"], "needs --optimize"), (["--optimize", "--patch", "narrow.cpp"], "not of a source")],
+)
+def test_a_patch_needs_its_option_and_is_no_source(options, message, tmp_path):
+    assert message in lanesmith("scan", EXAMPLES / "patch", *options, cwd=tmp_path, expect=2).stderr
