@@ -68,13 +68,19 @@ def shape(key: dict[str, Any]) -> Shape:
     return (key["operation"], *widths, key["lanes"], key["source"], key["result"])
 
 
+def with_layouts(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A general rule holds in any layout, and its key names none."""
+    return [entry for entry in entries if "parameters" not in entry["key"]]
+
+
 def figures(table: dict[str, Any], census: dict[str, int]) -> dict[str, str]:
     """The rows of the manual's table, by their first cell."""
-    shapes = {shape(rule["key"]) for rule in table["rules"]}
+    shapes = {shape(rule["key"]) for rule in with_layouts(table["rules"])}
     in_registers = {key for key in shapes if "memory" not in key}
     counts = {
         "Rules": census["rules"],
-        "Rewrites among them": sum("match" in rule for rule in table["rules"]),
+        "Rewrites among them": sum("match_cost" in rule for rule in table["rules"]),
+        "Lane-wise rules among them": sum(rule["key"]["operation"] == "lanewise" for rule in table["rules"]),
         "Instances, each proved": census["instances"],
         "Distinct instruction sequences": census["sequences"],
         "Keys of PTOAS's cast and `ensure_layout` tables": len(ptoas_keys()),

@@ -1,6 +1,7 @@
-// An mlir-opt with two passes built on the generated rules. It has no PTO dialect, so it reads and prints
-// `pto` ops in generic form.
+// An mlir-opt with the glue's passes, and two of its own built on the generated rules. It has no PTO dialect,
+// so it reads and prints `pto` ops in generic form.
 #include "lanesmith/Emit.h"
+#include "lanesmith/Passes.h"
 #include "lanesmith/Rewrites.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -98,6 +99,7 @@ struct LowerPass final : ExamplePass<LowerPass> {
 }  // namespace
 
 int main(int argc, char** argv) {
+  lanesmith::registerPasses();
   mlir::PassRegistration<RewritePass>();
   mlir::PassRegistration<LowerPass>();
   mlir::DialectRegistry registry;

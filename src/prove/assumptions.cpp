@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "exec/naming.h"
+#include "prove/wording.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -13,8 +14,7 @@ namespace {
 using Lines = std::vector<std::string>;
 
 std::string describeEntryCtrl(const ir::Function& function) {
-  if (function.language != ir::Language::Cce)
-    return "VPTO and VMI start with CTRL bit 60 clear, so that `sat` decides saturation";
+  if (function.language != ir::Language::Cce) return std::string(wording::kCtrl.text);
   if (function.entryCtrl != ir::kLaunchCtrl)
     return fmt::format("CCE starts with CTRL = {:#x}", function.entryCtrl);
   return fmt::format(
@@ -26,12 +26,9 @@ std::string describeEntryCtrl(const ir::Function& function) {
 void addDefaults(const Question& question, Lines& lines) {
   const std::vector<ir::Type> types = question.function().argumentTypes();
   if (std::ranges::count(types, ir::Type::Kind::Pointer, &ir::Type::kind) > 0) {
-    lines.emplace_back(
-        "pointer arguments are 32-byte aligned, point at the start of their buffers and do not overlap");
+    lines.emplace_back(wording::kPointers.text);
     if (question.options.overRead > 0) {
-      lines.push_back(fmt::format(
-          "a load through a pointer argument may read up to {} bytes past what the source touches",
-          question.options.overRead));
+      lines.push_back(fmt::format(wording::kOverRead.text, question.options.overRead));
     }
   }
   for (const exec::Program* program : {question.source, question.target}) {
@@ -42,14 +39,13 @@ void addDefaults(const Question& question, Lines& lines) {
   if (question.target->function().hadLaxFlags)
     lines.emplace_back(
         "the target's overflow and fastmath flags change nothing: integers wrap, and floats are exact");
-  lines.emplace_back(
-      "accesses are ordered by a data dependence, by the end of a vector scope, and within one DMA pipe");
+  lines.emplace_back(wording::kOrdering.text);
 }
 
 void addOptions(const Question& question, Lines& lines) {
   const Options& options = question.options;
   if (options.noNanInputs) lines.emplace_back("no float input is a NaN (--assume-no-nan)");
-  if (options.nansEqual) lines.emplace_back("all NaNs are equal (--nans-equal)");
+  if (options.nansEqual) lines.emplace_back(wording::kNansEqual.text);
   if (options.reorderReductions)
     lines.emplace_back(
         "float sums, minima and maxima may be reordered, whichever NaN that gives (--allow-reorder)");
@@ -68,10 +64,9 @@ void addOptions(const Question& question, Lines& lines) {
       return ours[pair.source].is(kind) && !isLogical(theirs[pair.target]);
     });
   };
-  if (laysOut(ir::Type::Kind::LogicalMask))
-    lines.emplace_back("the bits of a mask argument that govern no logical lane are zero");
+  if (laysOut(ir::Type::Kind::LogicalMask)) lines.emplace_back(wording::kMaskBits.text);
   if (laysOut(ir::Type::Kind::LogicalVector) && options.gapsIn == Gaps::Zero)
-    lines.emplace_back("the gap lanes of register arguments are zero");
+    lines.emplace_back(wording::kZeroGaps.text);
 }
 
 std::string describe(const isa::Fact& fact) {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include "rules/assumptions.h"
 #include "rules/price.h"
 
 namespace lanesmith::rules {
@@ -33,19 +34,21 @@ Complaint checkCosts(const Context& context, const Rule& rule) {
   return "is no faster than its match";
 }
 
-Complaint checkAssumptions(const Context& context, const Rule& rule, std::vector<std::string> actual) {
-  std::vector<std::string> claimed = rule.assumptions;
-  // Other specs name, grade and word their facts in their own way. A fact has its grade in brackets.
-  if (rule.specs != context.isa.hash()) {
-    for (auto* lines : {&claimed, &actual})
-      std::erase_if(*lines, [](const std::string& line) { return line.find(" [") != std::string::npos; });
-  }
-  const auto [recorded, needed] = std::ranges::mismatch(claimed, actual);
-  if (recorded == claimed.end() && needed == actual.end()) return std::nullopt;
-  if (needed != actual.end() && !std::ranges::binary_search(claimed, *needed)) {
+Complaint checkAssumptions(const Context& context, const Rule& rule, const std::vector<std::string>& actual) {
+  // Other specs name and grade their facts in their own way.
+  const bool comparesFacts = rule.specs == context.isa.hash();
+  const auto firstMissing = [&](const std::vector<std::string>& lines,
+                                const std::vector<std::string>& others) {
+    return std::ranges::find_if(lines, [&](const std::string& line) {
+      return (comparesFacts || !isFact(line)) &&
+             std::ranges::count(others, identityOf(line), identityOf) == 0;
+    });
+  };
+  if (const auto needed = firstMissing(actual, rule.assumptions); needed != actual.end())
     return fmt::format("does not record that its proof assumes: {}", *needed);
-  }
-  return fmt::format("records an assumption that its proof does not make: {}", *recorded);
+  if (const auto recorded = firstMissing(rule.assumptions, actual); recorded != rule.assumptions.end())
+    return fmt::format("records an assumption that its proof does not make: {}", *recorded);
+  return std::nullopt;
 }
 
 /// A needless condition would do no harm, but no `discover` wrote it.
@@ -72,7 +75,7 @@ std::optional<Finding> checkRule(const Context& context, const Rule& rule) {
   }
   if (undecided) return undecided;
   Complaint complaint = checkConditions(context, rule);
-  if (!complaint) complaint = checkAssumptions(context, rule, std::move(assumptions));
+  if (!complaint) complaint = checkAssumptions(context, rule, assumptions);
   if (complaint) return Finding{rule.name, rule.location, std::move(*complaint)};
   complaint = checkCosts(context, rule);
   if (!complaint) return std::nullopt;

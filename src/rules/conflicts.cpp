@@ -42,7 +42,7 @@ void findSharedNames(const Table& table, std::vector<Finding>& findings) {
 }
 
 bool overlap(const Rule& rule, const Rule& other, const Instance& instance) {
-  if (rule.key.operation != Operation::Rewrite) return shadows(rule, other) || shadows(other, rule);
+  if (!rule.key.hasMatch()) return shadows(rule, other) || shadows(other, rule);
   return formsOf(rule, rule.match, instance) == formsOf(other, other.match, instance);
 }
 

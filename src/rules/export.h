@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "cost/timing.h"
 #include "rules/table.h"
 
 namespace lanesmith::rules {
@@ -11,13 +12,13 @@ namespace lanesmith::rules {
 enum class Dialect : uint8_t { Vpto, Ave };
 
 /// A self-contained C++17 header. Throws a located `Error` for a malformed rule.
-[[nodiscard]] std::string exportCpp(const Table& table, Dialect dialect);
+[[nodiscard]] std::string exportCpp(const Table& table, const cost::Timing& timing, Dialect dialect);
 
 [[nodiscard]] std::string exportMarkdown(const Table& table, Dialect dialect);
 
 }  // namespace lanesmith::rules
 
 namespace lanesmith::embedded {
-/// The files of `src/rules/templates/`.
-[[nodiscard]] std::vector<NamedText> ruleTemplates();
+/// The files of `src/rules/header/`.
+[[nodiscard]] std::vector<NamedText> ruleHeader();
 }  // namespace lanesmith::embedded

@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <tuple>
+#include <set>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "rules/ave_names.h"
+#include "rules/compiled.h"
 #include "rules/export.h"
 
 namespace lanesmith::rules {
@@ -24,48 +26,72 @@ std::string literal(std::string_view text) {
   return escaped + '"';
 }
 
-Items literals(const Items& texts) {
+std::string initializer(std::string_view text) { return literal(text); }
+std::string initializer(int number) { return fmt::to_string(number); }
+std::string initializer(double number) { return fmt::format("{:#}", number); }
+
+std::string initializer(const table::Instance& instance) {
+  return fmt::format("{{{}, {}, {}, {}}}", literal(instance.from), literal(instance.to),
+                     literal(instance.rounding), literal(instance.saturation));
+}
+
+std::string initializer(const table::Conditions& c) {
+  const auto gaps = [](table::Gaps own) {
+    return own == table::Gaps::Zero ? "Gaps::Zero" : "Gaps::Arbitrary";
+  };
+  return fmt::format("{{Mask::{}, {}, {}, {}, {}, {}}}", c.mask == table::Mask::Full ? "Full" : "Prefix",
+                     c.alignment, c.overRead, c.disjoint, gaps(c.gapsIn), gaps(c.gapsOut));
+}
+
+std::string initializer(const table::Attribute& attribute) {
+  return fmt::format("{{{}, {}, {}, {}}}", literal(attribute.name), attribute.isText, literal(attribute.text),
+                     attribute.integer);
+}
+
+template <typename Range>
+Items initializers(const Range& range) {
   Items all;
-  for (const std::string& text : texts) all.push_back(literal(text));
+  for (const auto& item : range) all.push_back(initializer(item));
   return all;
 }
 
-std::string enumerator(std::string_view type, std::string_view spelling) {
-  return fmt::format("{}::{}{}", type, static_cast<char>(spelling.front() - 'a' + 'A'), spelling.substr(1));
+template <typename T, size_t Capacity>
+std::string initializer(const table::List<T, Capacity>& list) {
+  return fmt::format("{{{}, {{{}}}}}", list.size, fmt::join(initializers(list), ", "));
 }
 
-std::string initializer(const Conditions& c) {
-  return fmt::format("{{{}, {}, {}, {}, {}, {}}}", enumerator("Mask", spelling(c.mask)), c.alignment,
-                     c.overRead, c.disjoint, enumerator("Gaps", spelling(c.gapsIn)),
-                     enumerator("Gaps", spelling(c.gapsOut)));
-}
-
-std::string initializer(const ir::Attribute& attribute) {
-  if (const auto* text = std::get_if<std::string>(&attribute.value)) {
-    return fmt::format("{{{}, true, {}, 0}}", literal(attribute.name), literal(*text));
+/// One file of `src/rules/header/`, after those that it includes.
+std::string amalgamate(const std::string& name, std::set<std::string>& done) {
+  constexpr std::string_view kInclude = "#include \"rules/header/";
+  if (!done.insert(name).second) return {};
+  std::string included;
+  std::string own;
+  std::istringstream lines(fileNamed(embedded::ruleHeader(), name).text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(kInclude)) {
+      included += amalgamate(line.substr(kInclude.size(), line.size() - kInclude.size() - 1), done);
+    } else if (line != "#pragma once") {
+      own += line + '\n';
+    }
   }
-  return fmt::format("{{{}, false, {{}}, {}}}", literal(attribute.name), std::get<int64_t>(attribute.value));
+  return included + own + '\n';
 }
 
 /// Writes each distinct step and array once: most are shared by many rules.
 class HeaderWriter {
  public:
-  HeaderWriter(const Table& table, Dialect dialect) : dialect_(dialect) {
-    if (!table.rules.empty()) {
-      scenarios_.clear();
-      for (const Price& price : table.rules.front().cost) scenarios_.push_back(price.scenario);
-    }
+  HeaderWriter(const CompiledTable& compiled, Dialect dialect) : compiled_(compiled), dialect_(dialect) {
     Items rules;
-    for (const Rule& rule : table.rules) rules.push_back("\n  " + initializerOf(rule));
+    for (const table::Rule& rule : compiled.rules())
+      rules.push_back("\n  " + initializerOf(rule, compiled.source().rules[rules.size()]));
     rules_ = span("Rule", "kRules", rules);
   }
 
   [[nodiscard]] std::string fill(std::string_view pattern) const {
+    std::set<std::string> done;
     const std::map<std::string_view, std::string> values{
-        {"INPUTS", fmt::to_string(capacities_[0])},
-        {"OUTPUTS", fmt::to_string(capacities_[1])},
-        {"ATTRIBUTES", fmt::to_string(capacities_[2])},
-        {"SCENARIOS", fmt::format("{}", fmt::join(literals(scenarios_), ", "))},
+        {"CODE", amalgamate("rewrite.h", done)},
+        {"SCENARIOS", fmt::format("{}", fmt::join(initializers(compiled_.scenarios()), ", "))},
         {"DATA", data_},
         {"RULES", rules_}};
     std::string text;
@@ -92,96 +118,50 @@ class HeaderWriter {
                        define(type, stem, "[]", fmt::format("{{{}}}", fmt::join(items, ", "))));
   }
 
-  static std::string list(const Items& items, size_t& capacity) {
-    capacity = std::max(capacity, items.size());
-    return fmt::format("{{{}, {{{}}}}}", items.size(), fmt::join(items, ", "));
-  }
-
-  /// A value's number and type.
-  using Values = std::map<std::string, std::pair<size_t, std::string>>;
-
-  static Items numbersOf(const Items& names, const Values& values) {
-    Items numbers;
-    for (const std::string& name : names) numbers.push_back(fmt::to_string(values.at(name).first));
-    return numbers;
-  }
-
-  std::string addressOf(const Step& step, bool invariant, const Values& values) {
-    Items outputs;
-    for (const Output& output : step.outputs) outputs.push_back(literal(output.type));
-    Items attributes;
-    for (const ir::Attribute& attribute : step.attributes) attributes.push_back(initializer(attribute));
-    const auto pointer = std::ranges::find_if(
-        step.inputs, [&](const std::string& name) { return values.at(name).second.starts_with("ptr<"); });
-    return '&' + define("Step", "kStep", "",
-                        fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", literal(step.op),
-                                    list(numbersOf(step.inputs, values), capacities_[0]),
-                                    list(outputs, capacities_[1]), list(attributes, capacities_[2]),
-                                    step.offset ? pointer - step.inputs.begin() : -1, step.offset.value_or(0),
-                                    invariant));
-  }
-
-  std::string initializerOf(const Rule& rule, const Recipe& recipe) {
-    // Finds undefined names and types, and says where.
-    std::ignore = instantiate(recipe, rule.key, rule.conditions.mask, rule.key.instances.front());
-    Values values;
-    const auto number = [&](const std::vector<Output>& outputs) {
-      for (const Output& output : outputs) values.emplace(output.name, std::pair(values.size(), output.type));
-    };
-    number(parameters(rule.key, rule.conditions.mask));
-    const size_t parameterCount = values.size();
-    const std::vector<bool> invariant = findInvariantSteps(recipe);
+  std::string initializerOf(const table::Recipe& recipe) {
     Items steps;
-    for (const Step& step : recipe.steps) {
-      steps.push_back(addressOf(step, invariant[steps.size()], values));
-      number(step.outputs);
+    for (const table::Step* step : recipe.steps) {
+      steps.push_back('&' + define("Step", "kStep", "",
+                                   fmt::format("{{{}, {}, {}, {}, {}, {}, {}}}", literal(step->op),
+                                               initializer(step->inputs), initializer(step->outputs),
+                                               initializer(step->attributes), step->pointer, step->offset,
+                                               step->invariant)));
     }
     const std::string stepSpan = span("const Step*", "kSteps", steps);
-    return fmt::format("{{{}, {}, {}}}", parameterCount, stepSpan,
-                       span("int", "kResults", numbersOf(recipe.results, values)));
+    return fmt::format("{{{}, {}, {}}}", recipe.parameters, stepSpan,
+                       span("int", "kNumbers", initializers(recipe.results)));
   }
 
-  [[nodiscard]] Items costsOf(const Rule& rule) const {
-    Items costs;
-    for (const std::string& scenario : scenarios_) {
-      const auto price = std::ranges::find(rule.cost, scenario, &Price::scenario);
-      // A rule that was priced under other timing has only its default cost for a scenario that it lacks.
-      costs.push_back(fmt::format("{:#}", (price != rule.cost.end() ? *price : rule.cost.front()).cycles));
-    }
-    return costs;
-  }
-
-  std::string initializerOf(const Rule& rule) {
-    Items instances;
+  std::string initializerOf(const table::Rule& rule, const Rule& source) {
+    constexpr std::array kOperations{"Cast", "Layout", "Load", "Store", "Rewrite", "LaneWise"};
     Items ave;
-    for (const Instance& instance : rule.key.instances) {
+    for (const Instance& instance : source.key.instances) {
       if (dialect_ == Dialect::Ave)
-        ave.push_back(span("std::string_view", "kAveOps", literals(aveNames(rule, instance))));
-      instances.push_back(fmt::format("{{{}, {}, {}, {}}}", literal(ir::spelling(instance.from)),
-                                      literal(ir::spelling(instance.to)), literal(instance.rounding),
-                                      literal(instance.saturation)));
+        ave.push_back(span("std::string_view", "kAveOps", initializers(aveNames(source, instance))));
     }
     // A braced list is evaluated in order, so the arrays are numbered alike by every compiler.
     const Items fields{literal(rule.name),
-                       enumerator("Operation", spelling(rule.key.operation)),
-                       fmt::to_string(rule.key.lanes),
-                       literal(spelling(rule.key.source)),
-                       literal(spelling(rule.key.result)),
-                       span("Instance", "kInstances", instances),
+                       fmt::format("Operation::{}", kOperations.at(static_cast<size_t>(rule.operation))),
+                       fmt::to_string(rule.lanes),
+                       literal(rule.source),
+                       literal(rule.result),
+                       span("Instance", "kInstances", initializers(rule.instances)),
                        initializer(rule.conditions),
-                       initializerOf(rule, rule.match),
-                       initializerOf(rule, rule.recipe),
-                       span("double", "kCosts", costsOf(rule)),
+                       initializerOf(rule.match),
+                       initializerOf(rule.recipe),
+                       span("double", "kCosts", initializers(rule.cost)),
                        literal(rule.optimality),
-                       span("std::string_view", "kAssumptions", literals(rule.assumptions)),
+                       span("std::string_view", "kAssumptions", initializers(rule.assumptions)),
                        literal(rule.specs),
-                       span("Span<std::string_view>", "kAve", ave)};
+                       span("Span<std::string_view>", "kAve", ave),
+                       span("std::string_view", "kTypes", initializers(rule.parameters)),
+                       span("int", "kNumbers", initializers(rule.use)),
+                       initializer(rule.gain)};
     return fmt::format("{{{}}}", fmt::join(fields, ", "));
   }
 
+  const CompiledTable& compiled_;
   Dialect dialect_;
-  Items scenarios_{"default"};
-  std::array<size_t, 3> capacities_{1, 1, 1};  ///< Of a step's inputs, outputs and attributes.
   std::map<std::string, std::string> names_;
   std::string data_;
   std::string rules_;
@@ -189,8 +169,9 @@ class HeaderWriter {
 
 }  // namespace
 
-std::string exportCpp(const Table& table, Dialect dialect) {
-  return HeaderWriter(table, dialect).fill(embedded::ruleTemplates().front().text);
+std::string exportCpp(const Table& table, const cost::Timing& timing, Dialect dialect) {
+  const CompiledTable compiled(table, timing);
+  return HeaderWriter(compiled, dialect).fill(fileNamed(embedded::ruleHeader(), "rules.h.in").text);
 }
 
 }  // namespace lanesmith::rules

@@ -93,6 +93,7 @@ class Document {
         escapeMarkdown(rule.name), describeShape(rule.key), describeTypes(rule.key),
         describe(rule.key, rule.conditions), describeCost(rule.cost), rule.optimality,
         numbers.empty() ? "none" : fmt::format("{}", fmt::join(numbers, ", ")), escapeMarkdown(rule.specs));
+    if (rule.key.operation == Operation::LaneWise) text += "Op:\n\n" + listing(rule.match) + '\n';
     if (rule.key.operation != Operation::Rewrite) return text + "Instructions:\n\n" + listing(rule.recipe);
     return text + fmt::format("Match, at a cost of {}:\n\n{}\nReplacement:\n\n{}",
                               describeCost(rule.matchCost), listing(rule.match), listing(rule.recipe));

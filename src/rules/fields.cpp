@@ -82,7 +82,7 @@ const std::string& readName(const JsonValue& node) {
 
 Operation readOperation(const JsonValue& node) {
   if (const auto operation = parseOperation(node.text())) return *operation;
-  node.fail(quote(node.text()) + " is not an operation: cast, layout, load, store or rewrite");
+  node.fail(quote(node.text()) + " is not an operation: cast, layout, load, store, lanewise or rewrite");
 }
 
 int readLanes(const JsonValue& node) { return static_cast<int>(node.integer(1, limits::kRuleLanes)); }
@@ -133,6 +133,27 @@ std::vector<Step> readSteps(const JsonValue& node) {
   std::vector<Step> steps;
   for (const JsonValue& item : node.items()) steps.push_back(readStep(item));
   return steps;
+}
+
+std::vector<Output> readParameters(const JsonValue& node) {
+  std::vector<Output> parameters;
+  for (const JsonValue* item : oneOrMore(node)) parameters.push_back(readOutput(*item));
+  return parameters;
+}
+
+Recipe readMatch(const JsonValue& node, const Key& key) {
+  Recipe match{readSteps(node)};
+  if (!key.isGeneral()) return match;
+  if (match.steps.empty() || match.steps.back().outputs.empty())
+    node.fail("the last op of this match must give a value");
+  const Step& last = match.steps.back();
+  for (const Output& output : last.outputs) match.results.push_back(output.name);
+  const bool isOneOp = match.steps.size() == 1 && last.op.starts_with("pto.vmi.") &&
+                       last.outputs.size() == 1 && !last.offset &&
+                       std::ranges::is_permutation(last.inputs, key.parameters, {}, {}, &Output::name);
+  if (key.operation == Operation::LaneWise && !isOneOp)
+    node.fail("a lanewise rule matches one op of VMI, which takes each parameter once and gives one value");
+  return match;
 }
 
 std::vector<const JsonValue*> oneOrMore(const JsonValue& node) {

@@ -23,7 +23,10 @@ namespace lanesmith::rules {
 
 /// One entry of `types`: a type, or `{"from", "to", "rounding", "saturation"}`, each one value or a list.
 [[nodiscard]] std::vector<Instance> readInstances(const JsonValue& node);
+[[nodiscard]] std::vector<Output> readParameters(const JsonValue& node);
 [[nodiscard]] std::vector<Step> readSteps(const JsonValue& node);
+/// That of a general rule gives what its last step gives. That of a lane-wise rule is one op of VMI.
+[[nodiscard]] Recipe readMatch(const JsonValue& node, const Key& key);
 
 /// The items of a list, which may not be empty, or else `node` itself.
 [[nodiscard]] std::vector<const JsonValue*> oneOrMore(const JsonValue& node);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,7 @@ using Kind = ir::Type::Kind;
 
 std::optional<ir::Type> typeOf(std::string_view text, const Instance& instance) {
   if (text == "align") return ir::Type{Kind::Align};
+  if (text == "$from" || text == "$to") return ir::Type::scalar(text == "$to" ? instance.to : instance.from);
   const size_t open = text.find('<');
   if (open == std::string_view::npos || !text.ends_with('>')) {
     const auto scalar = ir::parseElement(text);
@@ -119,6 +121,40 @@ ir::Function instantiate(const Recipe& recipe, const Key& key, Mask mask, const 
   for (const Step& step : recipe.steps) instantiation.addStep(step);
   instantiation.addReturn(recipe.results);
   return function;
+}
+
+std::pair<ir::Function, ir::Function> instantiateLaneWise(const Recipe& match, const Recipe& recipe,
+                                                          const Key& key, const Instance& instance) {
+  ir::Function logical = instantiate(match, key, Mask::Full, instance);
+  const auto makeLogical = [&](ir::Type& type) {
+    if (!ir::isData(type)) return;
+    type.kind = ir::isMask(type) ? Kind::LogicalMask : Kind::LogicalVector;
+    type.lanes = 2 * key.lanes;
+    type.layout = parseHome("d(2)")->layout;
+  };
+  for (ir::ValueInfo& value : logical.values) makeLogical(value.type);
+  std::ranges::for_each(logical.resultTypes, makeLogical);
+
+  Key both = key;
+  both.parameters.clear();
+  std::set<std::string> shared;
+  const auto second = [&](const std::string& name) { return shared.contains(name) ? name : name + ".odd"; };
+  for (const Output& parameter : key.parameters) {
+    both.parameters.push_back(parameter);
+    if (parameter.type.starts_with("vreg<") || parameter.type.starts_with("mask<")) {
+      both.parameters.push_back({second(parameter.name), parameter.type});
+    } else {
+      shared.insert(parameter.name);
+    }
+  }
+  Recipe twice = recipe;
+  for (Step step : recipe.steps) {
+    for (std::string& input : step.inputs) input = second(input);
+    for (Output& output : step.outputs) output.name = second(output.name);
+    twice.steps.push_back(std::move(step));
+  }
+  for (const std::string& result : recipe.results) twice.results.push_back(second(result));
+  return {std::move(logical), instantiate(twice, both, Mask::Full, instance)};
 }
 
 }  // namespace lanesmith::rules

@@ -9,7 +9,8 @@
 namespace lanesmith::rules {
 namespace {
 
-constexpr std::array<std::string_view, 5> kOperations{"cast", "layout", "load", "store", "rewrite"};
+constexpr std::array<std::string_view, 6> kOperations{"cast",  "layout",  "load",
+                                                      "store", "rewrite", "lanewise"};
 
 ir::Type typeAt(const Home& home, ir::Element element, int lanes) {
   if (home.inMemory()) return ir::Type::pointer(element);
@@ -101,7 +102,18 @@ std::vector<Instance> expand(const InstanceGroup& group) {
   return instances;
 }
 
+Key generalKey(Operation operation, std::vector<Instance> instances, std::vector<Output> parameters) {
+  const int lanes = ir::kRegisterBytes / bytes(instances.front().from);
+  return {operation, lanes, {ir::Layout{}}, {ir::Layout{}}, std::move(instances), std::move(parameters)};
+}
+
 std::string describeShape(const Key& key) {
+  if (key.isGeneral()) {
+    std::vector<std::string> parameters;
+    for (const Output& parameter : key.parameters)
+      parameters.push_back(parameter.name + ": " + parameter.type);
+    return fmt::format("{} of ({})", spelling(key.operation), fmt::join(parameters, ", "));
+  }
   return fmt::format("{} of {} lanes from {} to {}", spelling(key.operation), key.lanes, spelling(key.source),
                      spelling(key.result));
 }
@@ -115,8 +127,15 @@ ir::Type resultType(const Key& key, const Instance& instance) {
 }
 
 std::optional<std::string> findContradiction(const Key& key) {
-  const bool loads = key.operation == Operation::Load || key.operation == Operation::Rewrite;
-  const bool stores = key.operation == Operation::Store || key.operation == Operation::Rewrite;
+  if (key.isGeneral() && !key.hasMatch())
+    return fmt::format("a {} has no parameters", spelling(key.operation));
+  if (key.operation == Operation::LaneWise && !key.isGeneral()) return "a lanewise rule needs parameters";
+  const bool rewrites = key.operation == Operation::Rewrite;
+  const auto isPointer = [](const Output& parameter) { return parameter.type.starts_with("ptr<"); };
+  if (rewrites && std::ranges::any_of(key.parameters, isPointer))
+    return "a rewrite that accesses memory has a source and a result in place of parameters";
+  const bool loads = key.operation == Operation::Load || (rewrites && key.source.inMemory());
+  const bool stores = key.operation == Operation::Store || (rewrites && !key.isGeneral());
   const bool isCast = key.operation == Operation::Cast;
   const auto where = [](bool memory) { return memory ? "memory" : "a layout"; };
   if (!isCast && (key.source.inMemory() != loads || key.result.inMemory() != stores)) {

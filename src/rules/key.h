@@ -11,7 +11,7 @@
 
 namespace lanesmith::rules {
 
-enum class Operation : uint8_t { Cast, Layout, Load, Store, Rewrite };
+enum class Operation : uint8_t { Cast, Layout, Load, Store, Rewrite, LaneWise };
 
 [[nodiscard]] std::string_view spelling(Operation operation);
 [[nodiscard]] std::optional<Operation> parseOperation(std::string_view text);
@@ -53,15 +53,32 @@ struct InstanceGroup {
 [[nodiscard]] std::vector<InstanceGroup> grouped(const std::vector<Instance>& instances);
 [[nodiscard]] std::vector<Instance> expand(const InstanceGroup& group);
 
+/// A named value of a rule.
+struct Output {
+  std::string name;
+  std::string type;  ///< `vreg<$to>`, `ptr<ui8>`, `mask<b32>`, `align`, or a scalar type.
+
+  bool operator==(const Output&) const = default;
+};
+
 struct Key {
   Operation operation = Operation::Cast;
   int lanes = 0;
   Home source;
   Home result;
   std::vector<Instance> instances;  ///< Never empty.
+  /// Of a general rule, which is two functions of these. It works on whole registers, in any layout.
+  std::vector<Output> parameters;
 
+  [[nodiscard]] bool isGeneral() const { return !parameters.empty(); }
+  [[nodiscard]] bool hasMatch() const {
+    return operation == Operation::Rewrite || operation == Operation::LaneWise;
+  }
   bool operator==(const Key&) const = default;
 };
+
+[[nodiscard]] Key generalKey(Operation operation, std::vector<Instance> instances,
+                             std::vector<Output> parameters);
 
 /// All of a key but its instances: `cast of 128 lanes from d(2) to c`.
 [[nodiscard]] std::string describeShape(const Key& key);

@@ -20,15 +20,18 @@ std::vector<const ir::Op*> variantOps(const ir::Function& function) {
 
 }  // namespace
 
+cost::Use useOf(const cost::Scenario& scenario, const ir::Function& function) {
+  cost::Use total{};
+  for (const ir::Op* op : variantOps(function))
+    std::ranges::transform(total, cost::useOf(scenario, function, *op), total.begin(), std::plus{});
+  return total;
+}
+
 Prices priceOf(const cost::Timing& timing, const ir::Function& function) {
-  const std::vector<const ir::Op*> ops = variantOps(function);
   Prices prices;
   for (const cost::Scenario& scenario : timing.scenarios()) {
-    cost::Use total{};
-    for (const ir::Op* op : ops) {
-      std::ranges::transform(total, cost::useOf(scenario, function, *op), total.begin(), std::plus{});
-    }
-    prices.push_back({scenario.name, static_cast<double>(std::ranges::max(total)) / cost::kTicksPerCycle});
+    const int64_t busiest = std::ranges::max(useOf(scenario, function));
+    prices.push_back({scenario.name, static_cast<double>(busiest) / cost::kTicksPerCycle});
   }
   return prices;
 }

@@ -8,6 +8,9 @@
 
 namespace lanesmith::rules {
 
+/// What one execution of `function` takes of each unit, without the ops that depend on no argument.
+[[nodiscard]] cost::Use useOf(const cost::Scenario& scenario, const ir::Function& function);
+
 /// The port bound of `function`, a recipe, under each scenario. Ops that depend on no argument are free.
 [[nodiscard]] Prices priceOf(const cost::Timing& timing, const ir::Function& function);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -16,18 +17,43 @@ namespace {
 /// A lane stride beyond this many bytes is no layout of PTOAS's, and nothing can address it.
 constexpr int kWidestLane = 8;
 
+/// In the name, the ops, the types and the attributes.
+void substitute(Problem& problem, const std::string& variable, const std::string& word) {
+  const auto replaceIn = [&](std::string& text) {
+    for (size_t at = text.find(variable); at != std::string::npos; at = text.find(variable, at + word.size()))
+      text.replace(at, variable.size(), word);
+  };
+  replaceIn(problem.name);
+  for (Output& parameter : problem.key.parameters) replaceIn(parameter.type);
+  for (Recipe* recipe : {&problem.match, &problem.given}) {
+    for (Step& step : recipe->steps) {
+      replaceIn(step.op);
+      for (Output& output : step.outputs) replaceIn(output.type);
+      for (ir::Attribute& attribute : step.attributes) {
+        if (auto* text = std::get_if<std::string>(&attribute.value)) replaceIn(*text);
+      }
+    }
+  }
+}
+
 /// Reads one family, with the file's named sets at hand.
 class Family {
  public:
   Family(const JsonValue& node, const JsonValue* sets) : node_(node), sets_(sets) {
+    operation_ = readOperation(node.at("operation"));
+    if (isGeneral()) {
+      node.allowOnly(
+          {"name", "operation", "types", "each", "parameters", "match", "instructions", "results"});
+      return;
+    }
     node.allowOnly({"name", "operation", "types", "lanes", "source", "result", "mask", "alignment",
                     "over_read", "gaps_in", "gaps_out", "match"});
-    operation_ = readOperation(node.at("operation"));
     if (operation_ != Operation::Rewrite && node.find("match") != nullptr)
       node.fail("only a rewrite has a match");
   }
 
   void expandInto(std::vector<Problem>& problems) const {
+    if (isGeneral()) return expandGeneral(problems);
     const size_t before = problems.size();
     for (const Key& key : keys()) {
       for (const Mask mask : valuesOf("mask", readMask, Mask::Full)) {
@@ -47,6 +73,35 @@ class Family {
   }
 
  private:
+  [[nodiscard]] bool isGeneral() const { return node_.find("parameters") != nullptr; }
+
+  void expandGeneral(std::vector<Problem>& problems) const {
+    const auto readWords = +[](const JsonValue& entry) { return entry.text(); };
+    for (const std::string& words : valuesOf("each", readWords, std::string())) {
+      for (const auto& [widths, instances] : instancesByWidth()) {
+        Problem problem{.name = readName(node_.at("name")) + ".b$bits",
+                        .key = generalKey(operation_, instances, readParameters(node_.at("parameters"))),
+                        .variants = {{}},
+                        .location = node_.where()};
+        if (const auto contradiction = findContradiction(problem.key)) node_.fail(*contradiction);
+        problem.match = readMatch(node_.at("match"), problem.key);
+        problem.given.steps = readSteps(node_.at("instructions"));
+        problem.given.results = node_.at("results").texts();
+        if (problem.given.results.size() != problem.match.results.size())
+          node_.fail("the instructions must give as many results as the match");
+        substitute(problem, "$bits", fmt::to_string(8 * widths.first));
+        std::istringstream stream(words);
+        std::string word;
+        for (int number = 1; stream >> word; ++number) substitute(problem, fmt::format("${}", number), word);
+        for (const Recipe* recipe : {&problem.match, &problem.given})
+          std::ignore = instantiate(*recipe, problem.key, Mask::Full, instances.front());
+        problems.push_back(std::move(problem));
+      }
+      if (problems.size() > limits::kProblems)
+        node_.fail(fmt::format("the file holds more than the limit of {} problems", limits::kProblems));
+    }
+  }
+
   /// The entries of a field: one value or a list, in which `@name` stands for the entries of a set.
   [[nodiscard]] std::vector<const JsonValue*> entriesOf(const JsonValue& field) const {
     std::vector<const JsonValue*> entries;
@@ -157,17 +212,8 @@ class Family {
   /// Such as `cast.b32-b8.x256.d4-c`.
   [[nodiscard]] std::string nameOf(const Key& key, Mask mask) const {
     const JsonValue* given = node_.find("name");
-    const Instance& first = key.instances.front();
-    std::string shape = fmt::format("b{}", 8 * bytes(first.from));
-    if (first.from != first.to) shape += fmt::format("-b{}", 8 * bytes(first.to));
-    shape += fmt::format(".x{}", key.lanes);
-    if (operation_ != Operation::Rewrite)
-      shape += fmt::format(".{}-{}", spelling(key.source), spelling(key.result));
-    std::erase_if(shape, [](char c) { return c == '(' || c == ')'; });
-    std::ranges::replace(shape, ',', 's');
-    return fmt::format("{}.{}{}",
-                       given != nullptr ? std::string_view(readName(*given)) : spelling(operation_), shape,
-                       mask == Mask::Prefix ? ".prefix" : "");
+    return fmt::format("{}.{}", given != nullptr ? std::string_view(readName(*given)) : spelling(operation_),
+                       shapeName(key, mask));
   }
 
   const JsonValue& node_;
@@ -176,6 +222,18 @@ class Family {
 };
 
 }  // namespace
+
+std::string shapeName(const Key& key, Mask mask) {
+  const Instance& first = key.instances.front();
+  std::string shape = fmt::format("b{}", 8 * bytes(first.from));
+  if (first.from != first.to) shape += fmt::format("-b{}", 8 * bytes(first.to));
+  shape += fmt::format(".x{}", key.lanes);
+  if (key.operation != Operation::Rewrite || !key.source.inMemory())
+    shape += fmt::format(".{}-{}", spelling(key.source), spelling(key.result));
+  std::erase_if(shape, [](char c) { return c == '(' || c == ')'; });
+  std::ranges::replace(shape, ',', 's');
+  return mask == Mask::Prefix ? shape + ".prefix" : shape;
+}
 
 std::vector<Problem> parseProblems(const NamedText& file) {
   const JsonValue root = JsonValue::parse(file);

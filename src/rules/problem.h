@@ -19,9 +19,13 @@ struct Problem {
   Key key;
   /// What a rule may demand and must promise. Each needs a rule; the easiest to meet comes first.
   std::vector<Conditions> variants;
-  Recipe match;  ///< For a rewrite.
+  Recipe match;  ///< For a rewrite or a lane-wise rule.
+  Recipe given;  ///< The instructions of a general rule, which are proved and not searched for.
   Location location;
 };
+
+/// The part of a problem's name that follows its family's: `b32-b8.x256.d4-c`.
+[[nodiscard]] std::string shapeName(const Key& key, Mask mask);
 
 /// The problems of every family in `file`, in its order. Throws a located `Error`.
 [[nodiscard]] std::vector<Problem> parseProblems(const NamedText& file);

@@ -9,6 +9,7 @@
 #include "exec/run.h"
 #include "ir/builder.h"
 #include "prove/verify.h"
+#include "rules/assumptions.h"
 #include "rules/statement.h"
 
 namespace lanesmith::rules {
@@ -73,15 +74,21 @@ Proof provePair(const Context& context, const Rule& rule, const Instance& instan
       const bool unknown = std::holds_alternative<prove::Unknown>(verdict.outcome);
       return {unknown ? Proof::Status::Unknown : Proof::Status::Fails, verdict.describe()};
     }
-    addAssumptions(proof.assumptions, verdict.assumptions);
+    for (const std::string& line : verdict.assumptions) addAssumptions(proof.assumptions, {withId(line)});
   }
   return proof;
 }
 
 Proof proveWellFormed(const Context& context, const Rule& rule, const Instance& instance) {
+  if (rule.key.operation == Operation::LaneWise) {
+    const auto [logical, physical] = instantiateLaneWise(rule.match, rule.recipe, rule.key, instance);
+    return provePair(context, rule, instance, logical, physical, 0);
+  }
   const Mask mask = rule.conditions.mask;
-  const ir::Function key = stateKey(context.isa, rule.key, mask, instance);
   const ir::Function recipe = instantiate(rule.recipe, rule.key, mask, instance);
+  if (rule.key.isGeneral())
+    return provePair(context, rule, instance, instantiate(rule.match, rule.key, mask, instance), recipe, 0);
+  const ir::Function key = stateKey(context.isa, rule.key, mask, instance);
   if (rule.key.operation != Operation::Rewrite) {
     return provePair(context, rule, instance, key, recipe, rule.conditions.overRead);
   }

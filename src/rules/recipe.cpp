@@ -125,6 +125,7 @@ bool Step::operator==(const Step& other) const {
 }
 
 std::vector<Output> parameters(const Key& key, Mask mask) {
+  if (key.isGeneral()) return key.parameters;
   std::vector<Output> all;
   if (key.source.inMemory()) {
     all.push_back({"src", "ptr<$from>"});

@@ -10,13 +10,6 @@
 
 namespace lanesmith::rules {
 
-struct Output {
-  std::string name;
-  std::string type;  ///< `vreg<$to>`, `ptr<ui8>`, `mask<b32>`, `align`, or a scalar type.
-
-  bool operator==(const Output&) const = default;
-};
-
 struct Step {
   std::string op;
   std::vector<std::string> inputs;
@@ -37,11 +30,18 @@ struct Recipe {
 };
 
 /// What a recipe starts from, in order: `src` or the registers `x0`, `x1`, ..., then `dst`, then `count`.
+/// A general rule names its own.
 [[nodiscard]] std::vector<Output> parameters(const Key& key, Mask mask);
 
 /// The function that `recipe` is for one instance. Throws a located `Error` for an undefined name or type.
 [[nodiscard]] ir::Function instantiate(const Recipe& recipe, const Key& key, Mask mask,
                                        const Instance& instance);
+
+/// The two functions that a lane-wise rule says are equal: its logical op on a vector in two deinterleaved
+/// registers, and its instructions on each of those.
+[[nodiscard]] std::pair<ir::Function, ir::Function> instantiateLaneWise(const Recipe& match,
+                                                                        const Recipe& recipe, const Key& key,
+                                                                        const Instance& instance);
 
 /// The inverse of `instantiate`, for a function without regions.
 [[nodiscard]] Recipe generalize(const ir::Function& function, const Key& key, Mask mask,

@@ -12,7 +12,9 @@
 
 namespace lanesmith::rules {
 
-inline constexpr int kTableVersion = 1;
+inline constexpr int kTableVersion = 2;
+/// A table is written in this version if it can be, so that one that was read comes out as it went in.
+inline constexpr int kFirstTableVersion = 1;
 
 /// The predicted cycles that one more execution adds to a loop: the port bound, without invariant steps.
 struct Price {
@@ -28,7 +30,7 @@ struct Rule {
   std::string name;
   Key key;
   Conditions conditions;
-  Recipe match;  ///< What a rewrite replaces. Empty for any other rule.
+  Recipe match;  ///< What a rewrite replaces, or the op of a lane-wise rule. Empty for any other.
   Recipe recipe;
   Prices matchCost;
   Prices cost;
@@ -78,3 +80,8 @@ struct Census {
 [[nodiscard]] Census takeCensus(const Table& table);
 
 }  // namespace lanesmith::rules
+
+namespace lanesmith::embedded {
+/// `rules/catalog.json`.
+[[nodiscard]] std::vector<NamedText> ruleTables();
+}  // namespace lanesmith::embedded

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "rules/assumptions.h"
 #include "rules/json_text.h"
 #include "rules/table.h"
 
@@ -17,14 +18,25 @@ std::string print(const InstanceGroup& group) {
   return inlineObject(fields);
 }
 
+std::string print(const std::vector<Output>& outputs) {
+  Lines texts;
+  for (const Output& output : outputs) texts.push_back(output.name + ": " + output.type);
+  return quote(texts);
+}
+
 std::string print(const Key& key) {
   Lines types;
   for (const InstanceGroup& group : grouped(key.instances)) types.push_back(print(group));
   const bool converts = key.instances.front().from != key.instances.front().to;
-  return inlineObject(
-      {field("operation", quote(spelling(key.operation))), field("lanes", fmt::to_string(key.lanes)),
-       field("source", quote(spelling(key.source))), field("result", quote(spelling(key.result))),
-       field("types", converts ? block("[]", types) : inlineArray(types))});
+  const std::string typesField = field("types", converts ? block("[]", types) : inlineArray(types));
+  if (key.isGeneral()) {
+    return inlineObject({field("operation", quote(spelling(key.operation))),
+                         field("parameters", print(key.parameters)), typesField});
+  }
+  return inlineObject({field("operation", quote(spelling(key.operation))),
+                       field("lanes", fmt::to_string(key.lanes)),
+                       field("source", quote(spelling(key.source))),
+                       field("result", quote(spelling(key.result))), typesField});
 }
 
 /// One that is irrelevant but set is printed too, so that it stays for `check` to find.
@@ -52,9 +64,7 @@ std::string print(const Step& step) {
     const auto* text = std::get_if<std::string>(&value);
     fields.push_back(field(name, text != nullptr ? quote(*text) : fmt::to_string(std::get<int64_t>(value))));
   }
-  Lines outputs;
-  for (const Output& output : step.outputs) outputs.push_back(output.name + ": " + output.type);
-  if (!outputs.empty()) fields.push_back(field("out", quote(outputs)));
+  if (!step.outputs.empty()) fields.push_back(field("out", print(step.outputs)));
   return inlineObject(fields);
 }
 
@@ -89,7 +99,7 @@ std::string printRule(const Rule& rule) {
   const bool rewrites = rule.key.operation == Operation::Rewrite;
   Lines fields{field("name", quote(rule.name)), field("key", print(rule.key)),
                field("conditions", print(rule.key, rule.conditions))};
-  if (rewrites) fields.push_back(field("match", print(rule.match)));
+  if (rule.key.hasMatch()) fields.push_back(field("match", print(rule.match)));
   fields.push_back(field("instructions", print(rule.recipe)));
   if (!rule.recipe.results.empty()) fields.push_back(field("results", quote(rule.recipe.results)));
   if (rewrites) fields.push_back(field("match_cost", printPrices(rule.matchCost)));
@@ -101,7 +111,12 @@ std::string printRule(const Rule& rule) {
 }
 
 std::string printTable(const Table& table) {
-  Lines fields{field("version", fmt::to_string(kTableVersion))};
+  const auto isNew = [](const Key& key) { return key.hasMatch() && !key.source.inMemory(); };
+  const auto hasIds = [](const Rule& rule) { return std::ranges::any_of(rule.assumptions, hasId); };
+  const bool needsNew = std::ranges::any_of(table.rules, isNew, &Rule::key) ||
+                        std::ranges::any_of(table.rules, hasIds) ||
+                        std::ranges::any_of(table.unsolved, isNew, &Unsolved::key);
+  Lines fields{field("version", fmt::to_string(needsNew ? kTableVersion : kFirstTableVersion))};
   if (table.shards) {
     fields.push_back(field(
         "shards", inlineObject({field("count", fmt::to_string(table.shards->count)),

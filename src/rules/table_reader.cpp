@@ -9,9 +9,15 @@ namespace lanesmith::rules {
 namespace {
 
 Key readKey(const JsonValue& node) {
-  node.allowOnly({"operation", "lanes", "source", "result", "types"});
-  Key key{readOperation(node.at("operation")), readLanes(node.at("lanes")), readHome(node.at("source")),
-          readHome(node.at("result"))};
+  const JsonValue* parameters = node.find("parameters");
+  Key key{readOperation(node.at("operation"))};
+  if (parameters != nullptr) {
+    node.allowOnly({"operation", "parameters", "types"});
+  } else {
+    node.allowOnly({"operation", "lanes", "source", "result", "types"});
+    key = {key.operation, readLanes(node.at("lanes")), readHome(node.at("source")),
+           readHome(node.at("result"))};
+  }
   std::set<Instance> seen;
   for (const JsonValue* entry : oneOrMore(node.at("types"))) {
     for (const Instance& instance : readInstances(*entry)) {
@@ -19,6 +25,7 @@ Key readKey(const JsonValue& node) {
       key.instances.push_back(instance);
     }
   }
+  if (parameters != nullptr) key = generalKey(key.operation, key.instances, readParameters(*parameters));
   if (const auto contradiction = findContradiction(key)) node.fail(*contradiction);
   return key;
 }
@@ -58,10 +65,12 @@ Rule readRule(const JsonValue& node) {
   rule.recipe.steps = readSteps(node.at("instructions"));
   std::ranges::sort(rule.assumptions);
   if (const JsonValue* results = node.find("results")) rule.recipe.results = results->texts();
+  if (rule.key.hasMatch()) rule.match = readMatch(node.at("match"), rule.key);
+  if (rule.key.isGeneral() && rule.recipe.results.size() != rule.match.results.size())
+    node.fail("the instructions must give as many results as the match");
   if (rule.key.operation == Operation::Rewrite) {
-    rule.match.steps = readSteps(node.at("match"));
     rule.matchCost = readPrices(node.at("match_cost"));
-  } else if (node.find("match") != nullptr || node.find("match_cost") != nullptr) {
+  } else if ((!rule.key.hasMatch() && node.find("match") != nullptr) || node.find("match_cost") != nullptr) {
     node.fail("only a rewrite has a match");
   }
   return rule;
@@ -86,7 +95,7 @@ Shards readShards(const JsonValue& node) {
 
 Table parseTable(const NamedText& file) {
   const JsonValue root = JsonValue::parse(file);
-  root.requireVersion(kTableVersion);
+  if (root.at("version").number() != kFirstTableVersion) root.requireVersion(kTableVersion);
   if (root.find("families") != nullptr)
     root.fail("this is a file of problems; `discover` makes a table of it");
   root.allowOnly({"version", "shards", "rules", "unsolved"});

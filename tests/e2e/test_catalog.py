@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from catalog import CATALOG, PAGE, figures, ptoas_keys, shape
+from catalog import CATALOG, PAGE, figures, ptoas_keys, shape, with_layouts
 
 from support import (
     ROOT,
@@ -31,9 +31,14 @@ def test_every_rule_holds():
 
 
 def test_every_dense_row_of_ptoas_is_covered_for_every_type(table):
-    covered = {shape(rule["key"]) for rule in table["rules"] if rule["conditions"].get("gaps_in") != "zero"}
+    rules = with_layouts(table["rules"])
+    covered = {shape(rule["key"]) for rule in rules if rule["conditions"].get("gaps_in") != "zero"}
     assert ptoas_keys() <= covered
-    holes = [entry["key"]["types"] for entry in table["unsolved"] if shape(entry["key"]) in ptoas_keys()]
+    holes = [
+        entry["key"]["types"]
+        for entry in with_layouts(table["unsolved"])
+        if shape(entry["key"]) in ptoas_keys()
+    ]
     assert holes == [[{"from": "si16", "to": "ui32"}]], "only there do VMI and the instruction disagree"
 
 

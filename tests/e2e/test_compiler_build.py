@@ -3,12 +3,14 @@
 from pathlib import Path
 
 import pytest
+from corpus import BINARY
 
-from support import BUILD, EXAMPLES, cycles_of, edit, lanesmith, run
+from support import BUILD, EXAMPLES, cycles_of, edit, lanesmith, lanesmith_json, run
 
 EXAMPLE = EXAMPLES / "compiler-build"
 FP8 = (EXAMPLE / "cast-f32-fp8.mlir").read_text()
 F16 = (EXAMPLE / "cast-f32-f16.mlir").read_text()
+CHAIN = (EXAMPLE / "quantise-tail.mlir").read_text()
 TRUSTING = "aligned-arguments distinct-arguments"
 
 pytestmark = pytest.mark.skipif(
@@ -18,11 +20,14 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture(scope="module")
 def example_opt():
-    """Built below the build folder, so that a second run of the tests compiles nothing."""
+    """Built below the build folder, so that a second run of the tests compiles nothing.
+
+    A unity build would hide a file of the glue that does not compile by itself.
+    """
     prefix, build = BUILD / "compiler-build" / "prefix", BUILD / "compiler-build" / "build"
     for command in (
         ["--install", BUILD, "--prefix", prefix],
-        ["-S", EXAMPLE, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"],
+        ["-S", EXAMPLE, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_UNITY_BUILD=OFF"],
         ["--build", build, "--parallel", "2"],
     ):
         run("cmake", *command)
@@ -151,3 +156,59 @@ def test_the_emitter_builds_the_rules_that_a_lookup_finds(example_opt, tmp_path)
         }}""")
     target.write_text(example_opt((EXAMPLE / "lookup.mlir").read_text(), "--lanesmith-lower"))
     lanesmith("verify", source, target, "--arg", "count=0..128")
+
+
+def with_rows(kernel):
+    return edit(
+        kernel,
+        "%total step %lanes",
+        "%total step %step",
+        "  %c0 =",
+        "  %step = arith.constant 256 : index\n  %c0 =",
+    )
+
+
+CHAINS = {
+    "a tail": CHAIN,
+    "a constant length": edit(CHAIN, ", %total: index) {", ") {\n  %total = arith.constant 1000 : index"),
+    "rows with gaps": with_rows(CHAIN),
+}
+
+
+@pytest.mark.parametrize("case", CHAINS)
+def test_the_pass_lowers_a_chain_as_rules_apply_does(example_opt, tmp_path, case):
+    source, target = tmp_path / "source.mlir", tmp_path / "target.mlir"
+    source.write_text(CHAINS[case])
+    target.write_text(example_opt(CHAINS[case], f"--lanesmith-vmi-to-vpto={TRUSTING} over-read=512"))
+    assert "pto.vmi." not in target.read_text()
+    lanesmith("verify", source, target)
+    applied = lanesmith_json("rules", "apply", source, "-o", tmp_path / "applied.mlir")
+    assert cycles_of(target) == applied["after"]["cycles"]
+
+
+@pytest.mark.parametrize(
+    ("kernel", "options"),
+    [(CHAIN, "distinct-arguments"), (edit(CHAIN, "pto.vmi.vmul", "pto.vmi.unheard_of"), TRUSTING)],
+    ids=["unknown alignment", "an unknown op"],
+)
+def test_the_pass_leaves_alone_what_it_cannot_do(example_opt, kernel, options):
+    assert example_opt(kernel, f"--lanesmith-vmi-to-vpto={options}") == example_opt(kernel, "--verify-each")
+
+
+def test_a_pass_runs_the_optimizer_through_its_cache(example_opt, tmp_path):
+    source, target = tmp_path / "source.mlir", tmp_path / "target.mlir"
+    source.write_text(F16)
+    target.write_text(
+        example_opt(F16, f"--lanesmith-optimize=program={BINARY} cache={tmp_path}/cache timeout=300")
+    )
+    lanesmith("verify", source, target)
+    assert cycles_of(target) < cycles_of(source) and len(list(tmp_path.glob("cache/*"))) == 1
+
+
+@pytest.mark.parametrize("script", [None, "exit 2", "exit 0", 'echo "not MLIR" > "$7"'])
+def test_that_pass_keeps_its_input_if_the_optimizer_fails(example_opt, tmp_path, script):
+    program = tmp_path / "lanesmith"
+    if script:
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+    assert example_opt(F16, f"--lanesmith-optimize=program={program}") == example_opt(F16, "--verify-each")

@@ -19,6 +19,7 @@ LOAD = "load.b16.x64.memory-c"
 NEEDS_ZEROS = "cast.b8-b16.x128.ls2-c.zero-in"
 MAKES_ZEROS = "cast.b32-b16.x64.c-ls2.zero-out"
 LEAVES_JUNK = "layout.b16.x128.c-ls2"
+LANE = "lane.vsub.b32"
 HOSTILE = 'a"b\\ */ ??/ @DATA@ <script>|`x` [y](z) é'
 
 
@@ -69,6 +70,8 @@ TAMPERINGS = {
     "junk in": (NEEDS_ZEROS, condition(gaps_in="arbitrary")),
     "zeros out": (LEAVES_JUNK, condition(gaps_out="zero")),
     "junk out": (MAKES_ZEROS, condition(gaps_out="arbitrary")),
+    "swapped operands": (LANE, lambda rule: step(rule, "in").update({"in": ["b", "a", "m"]})),
+    "another op": (LANE, lambda rule: step(rule, "op").update(op="pto.vadd")),
     "cost": (MERGE, lambda rule: rule["cost"].update(default=0.5)),
     "match cost": (MERGE, lambda rule: rule["match_cost"].update(default=9)),
     "dropped assumption": (MERGE, lambda rule: rule["assumptions"].pop()),
@@ -88,6 +91,15 @@ def test_tampering_is_caught(catalog, write, tampering):
     change(rule)
     answer = lanesmith_json("rules", "check", write(rule), expect=1)
     assert [finding["rule"] for finding in answer["findings"]] == [name]
+
+
+def test_an_assumption_is_known_by_its_id(catalog, write):
+    rule = copy.deepcopy(catalog[LANE])
+    (line,) = [line for line in rule["assumptions"] if line.startswith("ctrl: ")]
+    rule["assumptions"].remove(line)
+    lanesmith("rules", "check", write(rule), expect=1)
+    rule["assumptions"].append("ctrl: in other words")
+    lanesmith("rules", "check", write(rule))
 
 
 def test_a_merge_holds_only_while_the_specs_zero_the_other_parts(catalog, write, edited_specs):

@@ -47,7 +47,7 @@ class Emitter {
   /// Only loops: a mask may not leave its vector scope.
   void leaveLoops() {
     for (mlir::Operation* parent = builder_.getBlock()->getParentOp();
-         parent != nullptr && nameOf(parent) == "scf.for"; parent = parent->getParentOp()) {
+         parent != nullptr && parent->getName().getStringRef() == "scf.for"; parent = parent->getParentOp()) {
       builder_.setInsertionPoint(parent);
     }
   }

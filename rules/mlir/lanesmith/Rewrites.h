@@ -6,9 +6,9 @@
 
 namespace lanesmith {
 
-/// Adds a pattern for each instance of each rewrite. A pattern fires only where it has established every
-/// condition of its rule, from the IR or from `options`. Apply them bottom-up, as the greedy driver does by
-/// default, so that the widest match is tried first. They create `arith` and `pto` ops.
+/// Adds the patterns of the table's rewrites. A rewrite fires only where every condition of its rule is
+/// established, from the IR or from `options`. A pattern may change the whole function around its root, so
+/// apply them with the greedy driver. They create `arith` and `pto` ops.
 void populateRewrites(mlir::RewritePatternSet& patterns, const Options& options = {});
 
 }  // namespace lanesmith
