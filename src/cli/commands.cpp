@@ -18,6 +18,7 @@ Command manualCommand();
 
 Command discoverCommand();
 
+Command rulesApplyCommand();
 Command rulesCheckCommand();
 Command rulesExportCommand();
 Command rulesMergeCommand();
@@ -35,7 +36,7 @@ std::vector<Command> allCommands() {
           runCommand(),
           costCommand(),
           discoverCommand(),
-          rulesCheckCommand(),
+          rulesApplyCommand(), rulesCheckCommand(),
           rulesExportCommand(),
           rulesMergeCommand(),
           algebraCheckCommand(),

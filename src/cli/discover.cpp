@@ -63,6 +63,7 @@ std::string summarize(const std::string& path, const driver::Discovery& discover
 
 Exit runDiscover(const Invocation& invocation) {
   checkReportPath(invocation);
+  if (invocation.has("--from")) return discoverFrom(invocation);
   const fs::path out = invocation.text("--out");
   const driver::DiscoverOptions options = discoverOptions(invocation, out);
   const auto files = loadProblems(invocation);
@@ -98,12 +99,15 @@ Command discoverCommand() {
       "discover",
       "Solve search problems, and write their proved rules",
       {{"PROBLEM", "", "A file of problems, or a folder of them (default: the built-in catalog)", true},
+       {"--from", "KERNEL",
+        "Learn rewrites from this kernel, and from the operands, in place of solving problems", true},
        {"--out", "DIR", "Write DIR/rules/ and DIR/results/ (default: the current folder)"},
        {"--shard", "I/N", "Solve only share I of N, counted from 0 or from 1"},
        {"--cache", "DIR", "Keep finished problems there (default: .cache/discover under --out)"},
        {"--no-cache", "", "Neither read nor write the cache"},
        reportOption()},
-      {"lanesmith discover --out catalog", "lanesmith discover my-problems.json --shard 2/8 --out shard-2"},
+      {"lanesmith discover --out catalog", "lanesmith discover my-problems.json --shard 2/8 --out shard-2",
+       "lanesmith discover --from kernels/*.pto --out mine"},
       runDiscover};
 }
 

@@ -9,6 +9,7 @@
 
 #include "cli/diagnostics.h"
 #include "cli/inputs.h"
+#include "cli/optimize_all.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -28,7 +29,7 @@ using Json = nlohmann::ordered_json;
 constexpr int kLargestMargin = 10000;
 
 /// What `--emit` says, or else the name of the output, or else the input.
-Target targetOf(const Invocation& invocation, const Kernel& kernel) {
+Target targetOf(const Invocation& invocation, const ir::Function& function, std::string_view text) {
   const std::map<std::string, Target> named{{"vpto", Target::Vpto},
                                             {"generic", Target::Generic},
                                             {"cce", Target::Cce},
@@ -36,7 +37,7 @@ Target targetOf(const Invocation& invocation, const Kernel& kernel) {
                                             {"ave", Target::Ave}};
   if (invocation.has("--emit")) return named.at(invocation.text("--emit"));
   const std::string extension = fs::path(invocation.text("--output")).extension();
-  const Target own = driver::defaultTarget(kernel.function, kernel.file.text);
+  const Target own = driver::defaultTarget(function, text);
   if (extension == ".pto") return Target::Vpto;
   return (extension == ".cpp" || extension == ".cce") && !isCpp(own) ? Target::Cce : own;
 }
@@ -108,27 +109,30 @@ std::optional<driver::Optimized> optimizeInPlace(
   return result;
 }
 
+driver::OptimizeOptions optionsFor(const Invocation& invocation, Target target, const ir::Function& function) { return {target,
+          readOptions(invocation),
+          proofOptions(invocation, function),
+          costOptions(invocation, function),
+          {},
+          static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)), switchedOff(invocation)};
+}
+
 /// Writes the kernel to `output` if it is proved.
 driver::Optimized optimizeKernel(const Invocation& invocation, const isa::Isa& isa, const std::string& path,
                                  const std::string& output,
                                  const std::function<void(const std::string&)>& progress) {
   const Kernel kernel = loadKernel(invocation, path);
-  const Target target = targetOf(invocation, kernel);
-  const auto optionsFor = [&](const ir::Function& function) {
-    return driver::OptimizeOptions{
-        target,
-        readOptions(invocation),
-        proofOptions(invocation, function),
-        costOptions(invocation, function),
-        progress,
-        static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)),
-        switchedOff(invocation)};
+  const Target target = targetOf(invocation, kernel.function, kernel.file.text);
+  const auto optionsOf = [&](const ir::Function& function) {
+    driver::OptimizeOptions options = optionsFor(invocation, target, function);
+    options.progress = progress;
+    return options;
   };
-  const driver::OptimizeOptions options = optionsFor(kernel.function);
+  const driver::OptimizeOptions options = optionsOf(kernel.function);
   const cost::Timing timing = loadTiming(invocation);
   std::optional<driver::Optimized> inPlace;
   if (keepsSurroundings(kernel.function, target))
-    inPlace = optimizeInPlace(isa, timing, kernel, options.read, optionsFor);
+    inPlace = optimizeInPlace(isa, timing, kernel, options.read, optionsOf);
   const bool isInPlace = inPlace.has_value();
   driver::Optimized result =
       isInPlace ? std::move(*inPlace) : driver::optimize(isa, timing, kernel.file, kernel.function, options);
@@ -228,6 +232,11 @@ Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& 
 }
 
 Exit runOptimize(const Invocation& invocation) {
+  if (invocation.has("--all")) {
+    warnOfConstraints(invocation);
+    return optimizeAll(invocation, [](const Invocation& own, const ir::Function& function, std::string_view text) { return optionsFor(own, targetOf(own, function, text), function); });
+  }
+  if (invocation.has("--cache")) throw Error("--cache goes with --all");
   checkReportPath(invocation);
   const std::vector<std::string> paths = invocation.all("KERNEL");
   if (invocation.has("--out-dir")) return optimizeMany(invocation, paths);
@@ -250,6 +259,8 @@ Command optimizeCommand() {
            "Write the kernel here (default: standard output, with the report on standard error)"},
           {"--out-dir", "DIR",
            "Optimize several kernels side by side, and write each below DIR under its own name"},
+{"--all", "", "Optimize every function of the file. One that cannot be improved or read stays as it is"},
+{"--cache", "DIR", "With --all: keep each function's result there, for later runs"},
           {.names = "--emit",
            .value = "LANGUAGE",
            .help = "The language to write (default: that of C++ input; cce for an OUT of .cpp; else vpto)",

@@ -21,6 +21,14 @@ std::vector<NamedText> readJsonFiles(const std::vector<std::string>& paths) {
   return files;
 }
 
+rules::Table loadTables(const std::vector<std::string>& paths) {
+  std::vector<rules::Table> tables;
+  for (const NamedText& file : readJsonFiles(paths)) tables.push_back(rules::parseTable(file));
+  return rules::merge(tables);
+}
+
+rules::Table builtinTable() { return rules::parseTable(fileNamed(embedded::ruleTables(), "catalog.json")); }
+
 std::string describeCensus(const rules::Table& table) {
   const rules::Census census = rules::takeCensus(table);
   return fmt::format("{} rules ({} instances, {} distinct instruction sequences)", census.rules,

@@ -23,13 +23,6 @@ Option tablesOperand() {
   return {"TABLE", "", "A rule table, a folder of them, or - for standard input", true, true};
 }
 
-rules::Table loadTables(const Invocation& invocation) {
-  std::vector<rules::Table> tables;
-  for (const NamedText& file : readJsonFiles(invocation.all("TABLE")))
-    tables.push_back(rules::parseTable(file));
-  return rules::merge(tables);
-}
-
 void warnOfMissingShards(const rules::Table& table) {
   if (!table.shards) return;
   printDiagnostic({}, "warning",
@@ -81,7 +74,7 @@ void printCheck(const rules::Table& table, const std::vector<rules::Finding>& fi
 }
 
 Exit runCheck(const Invocation& invocation) {
-  const rules::Table table = loadTables(invocation);
+  const rules::Table table = loadTables(invocation.all("TABLE"));
   const isa::Isa isa = loadIsa(invocation);
   const cost::Timing timing = loadTiming(invocation);
   const std::string hash = isa.hash();
@@ -103,16 +96,17 @@ Exit runCheck(const Invocation& invocation) {
 }
 
 Exit runExport(const Invocation& invocation) {
-  const rules::Table table = loadTables(invocation);
+  const rules::Table table = loadTables(invocation.all("TABLE"));
   rules::requireNoConflicts(table);
   const bool cpp = invocation.text("--format") == "cpp";
   const auto dialect = invocation.text("--dialect") == "ave" ? rules::Dialect::Ave : rules::Dialect::Vpto;
-  return deliver(invocation, table,
-                 cpp ? rules::exportCpp(table, dialect) : rules::exportMarkdown(table, dialect));
+  return deliver(
+      invocation, table,
+      cpp ? rules::exportCpp(table, loadTiming(invocation), dialect) : rules::exportMarkdown(table, dialect));
 }
 
 Exit runMerge(const Invocation& invocation) {
-  const rules::Table table = loadTables(invocation);
+  const rules::Table table = loadTables(invocation.all("TABLE"));
   rules::requireNoConflicts(table);
   return deliver(invocation, table, rules::printTable(table));
 }

@@ -34,18 +34,23 @@ nlohmann::ordered_json PairOutcome::json() const {
   return answer;
 }
 
+Invocation forArgumentsOf(Invocation invocation, const ir::Function& function) {
+  // Without either option, the proof only has more to show.
+  for (const char* option : {"--arg", "--compare"}) {
+    std::erase_if(invocation.given[option], [&](const std::string& text) {
+      return !lookUpArgument(function, text.substr(0, text.find('=')));
+    });
+  }
+  return invocation;
+}
+
 PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa, const ir::Function& source,
                             const ir::Function& target, bool isLast) {
   try {
     Invocation own = invocation;
     if (own.deadline.isSet() && !isLast) own.deadline = own.deadline.atMost(own.deadline.secondsLeft() / 2);
     const auto compare = [&](const ir::Function& first, const ir::Function& second) {
-      // Without either option, the proof only has more to show.
-      for (const char* option : {"--arg", "--compare"}) {
-        std::erase_if(own.given[option], [&](const std::string& text) {
-          return !lookUpArgument(first, text.substr(0, text.find('=')));
-        });
-      }
+      own = forArgumentsOf(own, first);
       return driver::validate(isa, first, second, validateOptions(own, proofOptions(own, first)));
     };
     return {compareVersions(invocation, source, target, compare).verdict};

@@ -29,6 +29,9 @@ struct PairOutcome {
   [[nodiscard]] nlohmann::ordered_json json() const;
 };
 
+/// Without the options that name an argument which `function` lacks.
+[[nodiscard]] Invocation forArgumentsOf(Invocation invocation, const ir::Function& function);
+
 /// Options that name an argument apply only if `source` has it. Unless the pair `isLast`, it gets half the
 /// time that is left.
 [[nodiscard]] PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa,

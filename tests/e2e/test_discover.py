@@ -135,7 +135,7 @@ def test_a_file_as_an_editor_saves_it_gives_the_same_table(problems, plain, tmp_
         ("128", "0", "whole number"),
         ('"Z"', '"Q"', "one of R"),
         ('"operation": "cast"', '"operation": "layout"', "cannot convert"),
-        ('"operation": "store"', '"operation": "rewrite"', "from memory to memory"),
+        ('"operation": "store"', '"operation": "rewrite"', "lacks 'match'"),
     ],
 )
 def test_a_bad_problem_is_located_and_nothing_is_written(problems, tmp_path, old, new, cause):

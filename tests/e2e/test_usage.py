@@ -29,7 +29,7 @@ def complete(line):
         ([], "no command given"),
         (["optimise", CAST], "unknown command 'optimise'"),
         (["bogus", "cost", CAST], "unknown command 'bogus'"),
-        (["rules"], "the commands are check"),
+        (["rules"], "the commands are apply, check"),
         (["cost", CAST, "--fast"], "unknown option '--fast'"),
         (["verify", CAST], "TARGET is required"),
         (["cost", CAST, "--jobs", "0"], "--jobs takes a whole number"),

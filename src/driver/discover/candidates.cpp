@@ -113,6 +113,24 @@ Candidates searchFor(const rules::Context& context, const search::Searcher& sear
           describeSearch(result)};
 }
 
+/// A general rule comes with its instructions.
+Candidates priceGiven(const rules::Context& context, rules::Rule rule, const rules::Recipe& given) {
+  const Instance instance = rule.key.instances.front();
+  const auto priceOf = [&](const rules::Recipe& recipe) {
+    return rules::priceOf(context.timing, instantiate(recipe, rule.key, rule.conditions.mask, instance));
+  };
+  rule.recipe = given;
+  rule.cost = priceOf(given);
+  rule.optimality = name(search::Optimality::BestFound);
+  if (rule.key.operation == rules::Operation::Rewrite) {
+    rule.matchCost = priceOf(rule.match);
+    if (rule.cost.front().cycles >= rule.matchCost.front().cycles)
+      return {.reason = "the instructions are no faster than the match"};
+  }
+  if (!carriesOver(context, rule, instance)) return {.reason = "the vendor does not list these instructions"};
+  return {.rules = {std::move(rule)}};
+}
+
 }  // namespace
 
 Candidates findCandidates(const rules::Context& context, const search::Searcher& searcher,
@@ -125,6 +143,7 @@ Candidates findCandidates(const rules::Context& context, const search::Searcher&
                     .location = problem.location};
   blank.key.instances = {instance};
   try {
+    if (problem.key.isGeneral()) return priceGiven(context, std::move(blank), problem.given);
     return searchFor(context, searcher, std::move(blank));
   } catch (const Error& error) {
     return {.reason = error.message()};

@@ -48,7 +48,7 @@ class Solver {
     Solution solution{{.unsolved = std::move(unsolved_)}};
     for (Found& found : joined_) {
       found.front.insert(found.front.begin(), rules::field("rule", rules::quote(found.rule.name)));
-      solution.fronts.push_back(rules::inlineObject(found.front));
+      if (!problem_.key.isGeneral()) solution.fronts.push_back(rules::inlineObject(found.front));
       solution.table.rules.push_back(std::move(found.rule));
     }
     return solution;
