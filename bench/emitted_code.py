@@ -22,7 +22,9 @@ def new_scopes(text: str) -> list[str]:
 
 def breaches(text: str) -> list[str]:
     scopes = new_scopes(text)
-    found = [name for name, pattern in FORBIDDEN.items() if any(re.search(pattern, scope) for scope in scopes)]
+    found = [
+        name for name, pattern in FORBIDDEN.items() if any(re.search(pattern, scope) for scope in scopes)
+    ]
     return found if scopes else ["no vector scope"]
 
 

@@ -25,7 +25,9 @@ def git(folder: Path, *args: str) -> str:
 
 
 def scan(folder: Path, files: list[str], *options: str) -> list[Entry]:
-    done = subprocess.run([BINARY, "scan", *files, "--json", *options], cwd=folder, stdout=subprocess.PIPE, check=False)
+    done = subprocess.run(
+        [BINARY, "scan", *files, "--json", *options], cwd=folder, stdout=subprocess.PIPE, check=False
+    )
     if done.returncode not in (0, 1, 3):
         raise SystemExit(f"scan ended with {done.returncode}")
     functions: list[Entry] = json.loads(done.stdout)["functions"]
@@ -33,7 +35,9 @@ def scan(folder: Path, files: list[str], *options: str) -> list[Entry]:
 
 
 def findings_of(functions: list[Entry]) -> set[tuple[str, str, str]]:
-    return {(each["file"], each["name"], finding["check"]) for each in functions for finding in each["findings"]}
+    return {
+        (each["file"], each["name"], finding["check"]) for each in functions for finding in each["findings"]
+    }
 
 
 def count_read(functions: list[Entry]) -> int:
@@ -54,7 +58,9 @@ def figures_of(before: list[Entry], after: list[Entry]) -> dict[str, object]:
         "at_least": {f"{step}x": sum(gain >= step for gain in gains) for step in STEPS},
         "geometric_mean_of_patched": round(math.prod(gains) ** (1 / len(gains)), 2) if gains else None,
         "slower_under_some_scenario": sum(one["least_speedup"] < 1 for one in instances),
-        "unchanged": dict(Counter(cause(each["unchanged"]) for each in before if not each["diff"]).most_common()),
+        "unchanged": dict(
+            Counter(cause(each["unchanged"]) for each in before if not each["diff"]).most_common()
+        ),
         "read": {"before": count_read(before), "after": count_read(after)},
         "new_findings": sorted(findings_of(after) - findings_of(before)),
         "gains": {f"{each['file']}:{each['line']}": each["speedup"] for each in faster},
@@ -66,13 +72,17 @@ def main() -> None:
     parser.add_argument("library", type=Path, help="a Git repository, which is not changed")
     parser.add_argument("--sample", type=int, help="take this many of the files that have vector functions")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--keep", type=Path, help="a folder for the copy, the patch and the cache, to resume from")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the copy, the patch and the cache, to resume from"
+    )
     parser.add_argument("--scan-option", action="append", default=[], help="such as --scan-option=--jobs=2")
     parser.add_argument("--out", type=Path, default=ROOT / "results" / "library-patch.json")
     options = parser.parse_args()
     options.only = []
 
-    files = git(options.library, "grep", "-lE", "__VEC_SCOPE__|__simd_vf__", "--", "*.h", "*.cpp").splitlines()
+    files = git(
+        options.library, "grep", "-lE", "__VEC_SCOPE__|__simd_vf__", "--", "*.h", "*.cpp"
+    ).splitlines()
     chosen = random.Random(options.seed).sample(files, len(files))[: options.sample]
     work = (options.keep or Path(tempfile.mkdtemp())).resolve()
     copy, patch = work / "library", work / "faster.diff"
@@ -84,8 +94,14 @@ def main() -> None:
     (work / "scan.json").write_text(json.dumps(before))
     git(copy, "apply", "--allow-empty", str(patch))
     after = scan(copy, chosen, *shared)
-    sample = {"commit": git(copy, "rev-parse", "--short=9", "HEAD"), "files": len(chosen), "of_files": len(files)}
-    publish(options, {**sample, "seed": options.seed, "options": options.scan_option, **figures_of(before, after)})
+    sample = {
+        "commit": git(copy, "rev-parse", "--short=9", "HEAD"),
+        "files": len(chosen),
+        "of_files": len(files),
+    }
+    publish(
+        options, {**sample, "seed": options.seed, "options": options.scan_option, **figures_of(before, after)}
+    )
     if not options.keep:
         shutil.rmtree(work)
 

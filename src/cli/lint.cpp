@@ -1,4 +1,4 @@
-#include "prove/lint.h"
+#include "prove/diagnose/lint.h"
 
 #include <algorithm>
 

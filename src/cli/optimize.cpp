@@ -109,12 +109,15 @@ std::optional<driver::Optimized> optimizeInPlace(
   return result;
 }
 
-driver::OptimizeOptions optionsFor(const Invocation& invocation, Target target, const ir::Function& function) { return {target,
+driver::OptimizeOptions optionsFor(const Invocation& invocation, Target target,
+                                   const ir::Function& function) {
+  return {target,
           readOptions(invocation),
           proofOptions(invocation, function),
           costOptions(invocation, function),
           {},
-          static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)), switchedOff(invocation)};
+          static_cast<int>(invocation.integer("--margin", driver::kDefaultMargin, 0, kLargestMargin)),
+          switchedOff(invocation)};
 }
 
 /// Writes the kernel to `output` if it is proved.
@@ -234,7 +237,10 @@ Exit optimizeMany(const Invocation& invocation, const std::vector<std::string>& 
 Exit runOptimize(const Invocation& invocation) {
   if (invocation.has("--all")) {
     warnOfConstraints(invocation);
-    return optimizeAll(invocation, [](const Invocation& own, const ir::Function& function, std::string_view text) { return optionsFor(own, targetOf(own, function, text), function); });
+    return optimizeAll(invocation,
+                       [](const Invocation& own, const ir::Function& function, std::string_view text) {
+                         return optionsFor(own, targetOf(own, function, text), function);
+                       });
   }
   if (invocation.has("--cache")) throw Error("--cache goes with --all");
   checkReportPath(invocation);
@@ -259,8 +265,9 @@ Command optimizeCommand() {
            "Write the kernel here (default: standard output, with the report on standard error)"},
           {"--out-dir", "DIR",
            "Optimize several kernels side by side, and write each below DIR under its own name"},
-{"--all", "", "Optimize every function of the file. One that cannot be improved or read stays as it is"},
-{"--cache", "DIR", "With --all: keep each function's result there, for later runs"},
+          {"--all", "",
+           "Optimize every function of the file. One that cannot be improved or read stays as it is"},
+          {"--cache", "DIR", "With --all: keep each function's result there, for later runs"},
           {.names = "--emit",
            .value = "LANGUAGE",
            .help = "The language to write (default: that of C++ input; cce for an OUT of .cpp; else vpto)",

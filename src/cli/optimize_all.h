@@ -7,7 +7,8 @@
 namespace lanesmith::cli {
 
 /// What the command line asks for one function. Throws `Error`.
-using OptionsReader = std::function<driver::OptimizeOptions(const Invocation&, const ir::Function&, std::string_view fileText)>;
+using OptionsReader =
+    std::function<driver::OptimizeOptions(const Invocation&, const ir::Function&, std::string_view fileText)>;
 
 [[nodiscard]] Exit optimizeAll(const Invocation& invocation, const OptionsReader& optionsFor);
 

@@ -6,9 +6,9 @@
 
 #include "exec/naming.h"
 #include "prove/assumptions.h"
+#include "prove/diagnose/story.h"
 #include "prove/guess/edges.h"
 #include "prove/guess/explore.h"
-#include "prove/story.h"
 
 namespace lanesmith::prove {
 namespace {

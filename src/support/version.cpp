@@ -2,8 +2,6 @@
 
 namespace lanesmith {
 
-std::string version() {
-  return LANESMITH_VERSION;
-}
+std::string version() { return LANESMITH_VERSION; }
 
 }  // namespace lanesmith

@@ -46,7 +46,8 @@ Term quotientAtom(Term dividend, const Range& range, int64_t divisor) {
   return ite(negative, ~times, times);
 }
 
-/// Quotients that differ only in a constant of the dividend are one atom where the facts fix their difference.
+/// Quotients that differ only in a constant of the dividend are one atom where the facts fix their
+/// difference.
 Term inTermsOfSibling(Term atom, const Linear& dividend, int64_t divisor) {
   constexpr size_t kMostSiblings = 4;
   if (atom.isConstant() || atom.node().pool->state().facts.empty()) return atom;
@@ -153,8 +154,9 @@ Term floorQuotient(Term a, int64_t divisor) {
   const auto common =
       static_cast<int64_t>(std::gcd(static_cast<uint64_t>(divisor), Linear{{*widest}}.content()));
   const Term dividend = within(fromLinear(rest), range);
-  return fromLinear(times) + (common > 1 ? floorQuotient(floorQuotient(dividend, common), divisor / common)
-                                         : inTermsOfSibling(quotientAtom(dividend, range, divisor), rest, divisor));
+  return fromLinear(times) + (common > 1
+                                  ? floorQuotient(floorQuotient(dividend, common), divisor / common)
+                                  : inTermsOfSibling(quotientAtom(dividend, range, divisor), rest, divisor));
 }
 
 Term boundedBinary(Kind kind, Term a, Term b) {

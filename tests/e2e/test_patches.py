@@ -43,7 +43,10 @@ def test_a_tail_is_a_hardware_loop(language, tmp_path):
 
 
 def test_the_check_of_scopes_can_fail():
-    assert breaches(edit(ROWS, "row * stride, NORM", "row ? (int64_t)stride : 0, NORM")) == ["a 64-bit scalar", "a ?:"]
+    assert breaches(edit(ROWS, "row * stride, NORM", "row ? (int64_t)stride : 0, NORM")) == [
+        "a 64-bit scalar",
+        "a ?:",
+    ]
 
 
 def test_a_template_stays_one_and_keeps_its_names_and_its_original(tmp_path):
@@ -54,13 +57,31 @@ def test_a_template_stays_one_and_keeps_its_names_and_its_original(tmp_path):
     new, kept = text[len(head) : -len(tail)].split("} else {")
     assert kept.split() == [*old.split(), "}"]
     assert new.startswith("if constexpr (IsSameType<T, bfloat16_t>::value || IsSameType<T, half>::value) {")
-    for words in ["Reg::RegTensor<T>", "xAddr + i * ", " * VL", "i++)", "factor", "Optimized by lanesmith", "__VEC_SCOPE__\n"]:
+    for words in [
+        "Reg::RegTensor<T>",
+        "xAddr + i * ",
+        " * VL",
+        "i++)",
+        "factor",
+        "Optimized by lanesmith",
+        "__VEC_SCOPE__\n",
+    ]:
         assert words in new
     assert "GetPhyAddr" not in new and breaches("\n" + new) == []
 
 
 def test_older_names_and_tabs_are_kept(tmp_path):
-    older = edit(HALF_ONLY, "Reg::", "AscendC::MicroAPI::", "LoadAlign", "DataCopy", "StoreAlign", "DataCopy", "    ", "\t")
+    older = edit(
+        HALF_ONLY,
+        "Reg::",
+        "AscendC::MicroAPI::",
+        "LoadAlign",
+        "DataCopy",
+        "StoreAlign",
+        "DataCopy",
+        "    ",
+        "\t",
+    )
     text, answer = optimized(tmp_path, older, "--function", "Compute")
     assert answer["changed"]
     assert not re.search(r"LoadAlign|StoreAlign|\bReg::|\n\t* ", text)
@@ -70,8 +91,14 @@ def test_older_names_and_tabs_are_kept(tmp_path):
     ("changes", "reason"),
     [
         (["        }\n    }\n", "        }\n        factor_ = count;\n    }\n"], "changes a variable"),
-        (["        __VEC_SCOPE__", "        for (int k = 0; k < 2; ++k) __VEC_SCOPE__"], "changes a variable"),
-        (["            Reg::RegTensor<T> yReg;\n", "#if 1\nReg::RegTensor<T> yReg;\n#endif\n"], "preprocessor"),
+        (
+            ["        __VEC_SCOPE__", "        for (int k = 0; k < 2; ++k) __VEC_SCOPE__"],
+            "changes a variable",
+        ),
+        (
+            ["            Reg::RegTensor<T> yReg;\n", "#if 1\nReg::RegTensor<T> yReg;\n#endif\n"],
+            "preprocessor",
+        ),
     ],
 )
 def test_a_scope_that_a_proof_does_not_cover_stays(changes, reason, tmp_path):
@@ -81,7 +108,9 @@ def test_a_scope_that_a_proof_does_not_cover_stays(changes, reason, tmp_path):
 
 
 def test_a_type_that_the_build_chooses_is_tested_for(tmp_path):
-    source = edit(HALF_ONLY, "template <typename T>\n", "using T = DTYPE_Y;\n", "template class Narrow<half>;", "")
+    source = edit(
+        HALF_ONLY, "template <typename T>\n", "using T = DTYPE_Y;\n", "template class Narrow<half>;", ""
+    )
     text, _ = optimized(tmp_path, source, "--function", "Compute", "-D", "DTYPE_Y=half")
     assert "if constexpr (IsSameType<DTYPE_Y, half>::value) {" in text
 
@@ -108,7 +137,16 @@ def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
     run("git", "init", "-q", library)
     paths = [library / "a b", library / "scale", "-DDTYPE_X=float"]
     options = ["--cache", tmp_path / "cache", "--budget=60", "--optimize-budget=300"]
-    command = ["scan", *paths, "--optimize", "--patch", tmp_path / "p.diff", "--report", tmp_path / "p.html", *options]
+    command = [
+        "scan",
+        *paths,
+        "--optimize",
+        "--patch",
+        tmp_path / "p.diff",
+        "--report",
+        tmp_path / "p.html",
+        *options,
+    ]
     narrow, _, square = lanesmith_json(*command, expect=1)["functions"]
     assert narrow["after"] < narrow["before"] and narrow["least_speedup"] >= 1
     assert square["unchanged"] == "it has an error" and square["diff"] is None
@@ -130,7 +168,10 @@ def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [(["--patch", "p.diff"], "needs --optimize"), (["--optimize", "--patch", "narrow.cpp"], "not of a source")],
+    [
+        (["--patch", "p.diff"], "needs --optimize"),
+        (["--optimize", "--patch", "narrow.cpp"], "not of a source"),
+    ],
 )
 def test_a_patch_needs_its_option_and_is_no_source(options, message, tmp_path):
     assert message in lanesmith("scan", EXAMPLES / "patch", *options, cwd=tmp_path, expect=2).stderr

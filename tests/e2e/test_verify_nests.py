@@ -130,7 +130,10 @@ PAIRS = {
         if (n % 2) { vlds(x, in, (n - 1) * 64, NORM); vadd(acc, acc, x, all); }
         vsts(acc, out, 0, NORM_B32, all);""",
         [],
-        ("vadd(acc, acc, x, all); vadd(acc, acc, y, all);", "vadd(acc, acc, y, all); vadd(acc, acc, x, all);"),
+        (
+            "vadd(acc, acc, x, all); vadd(acc, acc, y, all);",
+            "vadd(acc, acc, y, all); vadd(acc, acc, x, all);",
+        ),
     ),
     "one store stream": (
         "uint16_t n, uint8_t skew",
@@ -168,7 +171,10 @@ def test_a_rewritten_nest_is_proved(name, tmp_path):
 @pytest.mark.parametrize("name", PAIRS)
 def test_a_slip_is_refuted(name, tmp_path):
     arguments, source, target, options, slip = PAIRS[name]
-    pair = write(tmp_path, "source", arguments, source), write(tmp_path, "target", arguments, edit(target, *slip))
+    pair = (
+        write(tmp_path, "source", arguments, source),
+        write(tmp_path, "target", arguments, edit(target, *slip)),
+    )
     assert "counterexample" in lanesmith_json("verify", *pair, *options, expect=1)
 
 
@@ -210,4 +216,6 @@ def test_in_place(tmp_path):
     lanesmith("verify", source, twice)
     assert "one buffer" in lanesmith("verify", source, source, "--in-place", "in=out").stdout
     assert "--in-place" in lanesmith("verify", source, twice, "--in-place", "in=out", expect=1).stdout
-    assert "two pointer arguments" in lanesmith("verify", source, twice, "--in-place", "in=n", expect=2).stderr
+    assert (
+        "two pointer arguments" in lanesmith("verify", source, twice, "--in-place", "in=n", expect=2).stderr
+    )

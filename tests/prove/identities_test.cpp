@@ -1,5 +1,5 @@
 // Proves each rule of `identities.h` against the circuits of `numeric`.
-#include "prove/identities.h"
+#include "prove/lane/identities.h"
 
 #include <fmt/format.h>
 
@@ -7,9 +7,9 @@
 #include "numeric/number.h"
 #include "numeric/values.h"
 #include "prove/guess/sample.h"
-#include "prove/lane_class.h"
-#include "prove/patterns.h"
-#include "prove/sweep.h"
+#include "prove/lane/lane_class.h"
+#include "prove/lane/patterns.h"
+#include "prove/lane/sweep.h"
 #include "term/rewrite.h"
 #include "term/solver.h"
 

@@ -8,7 +8,7 @@
 
 #include "exec/naming.h"
 #include "ir/integers.h"
-#include "prove/lint.h"
+#include "prove/diagnose/lint.h"
 #include "support/text.h"
 
 namespace lanesmith::driver {

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "prove/traps.h"
+#include "prove/diagnose/traps.h"
 
 namespace lanesmith::driver {
 namespace {

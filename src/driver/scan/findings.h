@@ -9,7 +9,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "front/read.h"
-#include "prove/lint.h"
+#include "prove/diagnose/lint.h"
 #include "support/files.h"
 
 namespace lanesmith::driver {

@@ -238,7 +238,8 @@ Value Lowering::intrinsic(const Node& site) {
       if (isNumber || at == nullptr || locals_.find(*at) != nullptr)
         argument.value = load(argument.address, *node.type);
     }
-    if (const auto number = argument.family != nullptr ? integer(argument.value).asConstant() : std::nullopt) {
+    if (const auto number =
+            argument.family != nullptr ? integer(argument.value).asConstant() : std::nullopt) {
       argument.option = argument.family->numbered(*number);
       if (argument.option == nullptr) fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
     }

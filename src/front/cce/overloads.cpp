@@ -114,7 +114,9 @@ Overload chooseOverload(std::string_view name, const std::vector<Argument>& argu
   }
   if (first) return std::move(*first);
   if (usages.empty()) throw Error(where, fmt::format("{} has no model", name));
-  const auto isUnknown = [](const Argument& each) { return each.family != nullptr && each.option == nullptr; };
+  const auto isUnknown = [](const Argument& each) {
+    return each.family != nullptr && each.option == nullptr;
+  };
   if (std::ranges::any_of(arguments, isUnknown))
     throw NotConstant(where, fmt::format("the options of {} must be known at compile time", name));
   std::vector<std::string_view> given;

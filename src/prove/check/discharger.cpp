@@ -33,7 +33,9 @@ int literalsIn(Term condition) {
 }
 
 /// Whether `term` is all that a buffer holds. A solver can do no more with two of these than congruence has.
-bool isContents(Term term) { return term.width() == 64 && !term.isConstant() && exec::isSummary(term.node()); }
+bool isContents(Term term) {
+  return term.width() == 64 && !term.isConstant() && exec::isSummary(term.node());
+}
 
 bool hasIntegerVariables(Term a, Term b) {
   return findNode(std::array{a, b}, [](const Node& node) {
@@ -69,7 +71,8 @@ Judgement Discharger::judgeContents(Term a, Term b, Effort effort) {
       continue;
     }
     if (!haveSameOperation(x, y)) return apart;
-    for (size_t i = x.node().operands.size(); i-- > 0;) pending.emplace_back(x.node().operands[i], y.node().operands[i]);
+    for (size_t i = x.node().operands.size(); i-- > 0;)
+      pending.emplace_back(x.node().operands[i], y.node().operands[i]);
   }
   for (const auto& [x, y] : values) {
     // The words of a chain hold several lanes.

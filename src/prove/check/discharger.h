@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "prove/check/trial.h"
-#include "prove/lemmas.h"
+#include "prove/lane/lemmas.h"
 
 namespace lanesmith::prove {
 

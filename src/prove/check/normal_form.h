@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "prove/reassociate.h"
+#include "prove/lane/reassociate.h"
 #include "term/bounded.h"
 
 namespace lanesmith::prove {

@@ -96,7 +96,8 @@ class Shifter {
 /// The loop whose steps best explain why two programs' offsets in `frame` are `apart`, and its step.
 std::optional<std::pair<Term, int64_t>> loopOf(Term frame, int64_t apart) {
   std::map<int64_t, Term> loops;
-  for (const auto& [atom, step] : isBounded(frame) ? toLinear(frame).parts : decltype(term::Linear::parts){}) {
+  for (const auto& [atom, step] :
+       isBounded(frame) ? toLinear(frame).parts : decltype(term::Linear::parts){}) {
     if (step > 0 && exec::isVariable(*atom, exec::space::kIteration)) loops.emplace(step, whole(*atom));
   }
   if (loops.empty()) return std::nullopt;
@@ -106,7 +107,8 @@ std::optional<std::pair<Term, int64_t>> loopOf(Term frame, int64_t apart) {
 }
 
 /// Takes the offsets of each loop's frame from the side `model`.
-bool align(exec::Symbols& symbols, const exec::Memory::NormalForm& normalForm, std::array<Writes, 2>& sides, size_t model) {
+bool align(exec::Symbols& symbols, const exec::Memory::NormalForm& normalForm, std::array<Writes, 2>& sides,
+           size_t model) {
   std::array<std::map<Position, int64_t>, 2> lowest;
   for (const size_t side : {0, 1}) {
     for (const auto& [at, write] : sides[side]) lowest[side].emplace(at.origin(), at.offset);
@@ -114,11 +116,13 @@ bool align(exec::Symbols& symbols, const exec::Memory::NormalForm& normalForm, s
   // Shifting an outer loop moves the writes of the loops inside it, so the deepest frames come first.
   std::vector<std::pair<Position, int64_t>> frames(lowest[model].begin(), lowest[model].end());
   std::ranges::sort(frames, std::greater{}, [&](const auto& frame) {
-    return std::pair(symbols.loopVariablesOf(std::array{frame.first.frame}).size(), frame.first.frame.isConstant() ? 0 : frame.first.frame.node().id);
+    return std::pair(symbols.loopVariablesOf(std::array{frame.first.frame}).size(),
+                     frame.first.frame.isConstant() ? 0 : frame.first.frame.node().id);
   });
   for (const auto& [origin, low] : frames) {
     const auto theirs = lowest[1 - model].find(origin);
-    const auto loop = theirs != lowest[1 - model].end() ? loopOf(origin.frame, std::abs(theirs->second - low)) : std::nullopt;
+    const auto loop = theirs != lowest[1 - model].end() ? loopOf(origin.frame, std::abs(theirs->second - low))
+                                                        : std::nullopt;
     if (!loop) continue;
     Shifter shifter(symbols, normalForm, origin, loop->first, loop->second);
     if (!shifter.gather(sides[0], low) || !shifter.gather(sides[1], low)) return false;

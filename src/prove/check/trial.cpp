@@ -6,7 +6,7 @@
 #include "exec/values.h"
 #include "numeric/any_order.h"
 #include "numeric/values.h"
-#include "prove/nans.h"
+#include "prove/lane/nans.h"
 #include "prove/placement.h"
 #include "term/facts.h"
 

@@ -5,7 +5,7 @@
 #include "numeric/values.h"
 #include "prove/check/goals.h"
 #include "prove/check/reroll.h"
-#include "prove/nans.h"
+#include "prove/lane/nans.h"
 #include "prove/placement.h"
 
 namespace lanesmith::prove {

@@ -41,14 +41,13 @@ void noteExclusion(Trial& trial, Term outside, bool isBefore, Report& report) {
   const bool isAsked = wasAskedFor(trial, outside);
   const bool isFault = isAsked && (isBefore || (question.target == nullptr && question.isBounded()));
   const bool wantsExample =
-      !report.excluded &&
       std::ranges::any_of(parametersIn(trial.symbols(), std::array{outside}),
                           [&](size_t index) { return question.parameters[index].constrained; });
   if (report.outside && !isFault && !wantsExample) return;
   const std::optional<Point> point = smallestPoint(trial, outside);
   if (!point) return;
   if (!report.outside) report.outside = point;
-  if (!report.excluded && (isAsked || wantsExample)) report.excluded = point;
+  if (isAsked || wantsExample) keepSmaller(report.excluded, point);
   std::optional<Violation> violation = isFault ? leavingAt(question, *point) : std::nullopt;
   if (violation && (violation->offset < 0 || question.target == nullptr))
     report.violations.push_back(std::move(*violation));

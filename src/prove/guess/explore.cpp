@@ -7,10 +7,10 @@
 #include <fmt/ranges.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include "prove/diagnose/story.h"
 #include "prove/guess/atoms.h"
 #include "prove/guess/preconditions.h"
 #include "prove/guess/visit.h"
-#include "prove/story.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -35,16 +35,6 @@ std::string boundOf(const Question& question, Wide magnitude) {
   for (const Parameter& parameter : question.parameters) names.push_back(fmt::format("|{}|", parameter.name));
   return fmt::format("; checked only where {} < {}", fmt::join(names, " + "),
                      static_cast<uint64_t>(magnitude));
-}
-
-Wide magnitudeOf(const Point& point) {
-  Wide sum = 0;
-  for (const Wide value : point) sum += std::max(value, -value);
-  return sum;
-}
-
-void keepSmaller(std::optional<Point>& kept, const std::optional<Point>& other) {
-  if (other && (!kept || magnitudeOf(*other) < magnitudeOf(*kept))) kept = other;
 }
 
 /// One pass over the cases of a question that stays as it is.

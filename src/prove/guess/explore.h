@@ -2,7 +2,7 @@
 #pragma once
 
 #include "prove/guess/report.h"
-#include "prove/lemmas.h"
+#include "prove/lane/lemmas.h"
 
 namespace lanesmith::prove {
 

@@ -70,7 +70,17 @@ class Search {
   int triesLeft_ = kTries;
 };
 
+Wide magnitudeOf(const Point& point) {
+  Wide sum = 0;
+  for (const Wide value : point) sum += std::max(value, -value);
+  return sum;
+}
+
 }  // namespace
+
+void keepSmaller(std::optional<Point>& kept, const std::optional<Point>& other) {
+  if (other && (!kept || magnitudeOf(*other) < magnitudeOf(*kept))) kept = other;
+}
 
 std::optional<Point> smallestPoint(Trial& trial, Term where) {
   return mayHold(where) ? Search(trial, [](const Node&) { return 0; }).from(0, where) : std::nullopt;

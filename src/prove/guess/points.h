@@ -15,7 +15,11 @@ using Point = std::vector<int64_t>;
 /// the question's assumptions.
 [[nodiscard]] std::optional<Point> smallestPoint(Trial& trial, term::Term where);
 
-/// The same, but one at which each loop of these `counts` runs a few times, and lengths leave few lanes off.
+/// Keeps whichever of the two is nearer to zero.
+void keepSmaller(std::optional<Point>& kept, const std::optional<Point>& other);
+
+/// Like `smallestPoint`, but one at which each loop of these `counts` runs a few times, and lengths leave few
+/// lanes off.
 [[nodiscard]] std::optional<Point> typicalPoint(Trial& trial, term::Term where,
                                                 std::span<const term::Term> counts);
 

@@ -110,16 +110,23 @@ class Proposer {
   [[nodiscard]] std::string atLeast(size_t stride, std::vector<size_t> widths) const {
     std::erase(widths, stride);
     const Term value = valueOf(stride);
-    const auto says = [&](const std::string& bound) { return fmt::format("{} >= {}", nameOf(stride), bound); };
+    const auto says = [&](const std::string& bound) {
+      return fmt::format("{} >= {}", nameOf(stride), bound);
+    };
     for (int64_t multiple = 1; multiple <= kLargestMultiple; multiple *= 2) {
       for (const size_t width : widths) {
-        if (!avoids(sle(floorQuotient(valueOf(width) + wide(multiple - 1), multiple) * wide(multiple), value))) continue;
-        return says(multiple == 1 ? nameOf(width) : fmt::format("({0} + {1}) / {2} * {2}", nameOf(width), multiple - 1, multiple));
+        if (!avoids(
+                sle(floorQuotient(valueOf(width) + wide(multiple - 1), multiple) * wide(multiple), value)))
+          continue;
+        return says(multiple == 1
+                        ? nameOf(width)
+                        : fmt::format("({0} + {1}) / {2} * {2}", nameOf(width), multiple - 1, multiple));
       }
     }
     for (const size_t width : widths) {
       for (int64_t times = 2; times <= kLargestMultiple; times *= 2) {
-        if (avoids(sle(valueOf(width) * wide(times), value))) return says(fmt::format("{} * {}", times, nameOf(width)));
+        if (avoids(sle(valueOf(width) * wide(times), value)))
+          return says(fmt::format("{} * {}", times, nameOf(width)));
       }
       for (const size_t other : widths) {
         if (other > width && avoids(sle(valueOf(width) * valueOf(other), value)))

@@ -1,0 +1,83 @@
+#include "prove/diagnose/lint.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "prove/diagnose/story.h"
+#include "prove/diagnose/traps.h"
+#include "prove/guess/edges.h"
+#include "prove/guess/explore.h"
+
+namespace lanesmith::prove {
+namespace {
+
+using Severity = Finding::Severity;
+
+/// By file, line, column and check, so that each is told once, in the order of the text.
+using Listing = std::map<std::tuple<std::string, int, int, std::string>, Finding>;
+
+void add(Listing& listing, Finding finding) {
+  const Location& where = finding.where;
+  listing.try_emplace({where.file ? *where.file : "", where.line, where.column, finding.check}, finding);
+}
+
+Finding findingOf(const Question& question, const Violation& violation, Severity severity) {
+  const exec::Fault& fault = *violation.fault;
+  const std::string integers = withIntegers(question, violation.sample.integers);
+  return {severity, std::string(nameOf(fault.kind)), fault.where,
+          integers.empty() ? fault.message : fmt::format("{} ({})", fault.message, integers), fault.other};
+}
+
+/// An unbounded length takes any kernel out of memory in the end, and that is the caller's to avoid. Leaving
+/// memory at the very smallest arguments deserves a word, and leaving it at all of them is an error.
+std::optional<Finding> leavingOf(const Question& question, const Findings& found) {
+  Trial whole(question, Case(question));
+  const std::optional<Point> point =
+      found.outside ? found.outside : smallestPoint(whole, term::boolean(true));
+  const bool staysInside = !found.outside && std::ranges::all_of(found.ran, &Report::staysInside);
+  if (!point || staysInside) return std::nullopt;
+  const bool isInhabited = inhabitantOf(question, found, false).has_value();
+  const bool isSmall = std::ranges::count(*point, 0) + 1 >= std::ssize(*point) &&
+                       std::ranges::all_of(*point, [](int64_t value) { return value >= 0 && value <= 1; });
+  const std::optional<Violation> violation =
+      isSmall || !isInhabited ? leavingAt(question, *point) : std::nullopt;
+  if (!violation) return std::nullopt;
+  return findingOf(question, *violation, isInhabited ? Severity::Warning : Severity::Error);
+}
+
+}  // namespace
+
+LintReport lint(const isa::Isa& isa, const ir::Function& function, const Options& options) {
+  LintReport report{illegalForms(isa, function)};
+  if (!report.findings.empty()) return report;
+  const exec::Program program(isa, function);
+  Question question(program, nullptr, options);
+  requireSatisfiable(question);
+  Listing listing;
+  for (Finding& finding : traps(isa, function)) add(listing, std::move(finding));
+
+  Lemmas lemmas(question.options);
+  const Findings found = explore(question, lemmas, Persistence::All);
+  report.unchecked = found.doubt.reason;
+  for (const Violation& violation : found.violations)
+    add(listing, findingOf(question, violation, Severity::Error));
+  for (const auto& [maker, place] : found.leaks) {
+    add(listing, {Severity::Warning, "uninitialised", maker->location,
+                  fmt::format("this value is uninitialised or undefined, and it reaches {}", place)});
+  }
+  try {
+    if (std::optional<Finding> leaving = leavingOf(question, found)) add(listing, std::move(*leaving));
+    report.narrowing = narrowingOf(question, found);
+    // Where the user has bounded every argument, leaving memory is a finding.
+    if (question.isBounded()) report.narrowing.excluded.clear();
+  } catch (const OutOfTime& late) {
+    report.narrowing.required = found.required;
+    if (report.unchecked.empty()) report.unchecked = late.what();
+  }
+  for (auto& [key, finding] : listing) report.findings.push_back(std::move(finding));
+  return report;
+}
+
+}  // namespace lanesmith::prove

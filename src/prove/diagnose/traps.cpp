@@ -1,0 +1,102 @@
+#include "prove/diagnose/traps.h"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "ir/pressure.h"
+#include "prove/diagnose/vendor_rules.h"
+
+namespace lanesmith::prove {
+namespace {
+
+using Severity = Finding::Severity;
+
+bool hasSpec(const ir::Op& op) {
+  return !op.name.starts_with("scf.") && !op.name.starts_with("func.") && op.name != "pto.vecscope";
+}
+
+void checkPressure(const ir::Function& function, ir::Type::Kind kind, int available,
+                   std::vector<Finding>& findings) {
+  const ir::Pressure peak = peakPressure(function, kind);
+  if (peak.live <= available) return;
+  findings.push_back(
+      {Severity::Error, "too-many-registers", peak.at->location,
+       fmt::format("{} {} registers are live here, and the unit has {}; the rest spill to the Unified Buffer",
+                   peak.live, kind == ir::Type::Kind::Mask ? "predicate" : "vector", available)});
+}
+
+/// These leave zeros between the bits of their own lanes.
+bool makesLaneMask(const ir::Op& op) {
+  return std::ranges::any_of(std::array{"pto.pset_", "pto.pge_", "pto.plt", "pto.vcmp"},
+                             [&](const char* prefix) { return op.name.starts_with(prefix); });
+}
+
+void checkMask(const ir::Function& function, const ir::Op& op, const isa::Traits& traits, const ir::Op& maker,
+               std::vector<Finding>& findings) {
+  if (!makesLaneMask(maker) || !function.typeOf(maker.results[0]).is(ir::Type::Kind::Mask)) return;
+  const std::string_view pattern = maker.text("pattern");
+  if (traits.ignoresMask) {
+    const bool onePoint = op.text("dist").starts_with("1PT");
+    if (pattern == "PAT_ALL" || (onePoint && !pattern.empty() && pattern != "PAT_ALLF")) return;
+    findings.push_back(
+        {Severity::Warning, "ignored-mask", op.location,
+         fmt::format(
+             "{} {} ignores its mask and always writes its whole footprint, so it is not safe in a tail",
+             op.name, op.text("dist"))});
+    return;
+  }
+  const int made = bytes(function.typeOf(maker.results[0]).element);
+  size_t dead = 0;
+  for (size_t bit = 0; bit < traits.maskBits.size(); ++bit)
+    dead += traits.maskBits[bit] && bit % made != 0 ? 1 : 0;
+  const bool combinesMasks = std::ranges::all_of(
+      op.operands, [&](ir::ValueId value) { return function.typeOf(value).is(ir::Type::Kind::Mask); });
+  if (dead == 0 || combinesMasks || traits.maskLaneBytes == 0 || pattern == "PAT_VL1" ||
+      pattern == "PAT_ALLF")
+    return;
+  findings.push_back({Severity::Warning, "narrow-mask", op.location,
+                      fmt::format("the mask of {} was made for {}-bit lanes, so {} of the {} lanes that it "
+                                  "governs here are always off",
+                                  op.name, made * 8, dead, traits.maskBits.count())});
+}
+
+}  // namespace
+
+std::vector<Finding> illegalForms(const isa::Isa& isa, const ir::Function& function) {
+  const std::vector<std::string> known = isa.opNames();
+  std::vector<Finding> findings;
+  walk(function.body, [&](const ir::Op& op) {
+    try {
+      if (hasSpec(op)) std::ignore = isa.bind(function, op);
+    } catch (const Error& error) {
+      if (std::ranges::count(known, op.name) == 0) throw;
+      findings.push_back({Severity::Error, "illegal-form", error.where(), error.message()});
+    }
+  });
+  return findings;
+}
+
+std::vector<Finding> traps(const isa::Isa& isa, const ir::Function& function) {
+  std::vector<Finding> findings = vendorRules(function);
+  checkPressure(function, ir::Type::Kind::Register, ir::kVectorRegisters, findings);
+  checkPressure(function, ir::Type::Kind::Mask, ir::kMaskRegisters, findings);
+  std::map<ir::ValueId, const ir::Op*> makers;
+  walk(function.body, [&](const ir::Op& op) {
+    for (const ir::ValueId result : op.results)
+      makers[result] = op.isBitcast() ? makers[op.operands[0]] : &op;
+    if (!hasSpec(op)) return;
+    const isa::Traits& traits = isa.bind(function, op).traits();
+    if (!traits.listed) {
+      findings.push_back(
+          {Severity::Warning, "unlisted-form", op.location,
+           fmt::format("this form of {} is not one that both PTOAS and the vendor list", op.name)});
+    }
+    const ir::Op* maker = traits.maskOperand >= 0 ? makers[op.operands.at(traits.maskOperand)] : nullptr;
+    if (maker != nullptr) checkMask(function, op, traits, *maker, findings);
+  });
+  return findings;
+}
+
+}  // namespace lanesmith::prove
