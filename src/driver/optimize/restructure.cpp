@@ -144,13 +144,8 @@ class Restructurer {
       return std::pair(other.candidate.used(), other.cost.cycles()) == failed_.back();
     });
     try {
-      Attempt attempt =
-          bench_.attempt(entry.candidate.function, getenv("OPT_TRUST") ? Deadline::after(0) : proofDeadline_);
-      if (const char* dir = getenv("OPT_DUMP"); dir && !attempt.verdict.proved())
-        writeFile(fmt::format("{}{}.txt", dir, failed_.size()), attempt.text);  // DEBUG
+      Attempt attempt = bench_.attempt(entry.candidate.function, proofDeadline_);
       if (sourceFaults(attempt.verdict)) return true;
-      if (getenv("OPT_TRUST") && std::holds_alternative<prove::Unknown>(attempt.verdict.outcome))
-        attempt.verdict.outcome = prove::Equivalent{"DEBUG"};  // DEBUG
       if (attempt.verdict.proved()) {
         result.proved = std::move(attempt);
         result.selection = entry.seed->selection;

@@ -191,9 +191,6 @@ Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Opt
     if (!options_.destination) throw;
     return {.verdict = {prove::Unknown{error.message()}}};
   }
-  if (const char* dir = getenv("EMIT_DUMP"))
-    writeFile(fmt::format("{}/{}.h", dir, std::hash<std::string>()(attempt.text) % 10000),
-              attempt.text);  // DEBUG
   attempt.verdict = prove(attempt.function, proof);
   if (!attempt.verdict.proved() || !options_.destination) return attempt;
   prove::Options narrowed = proof;
