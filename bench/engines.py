@@ -16,7 +16,7 @@ REPEATS = 5
 
 def measure(*args: object, expect: int = 0) -> tuple[float, float]:
     """The median wall seconds and the peak megabytes of a whole process."""
-    runs = [timed(*args, expect=expect) for _ in range(REPEATS)]
+    runs = [timed(*args, expect=(expect,)) for _ in range(REPEATS)]
     return statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
 
 

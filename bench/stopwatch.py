@@ -19,8 +19,8 @@ class Timed:
     megabytes: float  # Linux starts the count at the size of this process, so it is never less.
 
 
-def timed(*args: object, expect: int = 0) -> Timed:
-    """Runs one command, which must end with the exit code `expect`."""
+def timed(*args: object, expect: tuple[int, ...] = (0,)) -> Timed:
+    """Runs one command, which must end with one of the exit codes `expect`."""
     command = [str(BINARY), *map(str, args)]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
@@ -28,7 +28,7 @@ def timed(*args: object, expect: int = 0) -> Timed:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-    if (code := os.waitstatus_to_exitcode(status)) != expect:
+    if (code := os.waitstatus_to_exitcode(status)) not in expect:
         raise SystemExit(f"{' '.join(command)} ended with {code}")
     return Timed(output, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 

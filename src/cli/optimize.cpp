@@ -157,10 +157,10 @@ Json answerOf(const driver::Optimized& result) {
 }
 
 void warnOfConstraints(const Invocation& invocation) {
-  if (!invocation.has("--arg")) return;
-  const std::string only =
-      fmt::format("the output is proved only for --arg {}", fmt::join(invocation.all("--arg"), " --arg "));
-  printDiagnostic({}, "warning", only);
+  std::string given;
+  for (const std::string& each : invocation.all("--arg")) given += " --arg " + each;
+  for (const std::string& each : invocation.all("--assume")) given += fmt::format(" --assume '{}'", each);
+  if (!given.empty()) printDiagnostic({}, "warning", "the output is proved only for" + given);
 }
 
 Exit optimizeOne(const Invocation& invocation, const std::string& path) {

@@ -136,6 +136,13 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   result.rejected = std::move(nests.rejected);
   for (const prove::Verdict& failure : proving.failures) result.rejected.push_back(failure.describe());
   assess(bench, timing, shortlist, result.changed ? proving.selection : bench.nothing(), result);
+  if (result.changed && !bench.options().destination && !bench.deadline().passed()) {
+    try {
+      result.lostInPlace = bench.lostInPlace(written.function, written.verdict);
+    } catch (const OutOfTime&) {
+      result.stop = search::Stop::Deadline;
+    }
+  }
   if (result.changed && bench.destination()) addPreface(bench, written, result);
   return result;
 }

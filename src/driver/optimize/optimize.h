@@ -118,6 +118,9 @@ struct Optimized {
   prove::Verdict verdict;
   /// Of an input that comes out as it is: why it is not known to be free of faults. Empty if it is.
   std::string unchecked;
+  /// The names of an input and an output that may be one buffer in a call of the source, and not of
+  /// `function`.
+  std::vector<std::pair<std::string, std::string>> lostInPlace;
 
   std::optional<cost::Cost> before;  ///< None for a logical kernel.
   std::optional<cost::Cost> after;   ///< None only if time ran out.

@@ -100,6 +100,12 @@ std::string describe(const Optimized& result) {
   if (!result.unchecked.empty())
     text += fmt::format("  not known to be free of faults: {}\n", headline(result.unchecked));
   text += result.verdict.describeAssumptions();
+  for (const auto& [input, output] : result.lostInPlace) {
+    text += fmt::format(
+        "warning: the input works where {0} and {1} are one buffer, and the output does not; --in-place "
+        "{0}={1} keeps that\n",
+        input, output);
+  }
   text += describeCycles(result);
   for (const std::string& note : result.after->notes) text += fmt::format("note: {}\n", note);
   text += fmt::format("optimality: {}; {}\n", search::name(result.optimality), whyStopped(result));
@@ -141,12 +147,15 @@ Json toJson(const Optimized& result) {
             {"assumptions", result.verdict.assumptions},
             {"message", result.verdict.describe()},
             {"unchecked", orNull(result.unchecked)},
+            {"lost_in_place", Json::array()},
             {"front", Json::array()},
             {"chains", Json::array()},
             {"transformations", Json::array()},
             {"opportunities", Json::array()},
             {"left", Json::array()},
             {"rejected", result.rejected}};
+  for (const auto& [input, output] : result.lostInPlace)
+    json["lost_in_place"].push_back(input + "=" + output);
   for (const FrontPoint& point : result.front) {
     json["front"].push_back({{"instructions", point.instructions},
                              {"cycles", point.cycles},

@@ -193,13 +193,21 @@ Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Opt
   }
   attempt.verdict = prove(attempt.function, proof);
   if (!attempt.verdict.proved() || !options_.destination) return attempt;
-  prove::Options narrowed = proof;
-  std::ranges::copy(attempt.verdict.narrowing.required, std::back_inserter(narrowed.assume));
-  const auto lost = prove::lostInPlace(source_, exec::Program(isa_, attempt.function), narrowed);
+  const auto lost = lostInPlace(attempt.function, attempt.verdict);
   if (lost.empty()) return attempt;
-  return {.verdict = {prove::Unknown{fmt::format(
-              "it is wrong where {} and {} are one buffer, and the original is not",
-              exec::nameOf(source(), lost.front().first), exec::nameOf(source(), lost.front().second))}}};
+  return {.verdict = {prove::Unknown{
+              fmt::format("it is wrong where {} and {} are one buffer, and the original is not",
+                          lost.front().first, lost.front().second)}}};
+}
+
+std::vector<std::pair<std::string, std::string>> Workbench::lostInPlace(const ir::Function& target,
+                                                                        const prove::Verdict& proof) const {
+  prove::Options narrowed = options_.proof;
+  std::ranges::copy(proof.narrowing.required, std::back_inserter(narrowed.assume));
+  std::vector<std::pair<std::string, std::string>> names;
+  for (const auto& [input, output] : prove::lostInPlace(source_, exec::Program(isa_, target), narrowed))
+    names.emplace_back(exec::nameOf(source(), input), exec::nameOf(source(), output));
+  return names;
 }
 
 Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {

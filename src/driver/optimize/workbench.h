@@ -78,6 +78,9 @@ class Workbench {
   [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
 
   [[nodiscard]] prove::Verdict prove(const ir::Function& target, const prove::Options& proof) const;
+  /// See `Optimized::lostInPlace`. Throws `OutOfTime`.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> lostInPlace(
+      const ir::Function& target, const prove::Verdict& proof) const;
 
  private:
   [[nodiscard]] std::optional<Destination> ownBody() const;

@@ -28,7 +28,7 @@ ScanEntry predictedCycles(const ScanChecks& checks, const ir::Function& function
 
 prove::LintReport lintWithin(const isa::Isa& isa, const ir::Function& function, const Deadline& deadline) {
   try {
-    return prove::lint(isa, function, {.deadline = deadline});
+    return prove::lint(isa, function, {.infer = true, .deadline = deadline});
   } catch (const LimitExceeded& error) {
     return {.unchecked = error.message()};
   } catch (const OutOfTime& error) {
@@ -64,11 +64,15 @@ ScanEntry checkFunction(const ScanChecks& checks, const front::cce::VectorFuncti
   const Deadline deadline = Deadline::after(checks.budget);
   FindingPlacer placer;
   std::vector<PlacedFinding> told;
+  std::vector<std::string> required;
   std::string unchecked;
   bool hasError = false;
   for (const Instance& instance : function.instances) {
     const prove::LintReport report = lintWithin(checks.isa, instance.function, deadline);
     if (unchecked.empty()) unchecked = report.unchecked;
+    for (const std::string& fact : report.narrowing.required) {
+      if (std::ranges::count(required, fact) == 0) required.push_back(fact);
+    }
     for (const prove::Finding& finding : report.findings) {
       const PlacedFinding placed = placer.place(finding, instance.function);
       if (std::ranges::any_of(told, [&](const PlacedFinding& each) { return each.repeats(placed); }))
@@ -83,6 +87,7 @@ ScanEntry checkFunction(const ScanChecks& checks, const front::cce::VectorFuncti
   const bool isUnknown = !unchecked.empty() && !hasError;
   entry["status"] = isUnknown ? "unknown" : entry["findings"].empty() ? "clean" : "findings";
   entry["reason"] = isUnknown ? ScanEntry(unchecked) : nullptr;
+  entry["requires"] = required;
   entry["before"] = predictedCycles(checks, function.instances.front().function);
   return entry;
 }
