@@ -24,6 +24,7 @@ struct Summary {
   std::vector<std::string> unchecked;
   std::vector<Error> refused;  ///< One for each file or vector function that could not be read.
   int functions = 0;
+  std::vector<std::pair<std::string, prove::Narrowing>> narrowings;  ///< By the function's name.
 
   [[nodiscard]] int64_t count(Severity severity) const {
     return std::ranges::count(findings, severity, [](const auto& each) { return each.finding.severity; });
@@ -32,8 +33,12 @@ struct Summary {
 
 void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::Function& function,
                   driver::FindingPlacer& placer, Summary& summary) {
-  const prove::LintReport report = prove::lint(
-      isa, function, {.arguments = parseArguments(invocation, function), .deadline = invocation.deadline});
+  const prove::LintReport report = prove::lint(isa, function,
+                                               {.arguments = parseArguments(invocation, function),
+                                                .assume = invocation.all("--assume"),
+                                                .infer = invocation.has("--infer"),
+                                                .deadline = invocation.deadline});
+  if (!report.narrowing.describe().empty()) summary.narrowings.emplace_back(function.name, report.narrowing);
   for (const prove::Finding& finding : report.findings) {
     const driver::PlacedFinding placed = placer.place(finding, function);
     auto& list = placed.silenced.empty() ? summary.findings : summary.silenced;
@@ -75,11 +80,19 @@ Json toJson(const Summary& summary) {
     for (const driver::PlacedFinding& finding : findings) list.push_back(finding.json());
     return list;
   };
+  std::vector<std::string> required;
+  std::vector<std::string> excluded;
+  for (const auto& [name, narrowing] : summary.narrowings) {
+    std::ranges::copy(narrowing.required, std::back_inserter(required));
+    std::ranges::copy(narrowing.excluded, std::back_inserter(excluded));
+  }
   return {{"errors", summary.count(Severity::Error)},
           {"warnings", summary.count(Severity::Warning)},
           {"findings", listed(summary.findings)},
           {"silenced", listed(summary.silenced)},
-          {"unchecked", summary.unchecked}};
+          {"unchecked", summary.unchecked},
+          {"requires", required},
+          {"excluded", excluded}};
 }
 
 void print(const Summary& summary) {
@@ -90,6 +103,7 @@ void print(const Summary& summary) {
     if (placed.inside) printDiagnostic(*placed.inside, "note", "the instruction is here");
   }
   for (const std::string& note : summary.unchecked) fmt::print(stderr, "{}\n", note);
+  for (const auto& [name, narrowing] : summary.narrowings) fmt::print("{} {}", name, narrowing.describe());
 
   const std::string found = summary.findings.empty()
                                 ? "nothing found"
@@ -123,10 +137,11 @@ Exit lintKernels(const Invocation& invocation) {
 Command lintCommand() {
   return {"lint",
           "Find misaligned and out-of-range accesses, missing barriers and illegal forms",
-          withKernelOptions({{.names = "KERNEL",
-                              .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
-                              .repeats = true,
-                              .required = true}}),
+          withPreconditionOptions(
+              withKernelOptions({{.names = "KERNEL",
+                                  .help = "Files of VPTO, VMI, CCE or AscendNPU IR; - is standard input",
+                                  .repeats = true,
+                                  .required = true}})),
           {"lanesmith lint kernels/*.pto", "lanesmith lint kernel.cpp --arg total=0..16384"},
           lintKernels};
 }

@@ -1,5 +1,7 @@
 #include "prove/verify.h"
 
+#include <filesystem>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -35,6 +37,12 @@ Kernel loadTarget(const Invocation& invocation, const std::string& path, const i
   return target;
 }
 
+bool isSame(const Kernel& a, const Kernel& b) {
+  std::error_code ignored;
+  return a.function.name == b.function.name && a.function.location.line == b.function.location.line &&
+         std::filesystem::equivalent(a.file.name, b.file.name, ignored);
+}
+
 void checkUsage(const Invocation& invocation) {
   if (invocation.has("--passes")) {
     if (invocation.has("SOURCE")) throw Error("--passes takes one log, and no SOURCE or TARGET");
@@ -62,7 +70,7 @@ Exit verifyKernels(const Invocation& invocation) {
   const Kernel second = loadTarget(invocation, targetPath, first.function);
 
   std::vector<std::string> queries;
-  const driver::Validation checked = compareInstances(
+  driver::Validation checked = compareInstances(
       invocation, first, second, [&](const ir::Function& source, const ir::Function& target) {
         prove::Options options = proofOptions(invocation, source);
         if (invocation.has("--emit-smt"))
@@ -70,6 +78,9 @@ Exit verifyKernels(const Invocation& invocation) {
         return driver::validate(isa, source, target, validateOptions(invocation, options));
       });
   const prove::Verdict& verdict = checked.verdict;
+  if (auto* equivalent = std::get_if<prove::Equivalent>(&checked.verdict.outcome);
+      equivalent && isSame(first, second))
+    equivalent->remarks.push_back(first.function.name + " is compared with itself");
 
   if (invocation.has("--emit-smt")) writeQueries(invocation.text("--emit-smt"), queries);
   writeReport(invocation, [&] {
@@ -82,11 +93,17 @@ Exit verifyKernels(const Invocation& invocation) {
           ? writeWitness(invocation.text("--witness"), checked.source, verdict.witness())
           : "";
   if (invocation.json()) {
-    printJson(toJson(verdict));
+    nlohmann::ordered_json json = toJson(verdict);
+    json["source_function"] = first.function.name;
+    json["target_function"] = second.function.name;
+    printJson(json);
   } else {
     fmt::print("{}\n", verdict.describe());
+    if (invocation.has("--emit-smt") && verdict.proved() && queries.empty())
+      fmt::print("  there was nothing to ask a solver: both programs have the same normal form\n");
     if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
-    fmt::print("{}", verdict.describeAssumptions());
+    fmt::print("source: {} in {}\ntarget: {} in {}\n{}", first.function.name, first.file.name,
+               second.function.name, second.file.name, verdict.describeAssumptions());
   }
   return exitOf(verdict);
 }

@@ -1,5 +1,6 @@
 // `verify --passes`: each dump of a function in a compiler's log, against the one before it.
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

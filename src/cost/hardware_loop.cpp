@@ -47,6 +47,14 @@ std::optional<int64_t> constantOf(const ir::Function& function, ir::ValueId valu
 }  // namespace
 
 LoopNest::LoopNest(const ir::Function& function, const ir::Op& outermost) : function_(function) {
+  std::unordered_map<ir::ValueId, ir::ValueId> uncast;
+  const auto behind = [&](ir::ValueId value) { return uncast.contains(value) ? uncast.at(value) : value; };
+  ir::walk(outermost.regions.back(), [&](const ir::Op& op) {
+    if (op.operands.size() != 1 || op.results.empty()) return;
+    if (isCast(op.name)) uncast[op.results[0]] = behind(op.operands[0]);
+    if (op.results.size() == 2 && function.typeOf(op.results[0]).is(ir::Type::Kind::Mask))
+      tailCounts_.insert(behind(op.operands[0]));
+  });
   study(outermost, 0);
 }
 
@@ -83,7 +91,10 @@ void LoopNest::study(const ir::Op& op, int depth) {
     change.depth = std::max(change.depth, from.depth);
     change.linear &= from.linear || from.depth < depth;
   }
-  change.linear = !scalarOnly || (change.linear && (keepsLinear(op.name) || isCast(op.name)));
+  // `plt` counts down to 0 by itself. This is the closed form of that count.
+  const bool countsDown = op.name == "arith.maxsi" && tailCounts_.contains(op.results[0]) &&
+                          constantOf(function_, op.operands[1]) == 0;
+  change.linear = !scalarOnly || (change.linear && (keepsLinear(op.name) || isCast(op.name) || countsDown));
   if (change.depth == 0) return;
   for (const ir::ValueId result : op.results) changes_[result] = change;
 }

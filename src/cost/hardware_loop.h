@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "cost/trace.h"
 
@@ -32,6 +33,7 @@ class LoopNest {
   const ir::Function& function_;
   std::unordered_map<ir::ValueId, Change> changes_;  ///< Of the scalars that are not invariant.
   std::unordered_map<const ir::Region*, Control> work_;
+  std::unordered_set<ir::ValueId> tailCounts_;  ///< What each `plt` takes, before any casts.
 };
 
 /// Adds to a count of a `Control`, which stops at its largest value.

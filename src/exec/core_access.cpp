@@ -1,5 +1,6 @@
 // Loads, stores and copies, with the faults that they can meet.
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 // What the machine checks so that one iteration may stand for all.
 #include <algorithm>
+#include <utility>
 
 #include "exec/core.h"
 #include "term/facts.h"

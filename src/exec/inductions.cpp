@@ -1,5 +1,6 @@
 // Guesses for the integers that a loop carries. Nothing here is trusted.
 #include <algorithm>
+#include <utility>
 
 #include "exec/recurrences.h"
 #include "term/facts.h"

@@ -246,6 +246,9 @@ def test_wide_elements_compute_as_python_does(element, trait, tmp_path):
     data = (tmp_path / "out.bin").read_bytes()
     rows = [list(struct.unpack_from(f"{count}{code}", data, 512 * i)) for i in range(len(steps))]
     expected = [[wrapped(model(x, y)) for x, y in zip(a, b, strict=True)] for model in WIDE.values()]
-    expected += [[wrapped(model(a))] + [0] * (count - 1) for model in WIDE_SUMS.values()]
+    for model in WIDE_SUMS.values():
+        # As with narrower elements, the index of a maximum or a minimum follows it.
+        index = 0 if model is sum else a.index(model(a))
+        expected.append([wrapped(model(a)), index] + [0] * (count - 2))
     expected.append([4294967290 + i for i in range(count)])
     assert dict(zip(steps, rows, strict=True)) == dict(zip(steps, expected, strict=True))

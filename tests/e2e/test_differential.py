@@ -46,5 +46,5 @@ def test_a_false_proof_is_caught_and_saved_as_a_case(tmp_path):
 
 @pytest.mark.parametrize("faulty_side", [None, "source", "target"])
 def test_a_witness_that_shows_nothing_is_caught(faulty_side):
-    pair = next(pair for pair in map(make_pair, range(50)) if pair.history == ["unroll"])
+    pair = next(pair for pair in map(make_pair, range(250)) if pair.history == ["unroll"])
     assert flaw_of_witness(replace(pair, target=pair.source), next(pair.trials()), faulty_side)

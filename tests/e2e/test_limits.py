@@ -30,9 +30,9 @@ def test_a_gigabyte(command, tmp_path):
     ("body", "message"),
     [
         pytest.param("scf.if %c1_i1 {\n" * 100_000 + "}\n" * 100_000, "nested deeper", id="regions"),
-        pytest.param(loop("i", 2**62, LOAD), "body runs more than", id="trips"),
-        pytest.param(loop("i", 2**62, loop("j", 2**22, LOAD)), "body runs more than", id="nested-trips"),
-        pytest.param(loop("i", 2**22, loop("j", 1000, LOAD)), "body runs more than", id="product"),
+        pytest.param(loop("i", 2**62, LOAD), "more than the limit of", id="trips"),
+        pytest.param(loop("i", 2**62, loop("j", 2**22, LOAD)), "more than the limit of", id="nested-trips"),
+        pytest.param(loop("i", 2**22, loop("j", 1000, LOAD)), "more than the limit of", id="product"),
     ],
 )
 def test_a_kernel_past_a_limit(command, body, message, tmp_path):

@@ -28,5 +28,9 @@ def test_a_pair_gets_its_verdict(folder, tmp_path):
 def test_a_tuned_workload_is_proved(folder):
     case = json.loads((folder / "case.json").read_text())
     ranges = [word for argument in case["args"] for word in ("--arg", argument)]
-    answer = lanesmith_json("verify", folder / "plain.cpp", folder / "expert.cpp", *case["options"], *ranges)
-    assert answer["verdict"] == "equivalent"
+    command = ["verify", folder / "plain.cpp", folder / "expert.cpp", *case["options"], *ranges]
+    if folder.name == "mx-quant-fp8":
+        # One form widens a NaN by a conversion and the other by a shift, and the bits of a NaN result are open.
+        assert "equivalent under --nans-equal" in lanesmith_json(*command, expect=3)["reason"]
+        command.append("--nans-equal")
+    assert lanesmith_json(*command)["verdict"] == "equivalent"

@@ -80,7 +80,8 @@ TEST_CASE("open corners stay open") {
   CHECK(isKnown(conversion(F32, F16, Ceiling), {f32(1e6)}));
   CHECK_FALSE(isKnown(conversion(F32, HiF8, Hybrid), {f32(100.1)}));
   CHECK(isKnown(conversion(F32, HiF8, Hybrid), {f32(1.1)}));
-  CHECK_FALSE(isKnown(conversion(F16, S32), {constant(16, 0x7c00)}));
+  // The vendor's boundary table settles this one.
+  CHECK(isKnown(conversion(F16, S32), {constant(16, 0x7c00)}));
   const Term largest = constant(16, 0x7bff);
   CHECK_FALSE(isKnown(arithmetic(Operation::Add, F16, Open), {largest, largest}));
   CHECK(isKnown(arithmetic(Operation::Subtract, F16, Open), {largest, largest}));

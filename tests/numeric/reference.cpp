@@ -154,6 +154,7 @@ Real compute(Operation operation, double a, double b, double c) {
     case Operation::MultiplyAdd: return almostExactSum(a * b, c);
     case Operation::Minimum: return unordered ? kNan : below ? a : b;
     case Operation::Maximum: return unordered ? kNan : below ? b : a;
+    case Operation::Relu: return std::isnan(a) ? kNan : std::signbit(a) ? 0 : a;
     case Operation::Negate: return -a;
     case Operation::Absolute: return std::abs(a);
     case Operation::Equal: return a == b ? 1 : 0;

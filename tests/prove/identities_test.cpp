@@ -188,39 +188,56 @@ bool provedInCases(const Claim& claim) {
   return provedWhere(~anyNan & wasMinusZero);
 }
 
+Term nextFromZero(Term x) {
+  return concat(numeric::topBit(x), numeric::magnitudeOf(x) + term::constant(x.width() - 1, 1));
+}
+
+/// The significands of `x` and its neighbour differ by 1, or else they are known. So one law of the integers
+/// says all that is needed of their products with that of `z`: (a + 1) * c = a * c + c.
+Term productLaws(const numeric::Format& format, Term x, Term z) {
+  const auto significand = [&](Term value) {
+    return zext(numeric::decode(format, value).significand, 2 * format.fractionBits + 2);
+  };
+  const Term a = significand(x);
+  const Term b = significand(nextFromZero(x));
+  const Term c = significand(z);
+  const Term least = shl(c, numeric::like(c, format.fractionBits));
+  const Term laws = ite(ult(b, a), eq(a * c, least + least - c) & eq(b * c, least),
+                        eq(b * c, a * c + c) & ~ult(b * c, a * c));
+  return laws & ite(numeric::bit(a, format.fractionBits), ~ult(a * c, least), term::boolean(true));
+}
+
+TEST_CASE("the laws of products hold for every pair of significands of bf16") {
+  int broken = 0;
+  // The least two exponents and the greatest two finite ones.
+  for (const uint64_t first : {0x0000, 0x7e80}) {
+    for (uint64_t x = first; x < first + 256; ++x) {
+      for (uint64_t z = 1; z < 256; ++z)
+        broken +=
+            productLaws(numeric::formatOf(BF16), term::constant(16, x), term::constant(16, z)).is(1) ? 0 : 1;
+    }
+  }
+  CHECK(broken == 0);
+}
+
 /// The rule says that a product with a positive number keeps the order of its other factor. It is enough to
-/// show that for neighbours. Their significands differ by 1, or else they are known, so one law of the
-/// integers says all that is needed of the multiplier: (a + 1) * c = a * c + c.
+/// show that for neighbours.
 bool scalingKeepsOrder(Element element) {
   term::Pool pool(term::Pool::Mode::Prove);
   const numeric::Format& format = numeric::formatOf(element);
   const Term x = pool.variable(format.width, {0, 0});
   const Term z = pool.variable(format.width, {0, 1});
-  const Term y = concat(numeric::topBit(x), numeric::magnitudeOf(x) + term::constant(format.width - 1, 1));
   const auto scaled = [&](Term value) {
     return expand(pool.apply(numeric::arithmetic(Operation::Multiply, element), {value, z}));
   };
-  const std::array results{scaled(x), scaled(y)};
+  const std::array results{scaled(x), scaled(nextFromZero(x))};
   const Term wrong = ult(numeric::magnitudeOf(results[1]), numeric::magnitudeOf(results[0])) |
                      numeric::isNan(element, results[1]) |
                      ne(numeric::topBit(results[0]), numeric::topBit(x)) |
                      ne(numeric::topBit(results[1]), numeric::topBit(x));
-  const auto significand = [&](Term value) {
-    return zext(numeric::decode(format, value).significand, 2 * format.fractionBits + 2);
-  };
-  const Term a = significand(x);
-  const Term b = significand(y);
-  const Term c = significand(z);
-  const Term carries = ult(b, a);
-  const Term least = shl(c, numeric::like(c, format.fractionBits));
-  const Term laws = ite(carries, eq(a * c, least + least - c) & eq(b * c, least),
-                        eq(b * c, a * c + c) & ~ult(b * c, a * c));
   const Term premises = holds(kFinite, element, x) & holds(kFinite | kNotZero | kSignClear, element, z);
-  const Term bounded = ite(numeric::bit(a, format.fractionBits), ~ult(a * c, least), term::boolean(true));
-  // The laws do not depend on the width, and Z3 can confirm them for a small multiplier.
-  if (element == BF16 && !neverHolds(premises & ~(laws & bounded))) return false;
-  return term::solve(std::array{withOpaqueProducts(premises & laws & bounded & wrong)}, {}, 10 * kEffort)
-             .answer == term::Solution::Answer::Unsatisfiable;
+  const Term query = withOpaqueProducts(premises & productLaws(format, x, z) & wrong);
+  return term::solve(std::array{query}, {}, 10 * kEffort).answer == term::Solution::Answer::Unsatisfiable;
 }
 
 bool holdsAtCorners(const Claim& claim) {

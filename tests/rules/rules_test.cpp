@@ -87,6 +87,8 @@ TEST_CASE("every rule of the catalog survives being made a function and a recipe
   const Table table = parseTable({"catalog.json", text});
   CHECK((printTable(table) == text));
   for (const Rule& rule : table.rules) {
+    // The values of a general rule keep the names that its problem gave them.
+    if (rule.key.isGeneral()) continue;
     const Instance& instance = rule.key.instances.front();
     const ir::Function function = instantiate(rule.recipe, rule.key, rule.conditions.mask, instance);
     REQUIRE(generalize(function, rule.key, rule.conditions.mask, instance) == rule.recipe);

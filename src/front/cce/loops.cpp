@@ -1,6 +1,7 @@
 // A loop becomes an `scf.for` if its trips can be counted, and otherwise an `scf.while`. It is unrolled only
 // if its body needs the counter as a constant, as an index into an array of registers does.
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "prove/check/refinement.h"
 #include "term/facts.h"

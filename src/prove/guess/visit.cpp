@@ -3,6 +3,7 @@
 #include "prove/guess/visit.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

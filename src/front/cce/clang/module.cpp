@@ -1,10 +1,13 @@
 // Runs Clang on a request.
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Scope.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Tooling/Tooling.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/thread.h>
 
 #include "front/cce/clang/extraction.h"
@@ -101,7 +104,7 @@ class SkipMissingHeaders : public clang::PPCallbacks {
   bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
 };
 
-class Consumer : public clang::SemaConsumer {
+class Consumer : public clang::SemaConsumer, public clang::ASTMutationListener {
  public:
   Consumer(const ParseRequest& request, ParseReply& reply, Locator& locator, Damage& damage, Errors& errors)
       : request_(request), reply_(reply), locator_(locator), damage_(damage), errors_(errors) {}
@@ -128,7 +131,18 @@ class Consumer : public clang::SemaConsumer {
       damage_.mend(*record);
   }
 
+  /// Clang hands over no class that is invalid, but it tells a listener.
+  clang::ASTMutationListener* GetASTMutationListener() override { return this; }
+  void CompletedTagDefinition(const clang::TagDecl* declaration) override {
+    if (declaration->isInvalidDecl() && !declaration->isDependentContext())
+      HandleTagDeclDefinition(const_cast<clang::TagDecl*>(declaration));
+  }
+
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    // The parser's own scope is gone, and code that is instantiated from here on may declare built-ins.
+    clang::Scope global(nullptr, clang::Scope::DeclScope, context.getDiagnostics());
+    global.setEntity(context.getTranslationUnitDecl());
+    const llvm::SaveAndRestore scope(sema_->TUScope, &global);
     if (request_.extraction) return extractSites(*sema_, locator_, damage_, *request_.extraction);
     if (!reply_.errors.empty()) return;
     const Choice choice = chooseKernels(context, request_);
