@@ -1,10 +1,12 @@
 #include "driver/scan/children.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <list>
 #include <vector>
 
@@ -21,12 +23,15 @@ namespace lanesmith::driver {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
+/// A child that holds more is stopped. A limit on its address space would also count what it only reserves.
+constexpr int64_t kMostResidentBytes = int64_t{1} << 30;
 
 struct Child {
   size_t job = 0;
   pid_t process = 0;
   int pipe = -1;
   std::string unread;
+  bool isTooLarge = false;
 };
 
 [[noreturn]] void work(const ChildJobs& jobs, size_t job, int pipe) {
@@ -72,11 +77,21 @@ bool listen(const ChildJobs& jobs, Child& child) {
   return true;
 }
 
+void stopIfTooLarge(Child& child) {
+  int64_t mapped = 0;
+  int64_t resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", child.process)) >> mapped >> resident;
+  if (resident * sysconf(_SC_PAGESIZE) <= kMostResidentBytes) return;
+  child.isTooLarge = true;
+  kill(child.process, SIGKILL);
+}
+
 std::string awaitEnd(const Child& child) {
   int status = 0;
   close(child.pipe);
   waitpid(child.process, &status, 0);
   if (!WIFSIGNALED(status)) return WEXITSTATUS(status) == 0 ? child.unread : "internal error";
+  if (child.isTooLarge) return "out of memory";
   if (WTERMSIG(status) == SIGXCPU) return kOutOfTime;
   return fmt::format("internal error: {}; please report it, with the input", strsignal(WTERMSIG(status)));
 }
@@ -91,6 +106,7 @@ void runInChildren(const ChildJobs& jobs) {
     std::vector<pollfd> pipes;
     for (const Child& child : running) pipes.push_back({child.pipe, POLLIN, 0});
     poll(pipes.data(), pipes.size(), kPollMilliseconds);
+    std::ranges::for_each(running, stopIfTooLarge);
     auto child = running.begin();
     for (const pollfd& pipe : pipes) {
       if (pipe.revents == 0 || listen(jobs, *child)) {

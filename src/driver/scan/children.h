@@ -1,4 +1,4 @@
-// Jobs in processes of their own, so that one that crashes or never ends stops no other.
+// Jobs in processes of their own, so that one that crashes, never ends or fills the memory stops no other.
 #pragma once
 
 #include <functional>
