@@ -175,6 +175,12 @@ ValueId replaceRepeat(Rewriter& rewriter, const Statement& permutation) {
     if (lanes[i] != lanes[0] + static_cast<int64_t>(i / repeats)) throw NoMatch{};
   }
   ValueId value = permutation.value(0);
+  if (distinct == 1 && lanes[0] == 0) {
+    const Type type = Type::vreg(element);
+    return rewriter.add(
+        {"pto.vdup", {type, Type::mask(ir::bytes(element))}, {type}, {{"position", "LOWEST"}}},
+        {value, rewriter.allLanes(ir::bytes(element))}, permutation.source)[0];
+  }
   for (int level = std::countr_zero(repeats); level-- > 0;)
     value = rewriter.shuffle("pto.vintlv", element, value, value)[lanes[0] / distinct >> level & 1];
   return value;

@@ -80,15 +80,19 @@ def test_a_vector_function_gets_no_scope_of_its_own_and_may_lose_its_last_call_o
     lanesmith("verify", old, new)
 
 
-def test_an_output_that_cannot_be_spliced_does_not_replace_the_input(tmp_path):
-    kernel = edit(NARROW.format(parameters=PLAIN), "step(i)", "i * 64")
-    for path, text, options in [
-        (tmp_path / "k.cpp", f"template <int kRows> {kernel}", ["--function", "k<64>"]),
-        (tmp_path / "k.pto", f"// mine\n{CAST.read_text()}", ["--emit", "cce"]),
-    ]:
-        path.write_text(text)
-        assert "another file" in lanesmith("optimize", path, *options, "-o", path, expect=2).stderr
-        assert path.read_text() == text
+def test_an_output_in_another_language_does_not_replace_the_input(tmp_path):
+    path, text = tmp_path / "k.pto", f"// mine\n{CAST.read_text()}"
+    path.write_text(text)
+    assert "another file" in lanesmith("optimize", path, "--emit", "cce", "-o", path, expect=2).stderr
+    assert path.read_text() == text
+
+
+def test_one_instance_of_a_template_leaves_the_others_as_they_were(tmp_path):
+    old, new = tmp_path / "old.cpp", tmp_path / "new.cpp"
+    old.write_text("template <int kRows> " + edit(NARROW.format(parameters=PLAIN), "step(i)", "i * 64"))
+    assert lanesmith_json("optimize", old, "--function", "k<64>", "-o", new)["changed"]
+    for instance in ("k<64>", "k<3>"):
+        lanesmith("verify", old, new, "--function", instance)
 
 
 def test_a_bound_and_an_optimality_name_their_class(tmp_path):
@@ -106,3 +110,21 @@ def test_a_triton_reduction_ignores_its_accumulator(case, tmp_path):
     lanesmith("verify", target, tmp_path / "out.mlir")
     (tmp_path / "joined.mlir").write_text(edit(source.read_text(), "{withoutInitMergeOp}", ""))
     lanesmith("verify", tmp_path / "joined.mlir", target, expect=1)
+
+
+def test_optimize_says_when_one_buffer_can_no_longer_be_passed_twice(tmp_path):
+    """The barrier orders nothing unless the two buffers are one."""
+    old, new = tmp_path / "old.cpp", tmp_path / "new.cpp"
+    old.write_text("""void k(__ubuf__ float* in, __ubuf__ float* out) {
+  __VEC_SCOPE__ {
+    vector_bool all = pset_b32(PAT_ALL);
+    vector_f32 x;
+    for (uint16_t i = 0; i < 64; ++i) {
+      vlds(x, in, i * 64, NORM); vsts(x, out, i * 64 + 64, NORM_B32, all);
+      mem_bar(VST_VLD);
+    }
+  }
+}""")
+    assert lanesmith_json("optimize", old, "-o", new)["lost_in_place"] == ["in=out"]
+    lanesmith("verify", old, new, "--in-place", "in=out", expect=1)
+    assert lanesmith_json("optimize", old, "-o", new, "--in-place", "in=out")["lost_in_place"] == []

@@ -108,7 +108,9 @@ def test_the_answer_describes_the_kernel_that_was_written(tmp_path):
     assert answer["after"] == lanesmith_json("cost", out)
     assert 0 < answer["lower_bound"] <= answer["after"]["cycles"] <= 230
     (chosen,) = (point for point in answer["front"] if point["chosen"])
-    assert chosen["cycles"] == answer["after"]["cycles"]
+    steps = answer["transformations"]
+    assert chosen["cycles"] == (steps[0]["before"] if steps else answer["after"]["cycles"])
+    assert max(answer["after"]["scenarios"].values()) <= 230
     assert chosen["instructions"] * 256 <= 10 * chosen["elements"]
     assert any(point["stores"] == 1 and point["elements"] == 256 for point in answer["front"])
     lanesmith("verify", CAST, out)

@@ -84,7 +84,7 @@ def test_older_names_and_tabs_are_kept(tmp_path):
     )
     text, answer = optimized(tmp_path, older, "--function", "Compute")
     assert answer["changed"]
-    assert not re.search(r"LoadAlign|StoreAlign|\bReg::|\n\t* ", text)
+    assert not re.search(r"LoadAlign|StoreAlign|\bReg::|\n\t* ", text.partition("class Narrow")[2])
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   Shortlist shortlist(bench, {isa, timing, [&](const isa::Form& form) {
                                 return hasInstruction(bench.options().target, form);
                               }});
-  Restructured nests = restructure(bench, isa, timing, shortlist.best());
+  Restructured nests = restructure(bench, isa, timing, shortlist);
   Proving proving = nests.proved ? Proving{std::move(nests.selection), std::move(nests.proved)}
                                  : proveBest(bench, shortlist);
   result.transformations = std::move(nests.transformations);
@@ -136,6 +136,9 @@ Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Ti
   result.rejected = std::move(nests.rejected);
   for (const prove::Verdict& failure : proving.failures) result.rejected.push_back(failure.describe());
   assess(bench, timing, shortlist, result.changed ? proving.selection : bench.nothing(), result);
+  if (nests.isSteadier) {
+    for (Chain& chain : result.chains) chain.steadier.reset();
+  }
   if (result.changed && !bench.options().destination && !bench.deadline().passed()) {
     try {
       result.lostInPlace = bench.lostInPlace(written.function, written.verdict);

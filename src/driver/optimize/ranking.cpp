@@ -76,11 +76,21 @@ class Ranker {
 
   Ranking finish() && {
     if (candidates_.empty()) return {.complete = !late_};
-    const Winner winner = pick(bench_.options().margin);
-    const std::optional<Steadier> steadier = steadierThan(winner);
-    const auto at = candidates_.begin() + static_cast<std::ptrdiff_t>(winner.position);
+    const int margin = bench_.options().margin;
+    const Winner winner = pick(margin);
+    size_t position = winner.position;
+    Ranking ranking;
+    if (const auto steadier = steadierThan(winner); steadier && steadier->first.margin <= margin) {
+      position = steadier->second;
+    } else if (steadier) {
+      ranking.steadier = steadier->first;
+      ranking.steadierPlan = candidates_[steadier->second].plan;
+    }
+    const auto at = candidates_.begin() + static_cast<std::ptrdiff_t>(position);
     std::rotate(candidates_.begin(), at, at + 1);
-    return {std::move(candidates_), steadier, !late_};
+    ranking.candidates = std::move(candidates_);
+    ranking.complete = !late_;
+    return ranking;
   }
 
  private:
@@ -103,9 +113,8 @@ class Ranker {
     return {finalists[best], std::move(costs[best])};
   }
 
-  /// What the rule picks when its margin is all that `chosen` loses under its worst scenario, if that is
-  /// much.
-  std::optional<Steadier> steadierThan(const Winner& chosen) {
+  /// If some scenario makes `chosen` much slower, a candidate that avoids this, with its position.
+  std::optional<std::pair<Steadier, size_t>> steadierThan(const Winner& chosen) {
     if (late_) return std::nullopt;
     const std::vector<cost::Prediction>& scenarios = chosen.cost.scenarios;
     const auto worst = std::ranges::max_element(scenarios, {}, &cost::Prediction::cycles);
@@ -115,12 +124,10 @@ class Ranker {
     const std::optional<lift::Plan>& plan = candidates_[other.position].plan;
     const int64_t cycles = other.cost.scenarios[static_cast<size_t>(worst - scenarios.begin())].cycles;
     if (isNear(worst->cycles, cycles, kUnsteady)) return std::nullopt;
-    return Steadier{worst->scenario,
-                    cycles,
-                    worst->cycles,
-                    other.cost.cycles(),
-                    marginFor(other.cost.cycles()),
-                    plan ? pointOf(*plan).summary : "the input"};
+    return std::pair(Steadier{worst->scenario, cycles, worst->cycles, other.cost.cycles(),
+                              marginFor(other.cost.cycles()) - kSteadierAllowance,
+                              plan ? pointOf(*plan).summary : "the input"},
+                     other.position);
   }
 
   [[nodiscard]] int marginFor(int64_t cycles) const {

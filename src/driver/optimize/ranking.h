@@ -19,8 +19,13 @@ struct Ranking {
   /// The one that the scenario rule picks, then the rest by their cycles.
   std::vector<Candidate> candidates;
   std::optional<Steadier> steadier;  ///< Than the first.
-  bool complete = true;              ///< False if the deadline passed.
+  std::optional<lift::Plan> steadierPlan;
+  bool complete = true;  ///< False if the deadline passed.
 };
+
+/// In percent. A plan that is much faster under some scenario may lose this much more than the margin under
+/// the default one, since the model cannot tell so small a difference.
+inline constexpr int kSteadierAllowance = 3;
 
 /// No more than `margin` percent above `best`.
 [[nodiscard]] bool isNear(int64_t cycles, int64_t best, int margin = kDefaultMargin);

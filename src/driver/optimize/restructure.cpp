@@ -38,13 +38,18 @@ class Restructurer {
         searchDeadline_(share(kSearchShare)),
         proofDeadline_(share(kProofShare)) {}
 
-  void run(const Selection& chains, Restructured& result) {
+  void run(const Shortlist& shortlist, Restructured& result) {
+    const Selection& chains = shortlist.best();
     const bool lowers = chains.changesAnything();
     const std::optional<ir::Function> lowered = lowers ? bench_.assemble(chains) : bench_.scoped();
     if (!lowered || lowered->isLogical()) return;
     incumbent_ = bench_.predict(*lowered, false, searchDeadline_);
     addSeed(*lowered, chains);
     if (lowers && !bench_.source().isLogical()) addSeed(bench_.scoped(), bench_.nothing());
+    if (const std::optional<Selection> steadier = shortlist.steadier()) {
+      if (const std::optional<ir::Function> other = bench_.assemble(*steadier))
+        addSeed(*other, *steadier, true);
+    }
     for (const auto& [op, reason] : seeds_.front().optimizer->refusals())
       result.left.push_back(
           {op->location, fmt::format("the loops of this scope, since `{}` {}", op->name, reason)});
@@ -69,6 +74,7 @@ class Restructurer {
   struct Seed {
     std::unique_ptr<opt::Optimizer> optimizer;
     Selection selection;
+    bool isSteadier = false;
     std::set<uint64_t> searched;
   };
   struct Entry {
@@ -82,6 +88,10 @@ class Restructurer {
     return bench_.deadline().atMost(bench_.deadline().secondsLeft() * part);
   }
 
+  [[nodiscard]] int marginOf(const Seed& seed) const {
+    return bench_.options().margin + (seed.isSteadier ? kSteadierAllowance : 0);
+  }
+
   void noteOpportunities(Restructured& result) const {
     if (searchDeadline_.secondsLeft() <= 0) return;
     const int64_t gain = seeds_.front().optimizer->gainIfNansEqual();
@@ -89,7 +99,7 @@ class Restructurer {
       result.opportunities.push_back({"--nans-equal", gain});
   }
 
-  void addSeed(const ir::Function& function, const Selection& selection) {
+  void addSeed(const ir::Function& function, const Selection& selection, bool isSteadier = false) {
     const OptimizeOptions& given = bench_.options();
     opt::Options options{given.cost,
                          rangesOf(function, given.proof),
@@ -98,8 +108,8 @@ class Restructurer {
                          isCpp(given.target) ? opt::Scalars::Narrow : opt::Scalars::Index,
                          kDefaultMargin};
     options.cost.deadline = searchDeadline_;
-    search(seeds_.emplace_back(
-               Seed{std::make_unique<opt::Optimizer>(isa_, timing_, function, options), selection}),
+    search(seeds_.emplace_back(Seed{std::make_unique<opt::Optimizer>(isa_, timing_, function, options),
+                                    selection, isSteadier}),
            ~given.without);
   }
 
@@ -111,28 +121,32 @@ class Restructurer {
     cost::Cost cost = bench_.predict(candidate->function, false, proofDeadline_);
     const bool isNew = std::ranges::none_of(
         failed_, [&](const auto& each) { return each == std::pair(candidate->used(), cost.cycles()); });
-    if (isNew && (&seed == &seeds_.front() || !isNear(incumbent_.cycles(), cost.cycles())))
-      entries_.push_back({&seed, enabled, std::move(*candidate), std::move(cost)});
+    const bool competes = seed.isSteadier
+                              ? isNear(cost.cycles(), incumbent_.cycles(), marginOf(seed))
+                              : &seed == &seeds_.front() || !isNear(incumbent_.cycles(), cost.cycles());
+    if (isNew && competes) entries_.push_back({&seed, enabled, std::move(*candidate), std::move(cost)});
   }
 
   /// By the scenario rule. None if that keeps the kernel with only its chains lowered.
   std::optional<Entry> takeBest() {
     if (entries_.empty()) return std::nullopt;
     sortStably(entries_, [](const Entry& each) { return each.cost.cycles(); });
-    const auto isFinalist = [&](const cost::Cost& cost) {
-      return isNear(cost.cycles(), entries_.front().cost.cycles(), bench_.options().margin);
+    const auto isFinalist = [&](const cost::Cost& cost, const Seed& seed) {
+      return isNear(cost.cycles(), entries_.front().cost.cycles(), marginOf(seed));
     };
     std::vector<rules::Prices> prices;
-    for (const Entry& each : entries_) {
-      if (isFinalist(each.cost)) prices.push_back(pricesOf(each.cost));
+    std::vector<size_t> finalists;
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      if (!isFinalist(entries_[i].cost, *entries_[i].seed)) continue;
+      prices.push_back(pricesOf(entries_[i].cost));
+      finalists.push_back(i);
     }
-    const size_t finalists = prices.size();
     const bool hasOwnEntry = std::ranges::count(entries_, &seeds_.front(), &Entry::seed) > 0;
-    if (!hasOwnEntry && isFinalist(incumbent_)) prices.push_back(pricesOf(incumbent_));
+    if (!hasOwnEntry && isFinalist(incumbent_, seeds_.front())) prices.push_back(pricesOf(incumbent_));
     const size_t best = rules::choosePrices(prices);
-    if (best == finalists) return std::nullopt;
-    Entry taken = std::move(entries_[best]);
-    entries_.erase(entries_.begin() + static_cast<ptrdiff_t>(best));
+    if (best == finalists.size()) return std::nullopt;
+    Entry taken = std::move(entries_[finalists[best]]);
+    entries_.erase(entries_.begin() + static_cast<ptrdiff_t>(finalists[best]));
     return taken;
   }
 
@@ -149,6 +163,7 @@ class Restructurer {
       if (attempt.verdict.proved()) {
         result.proved = std::move(attempt);
         result.selection = entry.seed->selection;
+        result.isSteadier = entry.seed->isSteadier;
         result.transformations = std::move(entry.candidate.transformations);
         return true;
       }
@@ -175,7 +190,7 @@ class Restructurer {
 }  // namespace
 
 Restructured restructure(const Workbench& bench, const isa::Isa& isa, const cost::Timing& timing,
-                         const Selection& chains) {
+                         const Shortlist& chains) {
   Restructured result;
   // A nest has no memrefs.
   if (bench.options().target == Target::Ave) return result;

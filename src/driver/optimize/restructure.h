@@ -1,7 +1,7 @@
 // Transforms the loop nests of the source, and those of its lowered chains, and proves the best result.
 #pragma once
 
-#include "driver/optimize/workbench.h"
+#include "driver/optimize/shortlist.h"
 
 namespace lanesmith::driver {
 
@@ -13,11 +13,12 @@ struct Restructured {
   std::vector<std::string> rejected;  ///< Why each better candidate was not proved.
   std::vector<Opportunity> opportunities;
   std::vector<Remark> left;
+  bool isSteadier = false;  ///< It was made from `Shortlist::steadier`.
   bool late = false;
 };
 
 /// Takes part of the time to the deadline, so that `chains` can still be proved by themselves.
 [[nodiscard]] Restructured restructure(const Workbench& bench, const isa::Isa& isa,
-                                       const cost::Timing& timing, const Selection& chains);
+                                       const cost::Timing& timing, const Shortlist& chains);
 
 }  // namespace lanesmith::driver

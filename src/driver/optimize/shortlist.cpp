@@ -76,6 +76,16 @@ std::vector<Planner> Shortlist::plan(const std::vector<lift::Run>& runs) {
   return planners;
 }
 
+std::optional<Selection> Shortlist::steadier() const {
+  std::optional<Selection> selection;
+  for (size_t site = 0; site < rankings_.size(); ++site) {
+    if (!rankings_[site].steadierPlan) continue;
+    if (!selection) selection = best_;
+    selection->plans[site] = rankings_[site].steadierPlan;
+  }
+  return selection;
+}
+
 Ranking Shortlist::fallbacks(size_t site) {
   return rank(bench_, plan(bench_.lifted().sites[site].fallbacks), best_, site, bench_.deadline());
 }

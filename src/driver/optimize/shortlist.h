@@ -15,6 +15,8 @@ class Shortlist {
 
   /// The first of every ranking.
   [[nodiscard]] const Selection& best() const { return best_; }
+  /// The same, with the steadier plan of each site that has one. None if no site has.
+  [[nodiscard]] std::optional<Selection> steadier() const;
   [[nodiscard]] const Ranking& ranking(size_t site) const { return rankings_[site]; }
   [[nodiscard]] const std::vector<Planner>& planners(size_t site) const { return planners_[site]; }
   /// Searches and ranks the plans that keep more of the source's loops.

@@ -156,13 +156,14 @@ std::vector<Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {
 Extracted Inputs::name(ir::Function function) const {
   std::set<ValueId> used = kept_;
   ir::walk(function.body, [&](const ir::Op& op) { used.insert(op.operands.begin(), op.operands.end()); });
-  std::erase_if(function.body.arguments, [&](ValueId argument) { return !used.contains(argument); });
-  // The latest value of a variable gets its plain name.
+  // The latest value of a variable gets its plain name, even if only an earlier one is used: two versions
+  // of a function pair their arguments by name.
   std::map<std::string, int> seen;
   for (size_t i = function.body.arguments.size(); i-- > 0;) {
     std::string& name = function.values[function.body.arguments[i]].name;
     if (const int earlier = seen[name]++; earlier > 0) name += fmt::format(".earlier{}", earlier);
   }
+  std::erase_if(function.body.arguments, [&](ValueId argument) { return !used.contains(argument); });
   Extracted result{std::move(function)};
   for (const ValueId argument : result.function.body.arguments)
     result.spellings.push_back(inputs_.at(argument).spelling);

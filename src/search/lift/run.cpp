@@ -64,6 +64,20 @@ bool dependsOnCounterAlone(const Analysis& analysis, const ir::Op& loop, Run& ru
   return std::ranges::none_of(needed, [&](ir::ValueId value) { return analysis.definedInside(value, loop); });
 }
 
+/// Whether a barrier in `loop` lets a trip load what an earlier one has stored.
+bool passesThroughMemory(const Analysis& analysis, const ir::Op& loop, const Tile& tile) {
+  const std::vector<ir::Op>& body = loop.regions.front().ops;
+  if (analysis.fencesBefore(body.front()) == analysis.fencesBefore(body.back())) return false;
+  for (const Vector& vector : tile.vectors) {
+    const auto* loaded = std::get_if<Places>(&vector.source);
+    if (loaded == nullptr || loaded->origin.kind != Origin::Kind::Memory) continue;
+    for (const Sink& sink : tile.sinks) {
+      if ((sink.places.origin.address - loaded->origin.address).asConstant().value_or(0) > 0) return true;
+    }
+  }
+  return false;
+}
+
 /// Makes the count that of the first trip. False unless each trip takes its length off the count.
 bool rewindCount(const ir::Op& op, const Loop& loop, Run& run) {
   Count& count = *run.count;
@@ -86,7 +100,7 @@ struct Swallowed {
 std::optional<Swallowed> swallow(const Analysis& analysis, const ir::Op& op, Run run) {
   const Loop* loop = analysis.loop(op);
   if (loop == nullptr || run.unbounded || !holdsOnly(analysis, op, run) ||
-      !dependsOnCounterAlone(analysis, op, run)) {
+      !dependsOnCounterAlone(analysis, op, run) || passesThroughMemory(analysis, op, run.grain)) {
     return std::nullopt;
   }
   if (const auto length = run.length()) {

@@ -21,7 +21,9 @@ void collect(clang::DeclContext& scope, Damage& damage, std::vector<clang::Funct
       damage.distrust(*llvm::cast<clang::NamedDecl>(declaration));
     if (clang::FunctionDecl* function = declaration->getAsFunction()) {
       damage.tokens.learn(*function);
-      if (function->doesThisDeclarationHaveABody() && function->getBody() != nullptr)
+      // An explicit instantiation lists its methods again. They are reached through their template.
+      if (function->doesThisDeclarationHaveABody() && function->getBody() != nullptr &&
+          !function->isTemplateInstantiation())
         definitions.push_back(function);
     } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(declaration)) {
       collect(*llvm::cast<clang::DeclContext>(declaration), damage, definitions);
