@@ -58,11 +58,12 @@ std::vector<std::function<void(Recipe&)>> recipeVariations() {
   };
   return {without(Capability::Reductions),
           without(Capability::Banks),
+          [](Recipe& recipe) { recipe.pairsPasses = true; },
           [](Recipe& recipe) { recipe.unrollLimit = 256; },
           without(Capability::Shuffles),
           without(Capability::Unroll),
           without(Capability::Fuse),
-          [](Recipe& recipe) { recipe.pairsPasses = true; },
+
           [](Recipe& recipe) { recipe.sharesLoads = false; },
           [](Recipe& recipe) { recipe.hoistedRegisters = 8; },
           [](Recipe& recipe) { recipe.narrowsExtremes = false; },

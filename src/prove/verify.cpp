@@ -9,6 +9,7 @@
 #include "prove/diagnose/story.h"
 #include "prove/guess/edges.h"
 #include "prove/guess/explore.h"
+#include "term/facts.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -171,6 +172,20 @@ Verdict decideInPlace(const Question& question, Verdict apart) {
 }
 
 }  // namespace
+
+std::map<int, Range> argumentRanges(const exec::Program& program, const Options& options) {
+  const Question question(program, nullptr, options);
+  term::Pool pool;
+  const std::optional<std::vector<term::Term>> values = Case(question).enter(pool);
+  std::map<int, Range> ranges;
+  for (size_t i = 0; values && i < values->size(); ++i) {
+    const Parameter& parameter = question.parameters[i];
+    const Range range = parameter.range.intersect(rangeOf((*values)[i]));
+    if (parameter.argument >= 0 && (parameter.constrained || range != parameter.range))
+      ranges[parameter.argument] = range;
+  }
+  return ranges;
+}
 
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {
   Question question(source, &target, options);

@@ -84,7 +84,7 @@ def test_arguments_pair_by_name_in_each_instance(verify):
         ("    __VEC_SCOPE__", "    if (left > 5) left -= 1;\n    __VEC_SCOPE__"),
         ("    __VEC_SCOPE__", "    if (left == 7) return;\n    __VEC_SCOPE__"),
         # What does not compile may still change a variable.
-        ("    __VEC_SCOPE__", "    AscendC::Unknown(left);\n    __VEC_SCOPE__"),
+        ("    __VEC_SCOPE__", "    AscendC::Unknown(left, 1);\n    __VEC_SCOPE__"),
         ("    __VEC_SCOPE__", "    left = engine_.Rest();\n    __VEC_SCOPE__"),
         ("    __VEC_SCOPE__", "    for (int row = 0; row < 2; ++row)\n    __VEC_SCOPE__"),
         ("    __VEC_SCOPE__", "    for (int row = 0; row < 2; ++row) --left;\n    __VEC_SCOPE__"),

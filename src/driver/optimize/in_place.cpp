@@ -141,6 +141,10 @@ class Patcher {
     if (result.after->cycles() * (100 + kDefaultMargin) >= result.before->cycles() * 100)
       return "nothing faster was found";
 
+    // Where a precondition fails, the original faults, or a test runs the original.
+    prove::Options proof = options.proof;
+    std::ranges::copy(result.verdict.narrowing.required, std::back_inserter(proof.assume));
+    proof.infer = false;
     // The code that sets CTRL is elsewhere.
     std::vector<uint64_t> controls{source.entryCtrl};
     if (!options.read.ctrl) controls.push_back(ir::kCompiledCtrl);
@@ -151,7 +155,7 @@ class Patcher {
       if (proved_.contains({pair, ctrl})) continue;
       source.entryCtrl = target.entryCtrl = ctrl;
       const prove::Verdict verdict =
-          prove::verify(exec::Program(isa_, source), exec::Program(isa_, target), options.proof);
+          prove::verify(exec::Program(isa_, source), exec::Program(isa_, target), proof);
       if (!verdict.proved()) return "a faster form was not proved: " + headline(verdict.describe());
       proved_.insert({pair, ctrl});
     }

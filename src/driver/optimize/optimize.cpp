@@ -187,7 +187,13 @@ class Contest {
 Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedText& file,
                    const ir::Function& source, const OptimizeOptions& given) {
   OptimizeOptions options = given;
-  options.cost = cost::withSizes(timing, exec::Program(isa, source), given.cost);
+  const exec::Program program(isa, source);
+  for (const auto& [position, range] : prove::argumentRanges(program, given.proof)) {
+    if (range.high > options.cost.defaultInteger && !options.cost.arguments.contains(position)) continue;
+    options.cost.leastArguments[position] = static_cast<int64_t>(range.low);
+    options.cost.arguments[position] = static_cast<int64_t>(range.high);
+  }
+  options.cost = cost::withSizes(timing, program, options.cost);
   using lift::Grouping;
   using lift::Rote;
   const auto with = [&](const Strategy& strategy) {

@@ -41,16 +41,6 @@ bool hasInstruction(Target target, const isa::Form& form) {
   return target != Target::Ave || rules::aveHas(form);
 }
 
-analysis::ArgumentRanges rangesOf(const ir::Function& function, const prove::Options& options) {
-  analysis::ArgumentRanges ranges;
-  for (const auto& [position, constraint] : options.arguments) {
-    if (constraint.range && isIntegerScalar(function.argumentType(position)) &&
-        constraint.range->first <= constraint.range->second)
-      ranges[position] = {constraint.range->first, constraint.range->second};
-  }
-  return ranges;
-}
-
 bool Selection::changesAnything() const {
   return tidyAll || std::ranges::any_of(plans, [](const auto& plan) { return plan.has_value(); });
 }
@@ -62,9 +52,10 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       file_(file),
       options_(options),
       source_(isa, source),
+      ranges_(prove::argumentRanges(source_, options.proof)),
       scoped_(withScopes(isa, strategy.restated != nullptr ? *strategy.restated : source)),
-      prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, rangesOf(source, options.proof)),
-                              strategy.rote, strategy.grouping)) {}
+      prepared_(
+          lift::prepare(isa, opt::specialize(isa, scoped_, ranges_), strategy.rote, strategy.grouping)) {}
 
 bool Workbench::inputIsOutput() const {
   switch (scoped_.language) {

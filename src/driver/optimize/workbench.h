@@ -15,9 +15,6 @@ namespace lanesmith::driver {
 /// Whether a vector instruction of VPTO can be written in `target`.
 [[nodiscard]] bool hasInstruction(Target target, const isa::Form& form);
 
-/// What `--arg` says of the integer arguments.
-[[nodiscard]] analysis::ArgumentRanges rangesOf(const ir::Function& function, const prove::Options& options);
-
 struct Selection {
   /// One for each site. A site with none stays as it is.
   std::vector<std::optional<lift::Plan>> plans;
@@ -55,6 +52,7 @@ class Workbench {
   /// The source, with all its vector code in scopes.
   [[nodiscard]] const ir::Function& scoped() const { return scoped_; }
   [[nodiscard]] const OptimizeOptions& options() const { return options_; }
+  [[nodiscard]] const analysis::ArgumentRanges& ranges() const { return ranges_; }
   [[nodiscard]] const isa::Isa& isa() const { return isa_; }
   /// None unless new C++ replaces some of the input.
   [[nodiscard]] const std::optional<Destination>& destination() const { return destination_; }
@@ -93,6 +91,7 @@ class Workbench {
   const NamedText& file_;
   const OptimizeOptions& options_;
   exec::Program source_;
+  analysis::ArgumentRanges ranges_;
   ir::Function scoped_;
   std::unique_ptr<const lift::Prepared> prepared_;
   std::optional<Destination> destination_ = options_.destination ? options_.destination : ownBody();

@@ -92,12 +92,9 @@ std::string roleOf(const ir::Function& function, const ir::Op& op, size_t result
   if (op.name.starts_with("pto.plt_b")) return result == 0 ? "mask" : "remaining";
   if (!type.is(ir::Type::Kind::Register)) return "";
   if (op.name == "pto.vcvt") {
-    const std::string name(ir::spelling(type.element));
-    return ir::isInteger(type.element)
-               ? fmt::format("{}{}", ir::isUnsigned(type.element) ? 'u' : 's', ir::bits(type.element))
-           : ir::bits(type.element) > 8           ? name
-           : name.find("f4") != std::string::npos ? "fp4"
-                                                  : "fp8";
+    // No type is named, so that the instances of a template can share their code.
+    const int gain = ir::bits(type.element) - ir::bits(function.typeOf(op.operands.front()).element);
+    return gain > 0 ? "wide" : gain < 0 ? "narrow" : "converted";
   }
   const auto found = kRoles.find(op.name);
   if (found != kRoles.end() && result < 2) return std::string(found->second[result]);

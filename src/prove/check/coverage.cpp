@@ -17,7 +17,7 @@ void Coverage::add(const exec::Footprint& access) {
   });
 }
 
-Term Coverage::misses(const exec::Footprint& access, bool orLater) const {
+std::vector<Term> Coverage::coveredBytes(const exec::Footprint& access) const {
   std::vector<Term> covered(access.length, term::boolean(false));
   exec::forEachPage(access.at, access.length,
                     [&](const exec::Position& page, size_t, size_t done, size_t count) {
@@ -31,6 +31,11 @@ Term Coverage::misses(const exec::Footprint& access, bool orLater) const {
                         }
                       }
                     });
+  return covered;
+}
+
+Term Coverage::misses(const exec::Footprint& access, bool orLater) const {
+  const std::vector<Term> covered = coveredBytes(access);
   Term missed = term::boolean(false);
   Term later = term::boolean(false);
   for (int64_t i = access.length; i-- > 0;) {

@@ -67,6 +67,19 @@ class Extent {
     return (missed & before) | (past.is(0) ? past : touched_.misses(access, true) & past);
   }
 
+  /// For a store whose mask comes from data: for each byte, the condition that only the target touches it.
+  /// These cover `isLeftBy`, and each is a question about one lane. Empty for any other access.
+  [[nodiscard]] std::vector<Term> missedLanes(const Footprint& access) const {
+    if (!access.isStore() || access.at.isComputed()) return {};
+    std::vector<Term> missed = touched_.coveredBytes(access);
+    bool obeysData = false;
+    for (int64_t i = 0; i < access.length; ++i) {
+      obeysData |= isFromData(access.enabled(i)) && isFromData(missed[i]);
+      missed[i] = access.enabled(i) & ~missed[i];
+    }
+    return obeysData ? missed : std::vector<Term>{};
+  }
+
  private:
   /// The ends of each cluster: in the iteration that the target's access is in, in the last and in the first.
   std::span<const Witness> witnesses(exec::Symbols& symbols) {
@@ -148,7 +161,13 @@ std::vector<Goal> extentGoals(Runs& runs) {
         size = std::max(size, static_cast<int64_t>(end));
       }
     }
-    if (!strays.is(0)) goals.push_back(Goal::avoiding(Side::Target, faultOf(question, access), strays));
+    if (strays.is(0)) continue;
+    std::vector<Term> ways = isFromData(strays) ? extents[buffer].missedLanes(access) : std::vector<Term>{};
+    if (ways.empty()) ways.push_back(strays);
+    const exec::Fault fault = faultOf(question, access);
+    for (const Term way : ways) {
+      if (!way.is(0)) goals.push_back(Goal::avoiding(Side::Target, fault, way));
+    }
   }
   return goals;
 }

@@ -72,7 +72,8 @@ bool passesThroughMemory(const Analysis& analysis, const ir::Op& loop, const Til
     const auto* loaded = std::get_if<Places>(&vector.source);
     if (loaded == nullptr || loaded->origin.kind != Origin::Kind::Memory) continue;
     for (const Sink& sink : tile.sinks) {
-      if ((sink.places.origin.address - loaded->origin.address).asConstant().value_or(0) > 0) return true;
+      const std::optional<int64_t> gap = (sink.places.origin.address - loaded->origin.address).asConstant();
+      if (gap && *gap + sink.places.offsets.front() > std::ranges::min(loaded->offsets)) return true;
     }
   }
   return false;
