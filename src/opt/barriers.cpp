@@ -118,14 +118,23 @@ class BarrierNeeds {
     return std::ranges::count(barrier.loops, dependence.loop) > 0;
   }
 
+  /// Whether the second access stores what it has loaded after `barrier`, in a later trip.
+  [[nodiscard]] bool waitsThroughLoad(const Dependence& dependence, const Barrier& barrier) const {
+    if (dependence.loop == nullptr || barrier.loops.back() != dependence.loop) return false;
+    return dependence.second->isStore && std::ranges::any_of(accesses_, [&](const Access& load) {
+             return mayAlias(load, *dependence.first) && feeds(load, *dependence.second);
+           });
+  }
+
   /// By a barrier that runs between the two whenever they both run.
   [[nodiscard]] bool isOrderedElsewhere(const Dependence& dependence, const Barrier& barrier) const {
     return std::ranges::any_of(barriers_, [&](const Barrier& other) {
       if (&other == &barrier || other.statement->info == nullptr || !separates(other, dependence))
         return false;
       const std::string_view kind = other.statement->info->text("kind");
-      const bool covers =
-          kind == kFullBarrier || kind == dependence.kind || other.statement->info == barrier.statement->info;
+      const bool covers = kind == kFullBarrier || kind == dependence.kind ||
+                          other.statement->info == barrier.statement->info ||
+                          (kind == "VST_VLD" && waitsThroughLoad(dependence, other));
       return covers && ((precedes(dependence.first->statement, other.statement) &&
                          startsWith(dependence.first->loops, other.loops)) ||
                         (precedes(other.statement, dependence.second->statement) &&

@@ -5,6 +5,14 @@
 
 namespace lanesmith::opt {
 
+/// In instructions.
+struct SizeLimits {
+  int perPercent = 150;  ///< So many count as much as one percent of the cycles.
+  int growth = 1024;     ///< How many the schedules of one loop may add.
+};
+/// For a patch, which its author has to read.
+inline constexpr SizeLimits kReadableSizes{6, 96};
+
 enum class Scalars : uint8_t {
   /// All are of type `index`, and lie inside the scope. The compiler narrows them.
   Index,

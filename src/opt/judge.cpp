@@ -17,13 +17,14 @@ constexpr int kAlignRegisters = 4;
 }  // namespace
 
 Judge::Judge(const isa::Isa& isa, const cost::Timing& timing, cost::Options options, ir::Function function,
-             const ScopeGroup& group, Scalars scalars)
+             const ScopeGroup& group, Scalars scalars, const SizeLimits& sizes)
     : isa_(isa),
       timing_(timing),
       options_(std::move(options)),
       context_(std::move(function)),
       group_(group),
-      scalars_(scalars) {
+      scalars_(scalars),
+      sizes_(sizes) {
   for (size_t i = 0; ir::Op * scope : ir::scopesOf(context_.body)) {
     scope->attributes.clear();
     if ((i < group.first || i >= group.first + group.count) && scope->results.empty())
@@ -63,7 +64,8 @@ std::optional<Score> Judge::score(const LoopNest& nest) const {
   if (depthOf(nest.body) <= kHardwareLoops && std::ranges::all_of(limits_, fits)) {
     try {
       const cost::Prediction predicted = predict(std::move(function), true).scenarios.front();
-      score = {predicted.cycles, predicted.lowerBound, sizeOf(nest.body)};
+      score = {predicted.cycles, predicted.lowerBound,
+               predicted.cycles * (100 * sizes_.perPercent + sizeOf(nest.body))};
     } catch (const Error&) {
       // It faults, or is too long to schedule.
       score.reset();

@@ -13,17 +13,17 @@ namespace lanesmith::opt {
 struct Score {
   int64_t cycles = 0;
   int64_t lowerBound = 0;  ///< For any order of the same instructions.
-  int size = 0;            ///< In instructions.
-
-  /// The cycles, with one percent more for each 150 instructions, so that near ties go to the smaller code.
-  [[nodiscard]] int64_t rank() const { return cycles * (15000 + size); }
+  /// The cycles, weighted by the size of the code, so that near ties go to the smaller.
+  int64_t rank = 0;
 };
 
 /// It refers to `isa` and `timing`. Safe to share between threads.
 class Judge {
  public:
   Judge(const isa::Isa& isa, const cost::Timing& timing, cost::Options options, ir::Function function,
-        const ScopeGroup& group, Scalars scalars);
+        const ScopeGroup& group, Scalars scalars, const SizeLimits& sizes);
+
+  [[nodiscard]] const SizeLimits& sizes() const { return sizes_; }
 
   /// Of the scopes as they are.
   [[nodiscard]] const cost::Cost& original() const { return original_; }
@@ -43,6 +43,7 @@ class Judge {
   ir::Function context_;  ///< The other scopes are empty.
   ScopeGroup group_;
   Scalars scalars_;
+  SizeLimits sizes_;
   cost::Cost original_;
   std::vector<std::pair<ir::Type::Kind, int>> limits_;
   mutable std::mutex mutex_;

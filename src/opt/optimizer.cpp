@@ -78,7 +78,7 @@ class Optimizer::GroupSearch {
         group_(group),
         nest_(std::move(nest)),
         freedoms_{std::move(scratch), options.nansEqual},
-        judge_(isa, timing, options.cost, function, group, options.scalars) {}
+        judge_(isa, timing, options.cost, function, group, options.scalars, options.sizes) {}
 
   /// Writes the best nest into `candidate`, if it is worth it or if the scopes `mustChange`.
   bool improve(Candidate& candidate, Capabilities enabled, bool mustChange, bool& late) {
@@ -122,8 +122,8 @@ class Optimizer::GroupSearch {
   void add(const Recipe& recipe, LoopNest nest, Effort effort) {
     std::optional<Tuned> tuned = tune(judge_, nest, recipe.enabled, effort);
     if (!tuned) return;
-    const auto rank = [](const Variant& each) { return each.tuned.score.rank(); };
-    const auto at = std::ranges::upper_bound(variants_, tuned->score.rank(), {}, rank);
+    const auto rank = [](const Variant& each) { return each.tuned.score.rank; };
+    const auto at = std::ranges::upper_bound(variants_, tuned->score.rank, {}, rank);
     variants_.insert(at, {recipe, std::move(nest), std::move(*tuned)});
   }
 

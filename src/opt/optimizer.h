@@ -22,6 +22,7 @@ struct Options {
   Scalars scalars = Scalars::Index;
   /// In percent: the least gain that is worth a change, and the most that any scenario may lose.
   int margin = 2;
+  SizeLimits sizes;
 };
 
 struct Candidate {

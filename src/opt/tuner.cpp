@@ -8,9 +8,8 @@
 namespace lanesmith::opt {
 namespace {
 
-/// In instructions: the jammed body of a loop, and how much one schedule may add to the code.
+/// In instructions: the jammed body of a loop.
 constexpr int kLargestBody = 256;
-constexpr int kLargestGrowth = 1024;
 constexpr int kRefinements = 4;
 /// In percent. A loop this close to its lower bound has nothing to gain from a pipeline.
 constexpr int kNearBound = 2;
@@ -88,7 +87,7 @@ class LoopTuner {
       if (stages > 1 && (!enabled_[bit(Capability::Pipeline)] || isDone || depthOf(loop.body) > 0))
         return true;
       if (!enabled_[bit(Capability::Jam)] && (each.factor > 1 || stages == 1)) return true;
-      return (each.factor > 1 && body > kLargestBody) || body * stages > kLargestGrowth ||
+      return (each.factor > 1 && body > kLargestBody) || body * stages > judge_.sizes().growth ||
              loop.trips.range().high < each.factor * stages;
     });
     std::vector<Schedules> trials(schedules.size(), chosen_);
@@ -98,7 +97,7 @@ class LoopTuner {
       scores[i] = score(trials[i]);
     });
     for (size_t i = 0; i < scores.size(); ++i) {
-      if (!scores[i] || (best_ && scores[i]->rank() >= best_->rank())) continue;
+      if (!scores[i] || (best_ && scores[i]->rank >= best_->rank)) continue;
       best_ = scores[i];
       chosen_ = trials[i];
     }
@@ -106,7 +105,7 @@ class LoopTuner {
 
   [[nodiscard]] std::optional<Score> score(const Schedules& schedules) const {
     std::optional<LoopNest> nest = scheduled(judge_, nest_, schedules);
-    if (!nest || sizeOf(nest->body) > sizeOf(nest_.body) + kLargestGrowth) return std::nullopt;
+    if (!nest || sizeOf(nest->body) > sizeOf(nest_.body) + judge_.sizes().growth) return std::nullopt;
     const auto isOwn = [&](const Statement* loop) {
       return std::ranges::count(loops_, loop->label, &Statement::label) > 0;
     };

@@ -108,6 +108,7 @@ class Restructurer {
                          isCpp(given.target) ? opt::Scalars::Narrow : opt::Scalars::Index,
                          kDefaultMargin};
     options.cost.deadline = searchDeadline_;
+    if (given.destination) options.sizes = opt::kReadableSizes;
     search(seeds_.emplace_back(Seed{std::make_unique<opt::Optimizer>(isa_, timing_, function, options),
                                     selection, isSteadier}),
            ~given.without);

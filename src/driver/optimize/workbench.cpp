@@ -106,7 +106,6 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
                                       std::max(had.masks, ir::kAllocatableMaskRegisters)};
     if (!lift::pressureOf(function, *scope).fits(limit)) return std::nullopt;
   }
-  if (lift::hasLogicalSignature(source())) lift::openScope(function);
   return function;
 }
 
@@ -201,7 +200,9 @@ std::vector<std::pair<std::string, std::string>> Workbench::lostInPlace(const ir
   return names;
 }
 
-Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
+Attempt Workbench::attempt(const ir::Function& made, const Deadline& deadline) const {
+  ir::Function function = made;
+  if (lift::hasLogicalSignature(source())) lift::openScope(function);
   prove::Options proof = options_.proof;
   proof.deadline = deadline;
   if (destination_ && !function.isLogical()) return attemptInPlace(function, proof);

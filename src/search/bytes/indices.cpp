@@ -57,7 +57,7 @@ bool staysInRange(const Indices& indices) {
   const int lanes = lanesOf(indices.laneBytes);
   for (int lane = 0; lane < lanes; ++lane)
     if (indices.at(lane) < 0 || indices.at(lane) >= lanes) return false;
-  return indices.first == 0;
+  return indices.first == 0 || indices.terms.empty();
 }
 
 class IndexAssembler {

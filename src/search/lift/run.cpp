@@ -66,8 +66,10 @@ bool dependsOnCounterAlone(const Analysis& analysis, const ir::Op& loop, Run& ru
 
 /// Whether a barrier in `loop` lets a trip load what an earlier one has stored.
 bool passesThroughMemory(const Analysis& analysis, const ir::Op& loop, const Tile& tile) {
-  const std::vector<ir::Op>& body = loop.regions.front().ops;
-  if (analysis.fencesBefore(body.front()) == analysis.fencesBefore(body.back())) return false;
+  const auto isBarrier = [&](const ir::Op& op) {
+    return analysis.instruction(op) != nullptr && analysis.instruction(op)->traits().synchronizes;
+  };
+  if (std::ranges::none_of(loop.regions.front().ops, isBarrier)) return false;
   for (const Vector& vector : tile.vectors) {
     const auto* loaded = std::get_if<Places>(&vector.source);
     if (loaded == nullptr || loaded->origin.kind != Origin::Kind::Memory) continue;
