@@ -22,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr double kDefaultBudget = 4;
+constexpr double kDefaultBudget = 3;
 constexpr double kDefaultOptimizeBudget = 60;
 constexpr double kLargestBudget = 1e6;
 constexpr size_t kBarWidth = 30;

@@ -68,9 +68,17 @@ void Interpreter::runFor(const Step& step) {
   forward(loop.initials(), loop.arguments());
   core_.use(std::array{from, to, by});
   core_.require(~slt(from, to) | slt(wide(0), by), "its step is not positive");
+  // A search for faults has no second program to keep in step with, so it may summarise any long loop.
+  const auto runKnown = [&](Wide trips) {
+    constexpr Wide kLong = 64;
+    constexpr Wide kLongNest = 1024;
+    const bool summarises = setting_.guide != nullptr && setting_.keepGoing && trips > kLong &&
+                            trips * enclosingTrips_ > kLongNest && trips <= INT64_MAX;
+    summarises ? runPartition(step, wide(trips)) : iterate(step, wide(0), trips);
+  };
   runWhere(slt(from, to) & slt(wide(0), by), loop.arguments(), [&] {
     if (from.isConstant() && to.isConstant() && by.isConstant())
-      return iterate(step, wide(0), Wide{udiv(to - from - wide(1), by).value()} + 1);
+      return runKnown(Wide{udiv(to - from - wide(1), by).value()} + 1);
     if ((rangeOf(to) - rangeOf(from)).high > INT64_MAX) {
       for (const Term far :
            {slt(from, wide(0)), slt(from, wide(INT64_MIN / 2)), slt(wide(INT64_MAX / 2), to)}) {
@@ -83,7 +91,7 @@ void Interpreter::runFor(const Step& step) {
     };
     const Term trips = udiv(atLeast(to - from, 1) - wide(1), atLeast(by, 1)) + wide(1);
     const Range range = rangeOf(trips);
-    range.size() == 1 ? iterate(step, wide(0), range.low) : runPartition(step, trips);
+    range.size() == 1 ? runKnown(range.low) : runPartition(step, trips);
   });
   forward(loop.arguments(), step.op->results);
 }

@@ -147,7 +147,14 @@ void Question::assume(const std::string& text) {
       if (const auto index = parseNumber<uint16_t>(rest.substr(start.size(), rest.find(']') - start.size())))
         addField({position, int64_t{*index} * bytes(type.element)}, type.element);
     }
-    return find(rest);
+    if (find(rest)) return find(rest);
+    // The end of a path will do, if only one argument ends so.
+    const std::string_view word = rest.substr(0, rest.find_first_of(" \t()<>=!&|+-*/%^?:,~"));
+    const auto endsSo = [&](const Parameter& each) { return each.name.ends_with(fmt::format(".{}", word)); };
+    if (std::ranges::count_if(parameters, endsSo) != 1) return std::optional<Predicate::Name>();
+    const auto only = std::ranges::find_if(parameters, endsSo);
+    return std::optional<Predicate::Name>(
+        {static_cast<size_t>(only - parameters.begin()), word.size(), only->type == ir::Element::U64});
   });
   options.assume.push_back(text);
 }

@@ -77,7 +77,6 @@ Term boundedVariable(Pool& pool, Symbol symbol, Range range) { return variableIn
 
 Term below(Pool& pool, Symbol symbol, Term limit) {
   const Range range = rangeOf(limit);
-  assert(range.low > 0);
   return variableIn(pool, symbol, {0, std::max<Wide>(range.high - 1, 1)}, limit);
 }
 

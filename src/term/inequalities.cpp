@@ -25,8 +25,20 @@ int bitsOf(Wide value) {
                                     : std::bit_width(static_cast<uint64_t>(magnitude(value))));
 }
 
+/// Nearly all numbers are, and they are much faster to multiply and divide.
+bool isSmall(Wide value) {
+  constexpr Wide kLimit = Wide{1} << 58;
+  return value > -kLimit && value < kLimit;
+}
+
+Wide quotientOf(Wide a, Wide b) {
+  return isSmall(a) && isSmall(b) ? floorDiv(static_cast<int64_t>(a), static_cast<int64_t>(b))
+                                  : floorDiv(a, b);
+}
+
 /// Small enough that a hundred of them can be added.
 std::optional<Wide> times(Wide a, Wide b) {
+  if (isSmall(a) && isSmall(b)) return Wide{static_cast<int64_t>(a)} * static_cast<int64_t>(b);
   return bitsOf(a) + bitsOf(b) <= 118 ? std::optional(a * b) : std::nullopt;
 }
 
@@ -47,12 +59,13 @@ std::optional<Wide> greatest(Wide factor, const Range& range) {
 /// Divides out the coefficients' common factor, rounding the constant as integers allow.
 void normalise(Inequality& row) {
   Wide common = 0;
+  if (std::ranges::any_of(row.terms, [](const auto& term) { return magnitude(term.second) == 1; })) return;
   for (const auto& [variable, factor] : row.terms) {
     if ((common = gcdOf(common, factor)) == 1) return;
   }
   if (common == 0) return;
-  for (auto& [variable, factor] : row.terms) factor /= common;
-  row.constant = floorDiv(row.constant, common);
+  for (auto& [variable, factor] : row.terms) factor = quotientOf(factor, common);
+  row.constant = quotientOf(row.constant, common);
 }
 
 Wide coefficient(const Inequality& row, int variable) {
@@ -60,8 +73,16 @@ Wide coefficient(const Inequality& row, int variable) {
   return found == row.terms.end() ? 0 : found->second;
 }
 
-/// Narrows each variable by what the others can contribute. Returns whether any changed.
-bool narrow(const Inequality& row, std::vector<Range>& variables) {
+/// A set of variables, with false positives.
+using Marks = uint64_t;
+Marks markOf(int variable) { return Marks{1} << (variable % 64); }
+
+bool mentions(const Inequality& row, Marks marks) {
+  return std::ranges::any_of(row.terms, [&](const auto& term) { return (markOf(term.first) & marks) != 0; });
+}
+
+/// Narrows each variable by what the others can contribute. Returns those that changed.
+Marks narrow(const Inequality& row, std::vector<Range>& variables) {
   Wide most = row.constant;
   int unbounded = 0;
   for (const auto& [variable, factor] : row.terms) {
@@ -69,16 +90,18 @@ bool narrow(const Inequality& row, std::vector<Range>& variables) {
     most += part.value_or(0);
     unbounded += part ? 0 : 1;
   }
-  bool changed = false;
+  Marks changed = 0;
   for (const auto& [variable, factor] : row.terms) {
     Range& range = variables[variable];
     const std::optional<Wide> own = greatest(factor, range);
     if (unbounded > (own ? 0 : 1)) continue;
     const Wide others = most - own.value_or(0);
-    const Wide bound = magnitude(factor) == 1 ? others : floorDiv(others, magnitude(factor));
+    // The other end of its range already satisfies the row.
+    if (const std::optional<Wide> worst = greatest(-factor, range); worst && others >= *worst) continue;
+    const Wide bound = magnitude(factor) == 1 ? others : quotientOf(others, magnitude(factor));
     if (magnitude(bound) >= kUnbounded || (factor > 0 ? -bound <= range.low : bound >= range.high)) continue;
     (factor > 0 ? range.low : range.high) = factor > 0 ? -bound : bound;
-    changed = true;
+    changed |= markOf(variable);
   }
   return changed;
 }
@@ -136,14 +159,18 @@ int chooseVariable(const Inequalities& system, int kept) {
   return best;
 }
 
-void eliminate(Inequalities& system, int variable) {
-  std::vector<Inequality> rest;
+/// The new rows come last. Returns how many old ones stay.
+size_t eliminate(Inequalities& system, int variable) {
   std::vector<Inequality> lower;
   std::vector<Inequality> upper;
-  for (Inequality& row : system.rows) {
+  std::vector<Inequality>& rows = system.rows;
+  size_t kept = 0;
+  for (Inequality& row : rows) {
     const Wide factor = coefficient(row, variable);
-    (factor == 0 ? rest : factor > 0 ? lower : upper).push_back(std::move(row));
+    if (factor == 0) std::swap(rows[kept++], row);
+    if (factor != 0) (factor > 0 ? lower : upper).push_back(std::move(row));
   }
+  rows.resize(kept);
   const Range range = system.variables[variable];
   if (range.low > -kUnbounded) lower.push_back({{{variable, 1}}, -range.low});
   if (range.high < kUnbounded) upper.push_back({{{variable, -1}}, range.high});
@@ -154,31 +181,71 @@ void eliminate(Inequalities& system, int variable) {
       if (areOpposite(a, b)) equation = {&a, &b};
     }
   }
+  Inequality sum;
   for (const Inequality& a : lower) {
+    const Wide up = coefficient(a, variable);
     for (const Inequality& b : upper) {
       if (equation.first != nullptr && &a != equation.first && &b != equation.second) continue;
-      const Wide up = coefficient(a, variable);
       const Wide down = -coefficient(b, variable);
       const Wide common = up == 1 || down == 1 ? 1 : gcdOf(up, down);
-      Inequality sum;
-      if (sum.add(a, down / common) && sum.add(b, up / common)) rest.push_back(std::move(sum));
+      sum.terms.clear();
+      sum.constant = 0;
+      if (sum.add(a, quotientOf(down, common)) && sum.add(b, quotientOf(up, common)) &&
+          !isImplied(sum, system.variables))
+        rows.push_back(sum);
     }
   }
-  system.rows = std::move(rest);
+  return kept;
+}
+
+/// Narrows the variables by the rows from `first` on, and then by those whose variables have changed. Returns
+/// all that changed; nothing if there is no solution.
+std::optional<Marks> propagateFrom(Inequalities& system, size_t first) {
+  Marks all = 0;
+  Marks recent = 0;
+  for (int round = 0; round < kPropagationRounds && (round == 0 || recent != 0); ++round) {
+    const Marks before = std::exchange(recent, 0);
+    for (size_t i = round == 0 ? first : 0; i < system.rows.size(); ++i) {
+      Inequality& row = system.rows[i];
+      if (round > 0 && !mentions(row, before | recent)) continue;
+      settle(row, system.variables);
+      normalise(row);
+      if (row.terms.empty() && row.constant < 0) return std::nullopt;
+      recent |= narrow(row, system.variables);
+    }
+    if (std::ranges::any_of(system.variables, [](const Range& range) { return range.size() <= 0; }))
+      return std::nullopt;
+    all |= recent;
+  }
+  return all;
 }
 
 /// Keeps the tightest row of each direction, and the simplest rows if there are still too many.
-void prune(Inequalities& system) {
+void prune(Inequalities& system, Marks changed) {
   std::vector<Inequality>& rows = system.rows;
-  std::erase_if(rows, [&](const Inequality& row) { return isImplied(row, system.variables); });
-  std::ranges::sort(rows);
+  std::erase_if(rows, [&](const Inequality& row) {
+    return (row.terms.size() < 2 || mentions(row, changed)) && isImplied(row, system.variables);
+  });
+  if (const auto unsorted = std::ranges::is_sorted_until(rows); unsorted != rows.end()) {
+    std::sort(unsorted, rows.end());
+    std::vector<Inequality> merged;
+    merged.reserve(rows.size());
+    std::merge(std::move_iterator(rows.begin()), std::move_iterator(unsorted), std::move_iterator(unsorted),
+               std::move_iterator(rows.end()), std::back_inserter(merged));
+    rows = std::move(merged);
+  }
   rows.erase(std::ranges::unique(rows, {}, &Inequality::terms).begin(), rows.end());
   if (rows.size() <= kMostRows) return;
-  std::ranges::sort(rows, {}, [](const Inequality& row) {
+  std::vector<std::pair<int, size_t>> sizes;
+  for (const Inequality& row : rows) {
     int size = 0;
     for (const auto& [variable, factor] : row.terms) size += 8 + bitsOf(factor);
-    return size;
-  });
+    sizes.emplace_back(size, sizes.size());
+  }
+  std::ranges::nth_element(sizes, sizes.begin() + kMostRows);
+  sizes.resize(kMostRows);
+  std::ranges::sort(sizes, {}, &std::pair<int, size_t>::second);
+  for (size_t i = 0; i < kMostRows; ++i) std::swap(rows[i], rows[sizes[i].second]);
   rows.resize(kMostRows);
 }
 
@@ -203,7 +270,7 @@ Range productOf(const Range& a, const Range& b) {
 bool Inequality::add(const Inequality& other, Wide factor) {
   const auto accumulate = [&](Wide& sum, Wide part) {
     const std::optional<Wide> scaled = times(part, factor);
-    return scaled && bitsOf(sum += *scaled) <= 118;
+    return scaled && (isSmall(sum += *scaled) || bitsOf(sum) <= 118);
   };
   terms.reserve(terms.size() + other.terms.size());
   for (const auto& [variable, part] : other.terms) {
@@ -215,27 +282,15 @@ bool Inequality::add(const Inequality& other, Wide factor) {
   return accumulate(constant, other.constant);
 }
 
-bool Inequalities::propagate() {
-  bool changed = true;
-  for (int round = 0; changed && round < kPropagationRounds; ++round) {
-    changed = false;
-    for (Inequality& row : rows) {
-      settle(row, variables);
-      normalise(row);
-      if (row.terms.empty() && row.constant < 0) return false;
-      changed |= narrow(row, variables);
-    }
-    if (std::ranges::any_of(variables, [](const Range& range) { return range.size() <= 0; })) return false;
-  }
-  return true;
-}
+bool Inequalities::propagate() { return propagateFrom(*this, 0).has_value(); }
 
 std::optional<Range> Inequalities::project(int variable) && {
-  while (propagate()) {
-    prune(*this);
+  size_t old = 0;
+  while (const std::optional<Marks> changed = propagateFrom(*this, old)) {
+    prune(*this, old == 0 ? ~Marks{0} : *changed);
     const int next = chooseVariable(*this, variable);
     if (next < 0) return variable < 0 ? kAnyInteger : variables[variable];
-    eliminate(*this, next);
+    old = eliminate(*this, next);
   }
   return std::nullopt;
 }

@@ -67,10 +67,16 @@ class Conditions {
   [[nodiscard]] std::string operand(const std::string& path, bool widens) const {
     for (int position = 0; position < std::ssize(source_.body.arguments); ++position) {
       const std::string name = exec::nameOf(source_, position);
+
       if (path != name && !(isPointer(source_.argumentType(position)) && path.starts_with(name + "[")))
         continue;
       const bool isNarrow = ir::bits(source_.argumentType(position).element) < 64;
       return (widens && isNarrow ? "(int64_t)" : "") + spelling(position) + path.substr(name.size());
+    }
+    for (int position = 0; position < std::ssize(source_.body.arguments); ++position) {
+      const std::string name = exec::nameOf(source_, position);
+      if (isIntegerScalar(source_.argumentType(position)) && name.ends_with("." + path))
+        return operand(name, widens);
     }
     throw Error(source_.location, fmt::format("the new code cannot test {}", path));
   }
@@ -144,7 +150,9 @@ emit::Version versionOf(const Workbench& bench, const Attempt& written, const Op
   const Sentences needed = required.empty() ? Sentences{} : neededBySource(bench);
   Sentences inherited;
   for (const std::string& fact : required) {
-    const bool isOld = std::ranges::count(needed, fact) > 0;
+    // A bound may only have spared the prover some cases.
+    const bool isBound = fact.find(" <= ") != std::string::npos || fact.ends_with(" >= 0");
+    const bool isOld = !isBound && std::ranges::count(needed, fact) > 0;
     (isOld ? inherited : tests)
         .push_back(isOld ? std::regex_replace(fact, std::regex(R"(\bthis\.)"), "")
                          : conditions.test(fact, true));

@@ -106,6 +106,7 @@ std::optional<ir::Function> Workbench::assemble(const Selection& selection) cons
                                       std::max(had.masks, ir::kAllocatableMaskRegisters)};
     if (!lift::pressureOf(function, *scope).fits(limit)) return std::nullopt;
   }
+  if (lift::hasLogicalSignature(source())) lift::openScope(function);
   return function;
 }
 
@@ -200,9 +201,7 @@ std::vector<std::pair<std::string, std::string>> Workbench::lostInPlace(const ir
   return names;
 }
 
-Attempt Workbench::attempt(const ir::Function& made, const Deadline& deadline) const {
-  ir::Function function = made;
-  if (lift::hasLogicalSignature(source())) lift::openScope(function);
+Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
   prove::Options proof = options_.proof;
   proof.deadline = deadline;
   if (destination_ && !function.isLogical()) return attemptInPlace(function, proof);

@@ -26,7 +26,7 @@ std::optional<Formula> Formula::of(Term condition, std::span<const Axis> axes) {
   for (const term::Node* node : nodesOf(std::array{condition})) {
     const std::optional<Part> part = partOf(*node);
     if (node->kind == term::Kind::Apply || (node->kind == term::Kind::Variable && !part)) return std::nullopt;
-    Step step{node->kind, node->width, {}, part.value_or(Part{}), part ? axes[part->parameter].period : 1};
+    Step step{node->kind, node->width, {}, part.value_or(Part{}), part ? axes[part->parameter] : Axis{}};
     for (const Term operand : node->operands) step.operands.push_back(operandOf(operand));
     steps[node] = formula.steps_.size();
     formula.steps_.push_back(std::move(step));
@@ -44,8 +44,10 @@ Term Formula::at(term::Pool& pool, std::span<const Term> parameters) const {
   for (const Step& step : steps_) {
     if (step.kind == term::Kind::Variable) {
       const Term whole = parameters[step.part.parameter];
-      const Term count = floorQuotient(whole, step.period);
-      values.push_back(step.part.isRemainder ? whole - count * wide(step.period) : count);
+      const Term count = floorQuotient(whole, step.axis.period);
+      values.push_back(step.part.isRemainder
+                           ? floorQuotient(whole - count * wide(step.axis.period), step.axis.step)
+                           : count);
       continue;
     }
     std::vector<Term> operands;
@@ -83,8 +85,10 @@ Case Case::regrouped(std::span<const int64_t> factors) const {
   same.tighten();
   for (size_t i = 0; i < axes_.size(); ++i) {
     if (factors[i] <= 1) continue;
-    same.axes_[i].period *= factors[i];
-    same.axes_[i].remainder = {0, same.axes_[i].period - 1};
+    Axis& axis = same.axes_[i];
+    if (axis.remainder == Range{0, 0}) axis.step = axis.period;
+    axis.period *= factors[i];
+    axis.remainder = {0, axis.period / axis.step - 1};
   }
   same.tighten();
   return same;
@@ -93,13 +97,13 @@ Case Case::regrouped(std::span<const int64_t> factors) const {
 std::optional<std::vector<Term>> Case::enter(term::Pool& pool) const {
   if (isEmpty_) return std::nullopt;
   std::vector<Term> parameters;
-  for (const auto& [values, period, remainder] : axes_) {
+  for (const auto& [values, period, remainder, step] : axes_) {
     const int64_t index = 2 * std::ssize(parameters);
-    const Range counts{ceilDiv(values.low - remainder.high, period),
-                       floorDiv(values.high - remainder.low, period)};
+    const Range counts{ceilDiv(values.low - remainder.high * step, period),
+                       floorDiv(values.high - remainder.low * step, period)};
     if (counts.size() <= 0 || remainder.size() <= 0) return std::nullopt;
     const Term value = boundedVariable(pool, {exec::space::kInteger, index}, counts) * wide(period) +
-                       boundedVariable(pool, {exec::space::kInteger, index + 1}, remainder);
+                       boundedVariable(pool, {exec::space::kInteger, index + 1}, remainder) * wide(step);
     parameters.push_back(values.size() == 1 && !value.isConstant() ? wide(values.low) : value);
     assume(pool, sle(wide(values.low), value));
     assume(pool, sle(value, wide(values.high)));
@@ -122,8 +126,8 @@ void Case::tighten() {
     Axis& axis = axes_[i];
     const Term value = (*parameters)[i];
     axis.values = axis.values.intersect(rangeOf(value));
-    axis.remainder =
-        axis.remainder.intersect(rangeOf(value - floorQuotient(value, axis.period) * wide(axis.period)));
+    const Range rest = rangeOf(value - floorQuotient(value, axis.period) * wide(axis.period));
+    axis.remainder = axis.remainder.intersect({ceilDiv(rest.low, axis.step), floorDiv(rest.high, axis.step)});
     isEmpty_ |= axis.values.size() <= 0;
   }
 }

@@ -12,11 +12,13 @@
 
 namespace lanesmith::prove {
 
-/// How a parameter is written: as `period * count + remainder`, of two variables. Any period is right.
+/// How a parameter is written: as `period * count + step * remainder`, of two variables. Any period is right.
+/// The step divides the period, and is known to divide every value of the case.
 struct Axis {
   Range values;
   int64_t period = 1;
   Range remainder;
+  int64_t step = 1;
 
   bool operator==(const Axis&) const = default;
 };
@@ -49,7 +51,7 @@ class Formula {
     int width = 0;
     std::vector<Operand> operands;
     Part part;
-    int64_t period = 1;
+    Axis axis;
   };
 
   std::vector<Step> steps_;

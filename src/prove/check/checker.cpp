@@ -28,11 +28,13 @@ std::optional<exec::Outcome> Checker::runSource(exec::Setting::Data data) {
 
 std::optional<exec::Outcome> Checker::survey() { return runSource(exec::Setting::Data::Unknown); }
 
-void Checker::prepare() {
+void Checker::prepare(bool withData) {
   goals_.reset();
   runs_.reset();
   cursors_ = {};
-  std::optional<exec::Outcome> source = runSource(exec::Setting::Data::Followed);
+  using enum exec::Setting::Data;
+  std::optional<exec::Outcome> source =
+      runSource(withData || trial_.question().target != nullptr ? Followed : Unknown);
   if (!source) return;
   runs_.emplace(trial_, std::move(*source));
   std::vector<Entry> all;

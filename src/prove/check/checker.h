@@ -25,8 +25,9 @@ class Checker {
   /// the last execution, or nothing if the case turns out to be empty. Throws as `Trial::run` does.
   [[nodiscard]] std::optional<exec::Outcome> survey();
 
-  /// Runs both programs and lists the goals. Throws as `Trial::run` does.
-  void prepare();
+  /// Runs both programs and lists the goals. Throws as `Trial::run` does. Where there is no target, the
+  /// source may run with no data: faults that are absent for any values are absent for the real ones.
+  void prepare(bool withData = true);
   [[nodiscard]] const Runs* runs() const { return runs_ ? &*runs_ : nullptr; }
 
   /// Tries the goals that are left, in order, and stops at the first that it cannot prove. That one is passed

@@ -7,6 +7,7 @@
 
 #include "prove/diagnose/story.h"
 #include "prove/diagnose/traps.h"
+#include "prove/guess/contents.h"
 #include "prove/guess/edges.h"
 #include "prove/guess/explore.h"
 
@@ -28,6 +29,29 @@ Finding findingOf(const Question& question, const Violation& violation, Severity
   const std::string integers = withIntegers(question, violation.sample.integers);
   return {severity, std::string(nameOf(fault.kind)), fault.where,
           integers.empty() ? fault.message : fmt::format("{} ({})", fault.message, integers), fault.other};
+}
+
+void addLeaks(Listing& listing, const std::vector<Leak>& leaks) {
+  for (const auto& [maker, place] : leaks) {
+    add(listing, {Severity::Warning, "uninitialised", maker->location,
+                  fmt::format("this value is uninitialised or undefined, and it reaches {}", place)});
+  }
+}
+
+/// Under `--infer` most cases run with no data, so the data is followed at one typical size.
+std::vector<Leak> leaksAtExample(const Question& question, const Findings& found) {
+  constexpr int64_t kMostWork = 1 << 22;
+  const std::optional<Point> point = exampleOf(question, found);
+  if (!point) return {};
+  Trial trial(question, Case(question, *point));
+  trial.mostWork = kMostWork;
+  try {
+    return leaksOf(trial, trial.run(Side::Source));
+  } catch (const exec::Undecided&) {
+    return {};
+  } catch (const LimitExceeded&) {
+    return {};
+  }
 }
 
 /// An unbounded length takes any kernel out of memory in the end, and that is the caller's to avoid. Leaving
@@ -61,15 +85,18 @@ LintReport lint(const isa::Isa& isa, const ir::Function& function, const Options
   Lemmas lemmas(question.options);
   const Findings found = explore(question, lemmas, Persistence::All);
   report.unchecked = found.doubt.reason;
-  for (const Violation& violation : found.violations)
-    add(listing, findingOf(question, violation, Severity::Error));
-  for (const auto& [maker, place] : found.leaks) {
-    add(listing, {Severity::Warning, "uninitialised", maker->location,
-                  fmt::format("this value is uninitialised or undefined, and it reaches {}", place)});
+  for (const Violation& violation : found.violations) {
+    // Scalar code that divides by an argument leaves it to its caller to pass no zero.
+    const bool isCallers = options.infer &&
+                           violation.fault->message.find("division by zero") != std::string::npos &&
+                           !violation.sample.integers.empty();
+    add(listing, findingOf(question, violation, isCallers ? Severity::Warning : Severity::Error));
   }
+  addLeaks(listing, found.leaks);
   try {
     if (std::optional<Finding> leaving = leavingOf(question, found)) add(listing, std::move(*leaving));
     report.narrowing = narrowingOf(question, found);
+    if (options.infer) addLeaks(listing, leaksAtExample(question, found));
     // Where the user has bounded every argument, leaving memory is a finding.
     if (question.isBounded()) report.narrowing.excluded.clear();
   } catch (const OutOfTime& late) {

@@ -26,6 +26,9 @@ constexpr int64_t kUnboundedWork = 200'000'000;
 constexpr int64_t kBoundedWork = 2'000'000'000;
 /// How much more goes on looking for a counterexample, once a proof is out of reach.
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
+/// After so much, a search for faults under `--infer` goes on with bounded sizes only.
+constexpr int64_t kPatientWork = 4'000'000;
+constexpr size_t kFewSizes = 3;
 constexpr size_t kMostKept = 32;
 constexpr size_t kMostPreconditions = 32;
 constexpr int64_t kExampleWork = 1 << 26;
@@ -53,10 +56,15 @@ class Pass {
   Findings found;
   std::optional<Report> change;  ///< The report that asks for another question.
 
+  /// The work that is left before `--infer` bounds the sizes. With none, it never does.
+  std::optional<int64_t> patience;
+  bool isHasty = false;  ///< It asks for a precondition in place of each case in which a count wraps.
+  bool wantsBounds = false;
+
   void run() {
     try {
       while (!pending_.empty() && workLeft_ >= 0) {
-        if (!round()) return;
+        if (givesUpEarly() || !round()) return;
       }
       if (!pending_.empty())
         stop("the integer arguments take too many separate cases", ". Bound them with --arg or --assume");
@@ -68,6 +76,17 @@ class Pass {
   }
 
  private:
+  bool givesUpEarly() {
+    const auto wrapped =
+        std::ranges::find_if(pending_, [](const auto& each) { return !each.second.plan.violates.empty(); });
+    const bool wraps = wrapped != pending_.end();
+    if (isHasty && wraps && question_.options.infer)
+      change = Report{.precondition = wrapped->second.plan.violates};
+    // The wraps of many sizes multiply the cases.
+    wantsBounds = patience && (*patience < 0 || (wraps && question_.parameters.size() > kFewSizes));
+    return wantsBounds || change;
+  }
+
   void stop(std::string_view why, std::string_view advice) {
     const Plan& next = pending_.begin()->second.plan;
     if (question_.options.infer && !next.violates.empty() && workLeft_ < 0)
@@ -102,11 +121,12 @@ class Pass {
   }
 
   bool commit(Report report) {
+    workLeft_ -= kCaseWork + report.work;
+    if (patience) *patience -= kCaseWork + report.work;
     if (report.field || !report.precondition.empty()) {
       change = std::move(report);
       return false;
     }
-    workLeft_ -= kCaseWork + report.work;
     for (Task& part : std::exchange(report.parts, {}))
       pending_.emplace(part.values.magnitude(), std::move(part));
     if (report.proved) ledger_.add(*report.proved);
@@ -159,30 +179,38 @@ bool staysInside(Question question, const Point& point) {
 }  // namespace
 
 Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
-  std::vector<std::string> inferred;
+  std::vector<std::string> proposed;
   Question given = question;
   size_t proposals = 0;
+  bool isBounded = false;
+  std::optional<int64_t> patience;
+  if (question.options.infer && question.target == nullptr) patience = kPatientWork;
   while (true) {
     Pass pass(question, lemmas, persistence);
+    pass.patience = patience;
+    pass.isHasty = isBounded;
     pass.run();
-    if (!pass.change) {
-      pass.found.required = inferred;
+    patience = pass.patience;
+    if (pass.wantsBounds) {
+      patience.reset();
+      isBounded = true;
+      std::ranges::copy(boundsOnSizes(question), std::back_inserter(proposed));
+    } else if (!pass.change) {
+      pass.found.required = withoutImplied(given, std::move(proposed));
       return std::move(pass.found);
-    }
-    if (const auto& field = pass.change->field) {
+    } else if (const auto& field = pass.change->field) {
       given.addField(field->first, field->second);
     } else {
-      inferred.push_back(pass.change->precondition);
+      proposed.push_back(pass.change->precondition);
       given.options.infer = ++proposals < kMostPreconditions;
-      inferred = withoutImplied(given, std::move(inferred));
     }
     question = given;
-    for (const std::string& fact : inferred) question.assume(fact);
+    for (const std::string& fact : proposed) question.assume(fact);
     // A precondition that nothing meets would prove anything.
     if (term::Pool pool; !Case(question).enter(pool)) {
       given.options.infer = false;
       question = given;
-      inferred.clear();
+      proposed.clear();
     }
   }
 }

@@ -184,6 +184,12 @@ bool Planner::hasSurplus() const {
 exec::Partition Planner::divide(const ir::Op& op, Term trips, const exec::Loop* /*outer*/) {
   const bool isCopy = op.regions.empty();
   const exec::Partition none{.count = wide(0)};
+  if (const Range known = rangeOf(trips); known.size() == 1 && !isCopy) {
+    const int64_t unroll = plan_.unroll.contains(&op) ? plan_.unroll.at(&op) : 1;
+    const exec::Partition partition{0, unroll, wide(known.low / unroll)};
+    refiner_.note(op, partition);
+    return partition;
+  }
   refiner_.splitChoices(std::array{trips});
   refiner_.unrollQuotients(std::array{trips});
   const Wide most = rangeOf(trips).high;
@@ -216,6 +222,7 @@ void Planner::branch(Term condition) {
   if (trial_.values().depth() > kDeepestBranch) return;
   refiner_.splitChoices(std::array{condition});
   refiner_.splitByLiteral(condition);
+  refiner_.split(condition);
 }
 
 }  // namespace lanesmith::prove

@@ -95,7 +95,7 @@ std::optional<Point> typicalPoint(Trial& trial, Term where, std::span<const Term
   const auto wish = [&](const Node& node) -> Wide {
     const auto [parameter, isRemainder] = *partOf(node);
     const int64_t period = trial.values().axes()[parameter].period;
-    if (isRemainder) return period - 1;
+    if (isRemainder) return period / trial.values().axes()[parameter].step - 1;
     return counted.contains(parameter) || trial.question().parameters[parameter].isBlock()
                ? kTypicalCount
                : kTypicalLength / period;

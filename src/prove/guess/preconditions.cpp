@@ -16,6 +16,8 @@ using term::wide;
 
 constexpr int64_t kLargestMultiple = 256;
 constexpr Wide kLargestBound = 1 << 16;
+/// A bound below this would not describe a row. It would hide a race.
+constexpr Wide kShortestRow = 64;
 
 class Proposer {
  public:
@@ -29,15 +31,22 @@ class Proposer {
     std::vector<size_t> suspects = strays(goal_.risk->address);
     std::ranges::sort(suspects, {}, [&](size_t index) { return std::pair(counted_.contains(index), index); });
     for (const size_t index : suspects) {
-      const int64_t period = trial_.values().axes()[index].period;
+      const Axis& axis = trial_.values().axes()[index];
       for (int64_t multiple = 2; multiple <= kLargestMultiple; multiple *= 2) {
         exec::Substitution scaled(trial_.symbols());
         for (const Node* part : partsIn(trial_.symbols(), trial_.integers().subspan(index, 1)))
-          scaled.set(whole(*part),
-                     whole(*part) * wide(partOf(*part)->isRemainder ? multiple : cycleOf(period, multiple)));
+          scaled.set(
+              whole(*part),
+              whole(*part) * wide(cycleOf(partOf(*part)->isRemainder ? axis.step : axis.period, multiple)));
         if (std::ranges::count(strays(scaled(goal_.risk->address)), index) == 0)
           return isMultiple(index, multiple);
       }
+    }
+    // An argument may reach the address through a narrow type or a quotient. A new search shows if this
+    // helps.
+    for (const size_t index : suspects) {
+      const int64_t multiple = std::max<int64_t>(goal_.risk->alignment, 2 * divisorOf(index));
+      if (multiple <= kLargestMultiple && !counted_.contains(index)) return isMultiple(index, multiple);
     }
     return "";
   }
@@ -61,6 +70,16 @@ class Proposer {
         if (!mayHold(goal_.actual & holds)) return isMultiple(stride, multiple);
       }
     }
+    // Rows at a constant stride must not be too long, and a stride that is computed must not be zero.
+    for (const size_t index : widths) {
+      if (rangeOf(valueOf(index)).low <= 0 && !mayHold(goal_.actual & slt(wide(0), valueOf(index))))
+        return nameOf(index) + " >= 1";
+      const bool isWidth =
+          goal_.race->across != nullptr && !std::ranges::count(directlyIn(goal_.race->across->count), index);
+      const std::optional<Range> faulty = isWidth ? rangeWhere(valueOf(index), goal_.actual) : std::nullopt;
+      if (faulty && faulty->low > kShortestRow)
+        return fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(faulty->low - 1));
+    }
     return "";
   }
 
@@ -78,6 +97,11 @@ class Proposer {
  private:
   [[nodiscard]] const std::string& nameOf(size_t index) const {
     return trial_.question().parameters[index].name;
+  }
+  /// A number that is known to divide the parameter.
+  [[nodiscard]] int64_t divisorOf(size_t index) const {
+    const Axis& axis = trial_.values().axes()[index];
+    return axis.remainder == Range{0, 0} ? axis.period : axis.step;
   }
   [[nodiscard]] Term valueOf(size_t index) const { return trial_.integers()[index]; }
   [[nodiscard]] std::string isMultiple(size_t index, int64_t multiple) const {
@@ -155,6 +179,40 @@ std::string preconditionFor(Trial& trial, const Goal& goal, std::span<const Term
   if (goal.risk != nullptr && goal.risk->alignment > 1) return proposer.alignment();
   if (goal.race && goal.race->kind != exec::Race::Kind::Indexed) return proposer.separation();
   return goal.fault->kind == exec::Fault::Kind::Illegal ? proposer.legality() : "";
+}
+
+std::vector<std::string> boundsOnSizes(const Question& question) {
+  const ir::Function& function = question.function();
+  const auto isScalar = [&](ir::ValueId value) {
+    return isIntegerScalar(function.typeOf(value)) || isPointer(function.typeOf(value));
+  };
+  const auto isData = [&](ir::ValueId value) { return isVector(function.typeOf(value)); };
+  std::set<ir::ValueId> steering;
+  for (size_t known = SIZE_MAX; known != steering.size();) {
+    known = steering.size();
+    walk(function.body, [&](const ir::Op& op) {
+      const bool computes = op.regions.empty() && !op.results.empty();
+      const bool hasAddress = std::ranges::any_of(
+          op.operands, [&](ir::ValueId value) { return isPointer(function.typeOf(value)); });
+      if (computes && !hasAddress &&
+          (std::ranges::any_of(op.operands, isData) || std::ranges::any_of(op.results, isData)))
+        return;
+      if (computes && std::ranges::all_of(op.results, isScalar) &&
+          std::ranges::none_of(op.results, [&](ir::ValueId value) { return steering.contains(value); }))
+        return;
+      std::ranges::copy_if(op.operands, std::inserter(steering, steering.end()), isScalar);
+    });
+  }
+  std::vector<std::string> bounds;
+  for (const Parameter& each : question.parameters) {
+    if (each.constrained || each.isBlock() ||
+        (!each.field && !steering.contains(function.body.arguments[each.argument])))
+      continue;
+    if (each.range.low < 0 && isSigned(each.type)) bounds.push_back(each.name + " >= 0");
+    if (each.range.high >= kLargestBound)
+      bounds.push_back(fmt::format("{} <= {}", each.name, static_cast<int64_t>(kLargestBound - 1)));
+  }
+  return bounds;
 }
 
 std::vector<std::string> withoutImplied(const Question& question, std::vector<std::string> inferred) {

@@ -15,4 +15,8 @@ namespace lanesmith::prove {
 [[nodiscard]] std::vector<std::string> withoutImplied(const Question& question,
                                                       std::vector<std::string> inferred);
 
+/// Facts that keep within 16 bits each integer that may decide an address, a mask or the trips of a loop.
+/// Nothing that is computed from so small sizes wraps, which spares most cases.
+[[nodiscard]] std::vector<std::string> boundsOnSizes(const Question& question);
+
 }  // namespace lanesmith::prove

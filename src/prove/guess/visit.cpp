@@ -36,6 +36,16 @@ constexpr int64_t kTermWork = 8;
 /// Thrown when the report is complete.
 struct Done {};
 
+/// Whether data decides which bytes are touched, or whether something faults.
+bool obeysData(const exec::Outcome& outcome) {
+  const auto isChosen = [](const exec::Footprint& access) {
+    return access.at.isComputed() || isFromData(access.when) ||
+           (access.mask != nullptr && std::ranges::any_of(*access.mask, term::isFromData));
+  };
+  return std::ranges::any_of(outcome.footprints, isChosen) ||
+         std::ranges::any_of(outcome.risks, [](const exec::Risk& risk) { return isFromData(risk.when); });
+}
+
 class Visitor {
  public:
   Visitor(const Inquiry& inquiry, const Task& task, bool isProbe)
@@ -108,12 +118,14 @@ class Visitor {
       try {
         refiner_.forget();
         forgetLessons();
+        bool needsData = true;
         if (const auto source = trial_.isEmpty() || isPoint() ? std::nullopt : checker_.survey()) {
           refiner_.unwrapIterations(*source);
+          needsData = !question_.options.infer || obeysData(*source);
           if (!isLint() && !source->fault) refiner_.unwrapIterations(trial_.run(Side::Target, Data::Unknown));
         }
-        forgetLessons();
-        return checker_.prepare();
+        if (needsData || !isLint()) forgetLessons();
+        return checker_.prepare(needsData);
       } catch (const Restart&) {
         question_.options.deadline.check();
       }
