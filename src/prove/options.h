@@ -27,6 +27,9 @@ struct Options {
 
   std::vector<std::string> assume;  ///< Facts about the integer arguments, as C expressions.
   bool infer = false;               ///< Whether to add the facts under which nothing faults.
+  /// With `infer`: a comparison may also bound the sizes to spare cases, as lint does. That could hide a
+  /// difference, so it is only for a caller that will test the preconditions at run time.
+  bool mayBoundSizes = false;
   /// Pairs of pointer arguments. The proof also covers the calls in which the two are one buffer.
   std::vector<std::pair<int, int>> inPlace;
   bool noNanInputs = false;

@@ -252,3 +252,10 @@ def test_wide_elements_compute_as_python_does(element, trait, tmp_path):
         expected.append([wrapped(model(a)), index] + [0] * (count - 2))
     expected.append([4294967290 + i for i in range(count)])
     assert dict(zip(steps, rows, strict=True)) == dict(zip(steps, expected, strict=True))
+
+
+def test_an_assumption_may_name_the_end_of_a_path(verify):
+    target = edit(METHOD, "tiling_->length;", "tiling_->length / 2 * 2;")
+    options = ["--function", "Compute<float>", "--arg", "length=0..200"]
+    verify(METHOD, target, *options, expect=1)
+    verify(METHOD, target, *options, "--assume", "length % 2 == 0", expect=0)

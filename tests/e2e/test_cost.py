@@ -215,3 +215,17 @@ def test_a_mistake_in_a_timing_file_is_located(tmp_path, old, new, at, message):
 )
 def test_bad_measurements_are_refused(text, message):
     assert message in lanesmith("cost", "--measurements", "-", input=text, expect=2).stderr
+
+
+def test_the_running_count_of_a_tail_mask_is_no_scalar_work(tmp_path):
+    (tmp_path / "k.cpp").write_text("""void k(__ubuf__ float* x, uint32_t n) { __VEC_SCOPE__ {
+      vector_f32 v;
+      const uint16_t trips = (n + 63) / 64;
+      for (uint16_t i = 0; i < trips; ++i) {
+        vlds(v, x, i * 64, NORM);
+        vsts(v, x, i * 64, NORM_B32, plt_b32(n, POST_UPDATE));
+      }
+    } }""")
+    (loop,) = lanesmith_json("cost", tmp_path / "k.cpp", "--arg", "n=8000")["loops"]
+    assert loop["hardware_loop"] and loop["limit"] != "dispatch"
+    assert loop["cycles"] < 2 * loop["iterations"]

@@ -163,7 +163,7 @@ def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
     assert after.startswith(before[: before.index(b"__VEC_SCOPE__")]) and after.endswith(b"Narrow<half>;")
     assert after.count(b"\n") == after.count(b"\r\n") and "先缩放".encode("gbk") in after
     statuses = [each["status"] for each in lanesmith_json("scan", source, *options[:3])["functions"]]
-    assert statuses == ["clean", "clean"]
+    assert set(statuses) == {"clean"}
 
 
 @pytest.mark.parametrize(

@@ -155,3 +155,51 @@ def test_shards_share_out_the_functions_and_slurm_joins_them(library, tmp_path):
 )
 def test_bad_usage_is_refused(library, options, message):
     assert message in lanesmith("scan", *options, cwd=library, expect=2).stderr
+
+
+def scan_one(tmp_path, parameters, body, expect=0):
+    (tmp_path / "k.h").write_text(
+        f"""struct Op {{ void Run(__ubuf__ float* x, __ubuf__ float* y, {parameters}) {{
+  __VEC_SCOPE__ {{
+    vector_bool all = pset_b32(PAT_ALL);
+    vector_f32 v;
+    {body}
+  }}
+}} }};"""
+    )
+    return scan(tmp_path, expect=expect)["functions"][0]
+
+
+ROWS = """for (uint16_t r = 0; r < (uint16_t)rows; ++r)
+      for (uint16_t c = 0; c < (uint16_t)((cols + 63) / 64); ++c) {
+        vlds(v, x, r * from + c * 64, NORM);
+        vsts(v, y, r * to + c * 64, NORM_B32, all);
+      }"""
+SIZES = "int64_t rows, int64_t cols, int64_t from, int64_t to"
+
+
+def test_many_wide_sizes_are_bounded_and_the_bounds_are_told(tmp_path):
+    entry = scan_one(tmp_path, SIZES, ROWS)
+    assert entry["status"] == "clean"
+    assert {"rows >= 0", "cols <= 65535", "from % 8 == 0"} <= set(entry["requires"])
+
+
+def test_bounds_do_not_hide_a_fault_at_every_size(tmp_path):
+    entry = scan_one(tmp_path, SIZES, edit(ROWS, "r * to + c * 64", "r * to + c * 64 + 1"), expect=1)
+    assert ("error", "misaligned") in [(each["severity"], each["check"]) for each in entry["findings"]]
+
+
+def test_a_long_constant_loop_is_checked_to_its_end(tmp_path):
+    loop = "vbr(v, 1.0f); for (uint16_t i = 0; i < 30000; ++i) vsts(v, y, PLACE, ONEPT_B32, all);"
+    assert scan_one(tmp_path, "int n", edit(loop, "PLACE", "i"))["status"] == "clean"
+    wrapped = scan_one(tmp_path, "int n", edit(loop, "PLACE", "i % 16384"), expect=1)
+    assert [each["check"] for each in wrapped["findings"] if each["severity"] == "error"] == ["hazard"]
+
+
+def test_an_uninitialised_register_is_found_with_open_sizes(tmp_path):
+    entry = scan_one(
+        tmp_path,
+        SIZES,
+        edit(ROWS, "vlds(v,", "vector_f32 w; vlds(w,", "vsts(v,", "vadd(w, w, v, all); vsts(w,"),
+    )
+    assert "uninitialised" in [each["check"] for each in entry["findings"]]

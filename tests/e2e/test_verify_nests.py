@@ -219,3 +219,20 @@ def test_in_place(tmp_path):
     assert (
         "two pointer arguments" in lanesmith("verify", source, twice, "--in-place", "in=n", expect=2).stderr
     )
+
+
+@pytest.mark.parametrize(("skipped", "verdict"), [(112, "different"), (120, "equivalent")])
+def test_a_case_keeps_every_multiple_when_its_period_grows(skipped, verdict, tmp_path):
+    """The assumption gives n a period of 16, and the loop then one of 128."""
+    kernel = """void k(__ubuf__ half* out, uint32_t n) {{ __VEC_SCOPE__ {{
+      vector_f16 v;
+      vbr(v, (half)1);
+      uint32_t left = {};
+      for (uint16_t i = 0; i < (uint16_t)((n + 127) / 128); ++i)
+        vsts(v, out, i * 128, NORM_B16, plt_b16(left, POST_UPDATE));
+    }} }}"""
+    (tmp_path / "a.cpp").write_text(kernel.format("n"))
+    (tmp_path / "b.cpp").write_text(kernel.format(f"n > 1000 && n % 128 == {skipped} ? n - 1 : n"))
+    options = ["--assume", "n % 16 == 0", "--arg", "n=0..9000"]
+    answer = lanesmith_json("verify", "a.cpp", "b.cpp", *options, cwd=tmp_path, expect=None)
+    assert answer["verdict"] == verdict

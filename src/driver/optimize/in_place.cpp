@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "driver/optimize/workbench.h"
-#include "emit/mlir.h"
 #include "front/pairing.h"
+#include "ir/fingerprint.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -16,14 +16,10 @@ using front::cce::VectorFunction;
 
 /// The share of the time that is kept for proving the final text.
 constexpr double kFinalShare = 0.25;
+/// In percent. Less is within the error of the model, and not worth a review.
+constexpr int kLeastGain = 5;
 
 std::string headline(const std::string& text) { return text.substr(0, text.find('\n')); }
-
-/// Equal for functions that differ only in their names and their lines.
-std::string fingerprint(ir::Function function) {
-  function.name.clear();
-  return emit::printMlir(function, emit::Form::Generic);
-}
 
 std::string whyUnchanged(const Optimized& result) {
   if (!result.rejected.empty()) return "a faster form was not proved: " + headline(result.rejected.front());
@@ -138,8 +134,8 @@ class Patcher {
       if (result.after->scenarios[k].cycles > result.before->scenarios[k].cycles)
         return "the faster form is slower under the scenario " + result.after->scenarios[k].scenario;
     }
-    if (result.after->cycles() * (100 + kDefaultMargin) >= result.before->cycles() * 100)
-      return "nothing faster was found";
+    if (result.after->cycles() * (100 + kLeastGain) > result.before->cycles() * 100)
+      return fmt::format("nothing was found that gains {}%", kLeastGain);
 
     // Where a precondition fails, the original faults, or a test runs the original.
     prove::Options proof = options.proof;

@@ -71,7 +71,7 @@ ScanEntry improveOne(const ScanChecks& checks, const ScanOptions& options, Proje
       optimizeInPlace(checks.isa, checks.timing, project, file, *function, [&](const ir::Function& instance) {
         OptimizeOptions own{
             .target = defaultTarget(instance, file.text), .read = reading, .checksUnchanged = false};
-        own.proof.infer = true;
+        own.proof.infer = own.proof.mayBoundSizes = true;
         own.proof.deadline = deadline;
         return own;
       });

@@ -7,6 +7,7 @@
 
 #include "front/cce/header.h"
 #include "front/cce/lowering.h"
+#include "ir/fingerprint.h"
 #include "support/text.h"
 
 namespace lanesmith::front::cce {
@@ -35,18 +36,6 @@ struct Selector {
     }
   }
 };
-
-/// Instances that differ only in arguments which the function does not use have the same one.
-std::string fingerprint(const ir::Function& function) {
-  std::string text;
-  ir::walk(function.body, [&](const ir::Op& op) {
-    text += fmt::format("{} {} {}", op.name, fmt::join(op.operands, ","), op.location.line);
-    for (const ValueId result : op.results) text += ir::spelling(function.typeOf(result));
-    for (const ir::Attribute& attribute : op.attributes)
-      std::visit([&](const auto& value) { text += fmt::format(" {}", value); }, attribute.value);
-  });
-  return text;
-}
 
 bool hasVectorScope(const ir::Function& function) {
   bool found = false;
@@ -94,6 +83,7 @@ class Collector {
     made.function.markers.emplace_back(kExtractedMarker);
     if (offer.isGuess && options_.checkGuess) options_.checkGuess(made.function);
     function.unread.reset();
+    // Instances that differ only in arguments which the function does not use are checked once.
     const std::string own = fingerprint(made.function);
     if (purpose_ == Purpose::Rewriting || std::ranges::none_of(function.instances, [&](const Instance& each) {
           return fingerprint(each.function) == own;

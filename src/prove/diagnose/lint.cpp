@@ -31,6 +31,16 @@ Finding findingOf(const Question& question, const Violation& violation, Severity
           integers.empty() ? fault.message : fmt::format("{} ({})", fault.message, integers), fault.other};
 }
 
+/// A zero that scalar code divides by; or one of many sizes, where other values of them run every loop with
+/// no fault at all.
+bool mayBeRuledOutByCaller(const Question& question, const Findings& found, const Violation& violation) {
+  if (violation.fault->message.find("division by zero") != std::string::npos)
+    return !question.parameters.empty();
+  return question.parameters.size() > kFewSizes && std::ranges::any_of(found.ran, [&](const Report& each) {
+           return each.proved && each.produces && each.loops > 0 && each.loops == found.ran.front().loops;
+         });
+}
+
 void addLeaks(Listing& listing, const std::vector<Leak>& leaks) {
   for (const auto& [maker, place] : leaks) {
     add(listing, {Severity::Warning, "uninitialised", maker->location,
@@ -86,11 +96,10 @@ LintReport lint(const isa::Isa& isa, const ir::Function& function, const Options
   const Findings found = explore(question, lemmas, Persistence::All);
   report.unchecked = found.doubt.reason;
   for (const Violation& violation : found.violations) {
-    // Scalar code that divides by an argument leaves it to its caller to pass no zero.
-    const bool isCallers = options.infer &&
-                           violation.fault->message.find("division by zero") != std::string::npos &&
-                           !violation.sample.integers.empty();
-    add(listing, findingOf(question, violation, isCallers ? Severity::Warning : Severity::Error));
+    const bool isCallers = options.infer && mayBeRuledOutByCaller(question, found, violation);
+    Finding finding = findingOf(question, violation, isCallers ? Severity::Warning : Severity::Error);
+    if (isCallers) finding.message += "; the caller may never pass such arguments";
+    add(listing, std::move(finding));
   }
   addLeaks(listing, found.leaks);
   try {

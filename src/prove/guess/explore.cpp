@@ -28,7 +28,7 @@ constexpr int64_t kBoundedWork = 2'000'000'000;
 constexpr int64_t kWorkAfterUnknown = 2'000'000;
 /// After so much, a search for faults under `--infer` goes on with bounded sizes only.
 constexpr int64_t kPatientWork = 4'000'000;
-constexpr size_t kFewSizes = 3;
+
 constexpr size_t kMostKept = 32;
 constexpr size_t kMostPreconditions = 32;
 constexpr int64_t kExampleWork = 1 << 26;
@@ -83,7 +83,8 @@ class Pass {
     if (isHasty && wraps && question_.options.infer)
       change = Report{.precondition = wrapped->second.plan.violates};
     // The wraps of many sizes multiply the cases.
-    wantsBounds = patience && (*patience < 0 || (wraps && question_.parameters.size() > kFewSizes));
+    wantsBounds = patience && (*patience < 0 || (wraps && question_.parameters.size() >
+                                                              (question_.target == nullptr ? kFewSizes : 1)));
     return wantsBounds || change;
   }
 
@@ -184,7 +185,8 @@ Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
   size_t proposals = 0;
   bool isBounded = false;
   std::optional<int64_t> patience;
-  if (question.options.infer && question.target == nullptr) patience = kPatientWork;
+  if (question.options.infer && (question.target == nullptr || question.options.mayBoundSizes))
+    patience = kPatientWork;
   while (true) {
     Pass pass(question, lemmas, persistence);
     pass.patience = patience;
@@ -197,6 +199,11 @@ Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
       std::ranges::copy(boundsOnSizes(question), std::back_inserter(proposed));
     } else if (!pass.change) {
       pass.found.required = withoutImplied(given, std::move(proposed));
+      // The others follow from these, and need not be told.
+      if (!pass.found.required.empty()) {
+        question.options.assume = given.options.assume;
+        std::ranges::copy(pass.found.required, std::back_inserter(question.options.assume));
+      }
       return std::move(pass.found);
     } else if (const auto& field = pass.change->field) {
       given.addField(field->first, field->second);

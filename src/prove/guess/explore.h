@@ -6,6 +6,9 @@
 
 namespace lanesmith::prove {
 
+/// With more sizes than this, some are likely to depend on others in a way that only the caller knows.
+inline constexpr size_t kFewSizes = 3;
+
 struct Findings {
   /// With a target, the search stops at the first. Without one, there is one for each place and kind.
   std::vector<Violation> violations;

@@ -8,6 +8,12 @@ namespace {
 
 using Kind = Decision::Kind;
 
+/// A gather of the first lane needs no indices.
+isa::Form broadcastForm(int laneBytes) {
+  const ir::Type type = ir::Type::vreg(unsignedOf(laneBytes));
+  return {"pto.vdup", {type, ir::Type::mask(laneBytes)}, {type}, {{"position", "LOWEST"}}};
+}
+
 class Emitter {
  public:
   Emitter(const Tile& tile, std::span<const Decision> plan) : plan_(plan), assembler_(tile) {}
@@ -51,7 +57,12 @@ class Emitter {
       case Kind::Blend:
         operands.push_back(assembler_.prefixMask(decision.move->form.operands.back(), decision.count));
         break;
-      case Kind::Gather: operands.push_back(assemble(decision.indices, assembler_)); break;
+      case Kind::Gather:
+        if (decision.indices.terms.empty() && decision.indices.base == 0)
+          return assembler_.run(broadcastForm(decision.indices.laneBytes), std::move(operands),
+                                decision.move->usage);
+        operands.push_back(assemble(decision.indices, assembler_));
+        break;
       default: break;
     }
     return assembler_.run(*decision.move, std::move(operands));

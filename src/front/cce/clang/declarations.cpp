@@ -49,7 +49,8 @@ bool isIntrinsic(const clang::FunctionDecl& function) {
 
 bool isVectorScope(const clang::Stmt& statement) {
   const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
-  const auto* call = branch == nullptr ? nullptr : llvm::dyn_cast_or_null<clang::CallExpr>(branch->getCond());
+  const clang::Expr* test = branch == nullptr ? nullptr : branch->getCond();
+  const auto* call = test == nullptr ? nullptr : llvm::dyn_cast<clang::CallExpr>(test->IgnoreImplicit());
   const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
   return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
 }
