@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the chain kernels and the workloads as CCE and as Ascend C, and checks the code by the vendor's rules."""
+"""Writes the chains and the workloads as CCE and as Ascend C, and checks the code by the vendor's rules."""
 
 import json
 import random

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Patches a copy of an operator library with `scan --optimize`, applies the patch, and scans the copy again."""
+"""Patches a copy of an operator library with `scan --optimize`, and scans the patched copy again."""
 
 import argparse
 import json

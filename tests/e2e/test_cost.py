@@ -227,5 +227,5 @@ def test_the_running_count_of_a_tail_mask_is_no_scalar_work(tmp_path):
       }
     } }""")
     (loop,) = lanesmith_json("cost", tmp_path / "k.cpp", "--arg", "n=8000")["loops"]
-    assert loop["hardware_loop"] and loop["limit"] != "dispatch"
-    assert loop["cycles"] < 2 * loop["iterations"]
+    assert loop["hardware_loop"] and loop["limit_cycles"] == pytest.approx(1, abs=0.1)
+    assert loop["cycles"] < 1.2 * loop["iterations"]

@@ -25,15 +25,28 @@ def test_a_gigabyte(command, tmp_path):
     assert "larger than the limit" in refusal(command, tmp_path / "kernel.pto")
 
 
+def written(body, folder):
+    return Snippet(bodies={"kernel": [body]}).write("kernel", folder)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_regions_past_the_limit(command, tmp_path):
+    body = "scf.if %c1_i1 {\n" * 100_000 + "}\n" * 100_000
+    assert "nested deeper" in refusal(command, written(body, tmp_path))
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize(
-    ("body", "message"),
+    "body",
     [
-        pytest.param("scf.if %c1_i1 {\n" * 100_000 + "}\n" * 100_000, "nested deeper", id="regions"),
-        pytest.param(loop("i", 2**62, LOAD), "more than the limit of", id="trips"),
-        pytest.param(loop("i", 2**62, loop("j", 2**22, LOAD)), "more than the limit of", id="nested-trips"),
-        pytest.param(loop("i", 2**22, loop("j", 1000, LOAD)), "more than the limit of", id="product"),
+        pytest.param(loop("i", 2**62, LOAD), id="trips"),
+        pytest.param(loop("i", 2**62, loop("j", 2**22, LOAD)), id="nested-trips"),
+        pytest.param(loop("i", 2**22, loop("j", 1000, LOAD)), id="product"),
     ],
 )
-def test_a_kernel_past_a_limit(command, body, message, tmp_path):
-    assert message in refusal(command, Snippet(bodies={"kernel": [body]}).write("kernel", tmp_path))
+def test_trips_past_the_limit(command, body, tmp_path):
+    kernel = written(body, tmp_path)
+    if command == "lint":  # It checks one iteration for all.
+        assert "nothing found" in lanesmith_within(2**31, command, kernel, "--jobs", "2").stdout
+    else:
+        assert "more than the limit of" in refusal(command, kernel)

@@ -30,7 +30,7 @@ def test_a_tuned_workload_is_proved(folder):
     ranges = [word for argument in case["args"] for word in ("--arg", argument)]
     command = ["verify", folder / "plain.cpp", folder / "expert.cpp", *case["options"], *ranges]
     if folder.name == "mx-quant-fp8":
-        # One form widens a NaN by a conversion and the other by a shift, and the bits of a NaN result are open.
+        # One form widens a NaN by a conversion and the other by a shift. The bits of a NaN result are open.
         assert "equivalent under --nans-equal" in lanesmith_json(*command, expect=3)["reason"]
         command.append("--nans-equal")
     assert lanesmith_json(*command)["verdict"] == "equivalent"

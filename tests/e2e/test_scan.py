@@ -181,7 +181,7 @@ SIZES = "int64_t rows, int64_t cols, int64_t from, int64_t to"
 def test_many_wide_sizes_are_bounded_and_the_bounds_are_told(tmp_path):
     entry = scan_one(tmp_path, SIZES, ROWS)
     assert entry["status"] == "clean"
-    assert {"rows >= 0", "cols <= 65535", "from % 8 == 0"} <= set(entry["requires"])
+    assert {"rows >= 0", "rows <= 65535", "from % 8 == 0"} <= set(entry["requires"])
 
 
 def test_bounds_do_not_hide_a_fault_at_every_size(tmp_path):

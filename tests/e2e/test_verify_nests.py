@@ -21,13 +21,15 @@ SHAPE = "uint16_t rows, uint32_t cols, uint32_t stride"
 APART = ["--assume", "stride % 8 == 0 && cols <= stride"]
 PLAIN = "for (uint16_t i = 0; i < n; ++i) twice(i * 64, all);"
 ROW = """{{ uint32_t left = cols;
-  for (uint16_t i = 0; i < (uint16_t)((cols + 63) / 64); ++i) {{ live = plt_b32(left, POST_UPDATE); {} }} }}"""
+  for (uint16_t i = 0; i < (uint16_t)((cols + 63) / 64); ++i) {{
+    live = plt_b32(left, POST_UPDATE); {} }} }}"""
 ROWS = "for (uint16_t r = 0; r < rows; ++r) " + ROW.format("twice(r * stride + i * 64, live);")
 SUM = """vbr(acc, 0.0f);
   for (uint16_t i = 0; i < n; ++i) { vlds(x, in, i * 64, NORM); vadd(acc, acc, x, all); }
   vsts(acc, out, 0, NORM_B32, all);"""
 STREAM = """__ubuf__ float* to = out + skew;
-  for (uint16_t i = 0; i < n; ++i) {{ vlds(x, in, i * 64, NORM); vstus(stores, 64, x, to, POST_UPDATE); {} }} {}"""
+  for (uint16_t i = 0; i < n; ++i) {{
+    vlds(x, in, i * 64, NORM); vstus(stores, 64, x, to, POST_UPDATE); {} }} {}"""
 FLUSH = "vstas(stores, to, 0, POST_UPDATE);"
 DEEP = "for (uint16_t {0} = 0; {0} < n{0}; ++{0}) "
 CELL = "twice(((a * 4 + b) * 4 + c) * 256 + d * 64, all);"
@@ -73,7 +75,8 @@ PAIRS = {
         for (uint16_t i = 0; i < n; ++i) {
           vlds(x, out, i * 64, NORM); vabs(x, x, all); vsts(x, out, i * 64, NORM_B32, all); }""",
         """for (uint16_t i = 0; i < n; ++i) {
-          vlds(x, in, i * 64, NORM); vmuls(x, x, 2.0f, all); vabs(x, x, all); vsts(x, out, i * 64, NORM_B32, all); }""",
+          vlds(x, in, i * 64, NORM); vmuls(x, x, 2.0f, all); vabs(x, x, all);
+          vsts(x, out, i * 64, NORM_B32, all); }""",
         [],
         ("vabs(x, x, all);", ""),
     ),
@@ -116,7 +119,8 @@ PAIRS = {
           vlds(x, in, i * 192, NORM); vadd(odd, odd, x, all);
           vlds(x, in, i * 192 + 64, NORM); vadd(acc, acc, x, all);
           vlds(x, in, i * 192 + 128, NORM); vadd(z, x, z, all); }
-        for (uint16_t i = 0; i < n % 3; ++i) { vlds(x, in, (n / 3 * 3 + i) * 64, NORM); vadd(acc, acc, x, all); }
+        for (uint16_t i = 0; i < n % 3; ++i) {
+          vlds(x, in, (n / 3 * 3 + i) * 64, NORM); vadd(acc, acc, x, all); }
         vadd(acc, acc, odd, all); vadd(acc, acc, z, all); vsts(acc, out, 0, NORM_B32, all);""",
         ["--allow-reorder"],
         ("vadd(z, x, z, all)", "vadd(z, x, acc, all)"),
@@ -126,7 +130,8 @@ PAIRS = {
         SUM,
         """vbr(acc, 0.0f);
         for (uint16_t i = 0; i < n / 2; ++i) {
-          vlds(x, in, i * 128, NORM); vlds(y, in, i * 128 + 64, NORM); vadd(acc, acc, x, all); vadd(acc, acc, y, all); }
+          vlds(x, in, i * 128, NORM); vlds(y, in, i * 128 + 64, NORM);
+          vadd(acc, acc, x, all); vadd(acc, acc, y, all); }
         if (n % 2) { vlds(x, in, (n - 1) * 64, NORM); vadd(acc, acc, x, all); }
         vsts(acc, out, 0, NORM_B32, all);""",
         [],
@@ -145,7 +150,8 @@ PAIRS = {
     "a flat loop over a product": (
         "uint16_t rows, uint16_t cols",
         """uint32_t left = rows * cols;
-        for (uint16_t i = 0; i < (uint16_t)((rows * cols + 63u) / 64); ++i) twice(i * 64, plt_b32(left, POST_UPDATE));""",
+        for (uint16_t i = 0; i < (uint16_t)((rows * cols + 63u) / 64); ++i)
+          twice(i * 64, plt_b32(left, POST_UPDATE));""",
         """uint32_t left = rows * cols;
         for (uint16_t i = 0; i < (uint16_t)((rows * cols + 127u) / 128); ++i) {
           twice(i * 128, plt_b32(left, POST_UPDATE)); twice(i * 128 + 64, plt_b32(left, POST_UPDATE)); }""",
