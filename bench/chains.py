@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Optimizes every chain kernel, and compares its predicted cycles with those of both PTOAS settings."""
+"""Optimizes every chain kernel, and compares its predicted cycles with the lower bound.
+
+Where the cases have PTOAS's lowerings, it compares with both of its settings too.
+"""
 
 import json
 import os
@@ -13,7 +16,7 @@ from chart import chart
 from corpus import command_line, lanesmith, publish, select
 from stopwatch import Timed, timed
 
-INPUTS = ("logical", "ptoas")
+BASELINES = {"ptoas": "PTOAS", "ptoas_merged": "PTOAS, merged narrowing"}
 Cycles = dict[str, int]
 
 
@@ -28,8 +31,7 @@ class Run:
 class Chain:
     name: str
     runs: dict[tuple[str, int], Run]  # By input and thread count.
-    ptoas: Cycles
-    merged: Cycles
+    baselines: dict[str, Cycles]  # Empty if the case has no lowering by PTOAS.
 
     def ours(self, source: str) -> Cycles:
         scenarios: Cycles = self.runs[source, 1].answer["after"]["scenarios"]
@@ -38,11 +40,15 @@ class Chain:
     @property
     def better(self) -> Cycles:
         """The faster setting, chosen afresh under each scenario."""
-        return {name: min(cycles, self.merged[name]) for name, cycles in self.ptoas.items()}
+        return {name: min(each[name] for each in self.baselines.values()) for name in self.ours("logical")}
 
     @property
     def bound(self) -> int:
         return int(self.runs["logical", 1].answer["lower_bound"])
+
+
+def inputs_of(folder: Path) -> list[str]:
+    return [name for name in ("logical", "ptoas") if (folder / f"{name}.pto").exists()]
 
 
 def optimize(kernel: Path, threads: int) -> Run:
@@ -57,7 +63,7 @@ def optimize(kernel: Path, threads: int) -> Run:
 
 def whole_suite(folders: list[Path], threads: int) -> float:
     """The seconds that one process takes for all the kernels."""
-    kernels = [folder / f"{source}.pto" for folder in folders for source in INPUTS]
+    kernels = [folder / f"{source}.pto" for folder in folders for source in inputs_of(folder)]
     with tempfile.TemporaryDirectory() as scratch:
         return round(timed("optimize", *kernels, "--out-dir", scratch, "--jobs", threads).seconds, 2)
 
@@ -67,11 +73,16 @@ def cycles_of(kernel: Path) -> Cycles:
     return scenarios
 
 
+def baselines_of(folder: Path) -> dict[str, Cycles]:
+    default, merged = folder / "ptoas.pto", folder / "ptoas-merged.pto"
+    if not default.exists():
+        return {}
+    return {"ptoas": cycles_of(default), "ptoas_merged": cycles_of(merged if merged.exists() else default)}
+
+
 def measure(folder: Path, threads: list[int]) -> Chain:
-    runs = {(source, n): optimize(folder / f"{source}.pto", n) for source in INPUTS for n in threads}
-    ptoas = cycles_of(folder / "ptoas.pto")
-    merged = folder / "ptoas-merged.pto"
-    return Chain(folder.name, runs, ptoas, cycles_of(merged) if merged.exists() else ptoas)
+    runs = {(name, n): optimize(folder / f"{name}.pto", n) for name in inputs_of(folder) for n in threads}
+    return Chain(folder.name, runs, baselines_of(folder))
 
 
 def mean(ratios: list[float]) -> float:
@@ -79,23 +90,26 @@ def mean(ratios: list[float]) -> float:
 
 
 def speed_ups(chains: list[Chain], source: str) -> dict[str, object]:
+    bound = {"cycles_over_lower_bound": mean([c.ours(source)["default"] / c.bound for c in chains])}
+    if not all(chain.baselines for chain in chains):
+        return {**bound}
     worst = max(chains, key=lambda chain: chain.ours(source)["default"] / chain.better["default"])
     return {
         "over_ptoas": {
-            name: mean([c.ptoas[name] / c.ours(source)[name] for c in chains]) for name in worst.ptoas
+            s: mean([c.baselines["ptoas"][s] / c.ours(source)[s] for c in chains]) for s in worst.better
         },
         "over_better_setting": {
-            name: mean([c.better[name] / c.ours(source)[name] for c in chains]) for name in worst.ptoas
+            s: mean([c.better[s] / c.ours(source)[s] for c in chains]) for s in worst.better
         },
         "least_over_better_setting": {
             worst.name: round(worst.better["default"] / worst.ours(source)["default"], 3)
         },
-        "cycles_over_lower_bound": mean([c.ours(source)["default"] / c.bound for c in chains]),
+        **bound,
     }
 
 
 def resources(chains: list[Chain], threads: int) -> dict[str, float]:
-    runs = [chain.runs[source, threads].process for chain in chains for source in INPUTS]
+    runs = [run.process for chain in chains for (_, n), run in chain.runs.items() if n == threads]
     return {
         "median_seconds": round(statistics.median(run.seconds for run in runs), 3),
         "most_seconds": round(max(run.seconds for run in runs), 3),
@@ -108,10 +122,7 @@ def resources(chains: list[Chain], threads: int) -> dict[str, float]:
 
 def row(chain: Chain) -> dict[str, object]:
     """Cycles are listed in the order of `scenarios`, on one line."""
-    columns = {f"from_{source}": chain.ours(source) for source in INPUTS} | {
-        "ptoas": chain.ptoas,
-        "ptoas_merged": chain.merged,
-    }
+    columns = {f"from_{source}": chain.ours(source) for source, _ in chain.runs} | chain.baselines
     return {name: " ".join(map(str, cycles.values())) for name, cycles in columns.items()} | {
         "lower_bound": chain.bound
     }
@@ -123,7 +134,7 @@ def main() -> None:
     folders = select(options, "chains/*")
     chains = [measure(folder, threads) for folder in folders]
     differing = [
-        c.name for c in chains if any(c.runs[s, 1].kernel != c.runs[s, threads[-1]].kernel for s in INPUTS)
+        c.name for c in chains if any(c.runs[s, 1].kernel != run.kernel for (s, _), run in c.runs.items())
     ]
     if differing:
         raise SystemExit(f"the output depends on the thread count: {differing}")
@@ -133,24 +144,20 @@ def main() -> None:
         "processes.",
         "cores": os.cpu_count(),
         "kernels": len(chains),
-        "speed_up": {f"from_{source}": speed_ups(chains, source) for source in INPUTS},
+        "speed_up": {f"from_{source}": speed_ups(chains, source) for source in inputs_of(folders[0])},
         "resources": {f"{n}_threads": resources(chains, n) for n in threads},
         "suite_in_one_process_seconds": {f"{n}_threads": whole_suite(folders, n) for n in threads},
-        "scenarios": list(chains[0].ptoas),
+        "scenarios": list(chains[0].ours("logical")),
         "cycles": {chain.name: row(chain) for chain in chains},
     }
     publish(options, figures)
     if not options.only:
         bars = {
-            c.name: [
-                c.ours("logical")["default"] / c.bound,
-                c.ptoas["default"] / c.bound,
-                c.merged["default"] / c.bound,
-            ]
+            c.name: [each["default"] / c.bound for each in (c.ours("logical"), *c.baselines.values())]
             for c in chains
         }
         title = "Predicted cycles as a multiple of the lower bound (default scenario; less is better)"
-        names = ["lanesmith", "PTOAS", "PTOAS, merged narrowing"]
+        names = ["lanesmith", *(BASELINES[name] for name in chains[0].baselines)]
         options.out.with_suffix(".svg").write_text(chart(title, names, bars))
 
 

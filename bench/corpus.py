@@ -13,6 +13,7 @@ from typing import TypeVar
 ROOT = Path(__file__).resolve().parents[1]
 BINARY = Path(os.environ.get("LANESMITH_BUILD", ROOT / "build")).resolve() / "lanesmith"
 CASES = ROOT.parent / "shared" / "cases"
+OWN_CASES = ROOT / "bench" / "cases"
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -39,7 +40,7 @@ def verdict_of(source: Path, target: Path, *options: str) -> tuple[str, str]:
 def command_line(description: str | None, result: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("only", nargs="*", help="take only the cases whose names contain one of these")
-    parser.add_argument("--cases", type=Path, default=CASES)
+    parser.add_argument("--cases", type=Path, default=CASES if CASES.is_dir() else OWN_CASES)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--out", type=Path, default=ROOT / "results" / result)
     return parser
