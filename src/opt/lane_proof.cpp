@@ -20,12 +20,15 @@ LaneExpression call(const char* name, const char* option, std::vector<LaneExpres
 /// `value` where the conditions of `rule` hold, and zero elsewhere.
 LaneExpression guarded(const LaneRule& rule, LaneExpression value) {
   const LaneExpression zero{.kind = Kind::Number};
-  const LaneExpression infinity{.kind = Kind::Number, .number = INFINITY};
   for (const LaneExpression& condition : rule.conditions) {
-    const LaneExpression magnitude = call("vabs", "", condition.arguments);
-    const LaneExpression& tested = condition.name == "positive" ? condition.arguments.front() : magnitude;
-    value = call("vsel", "", {value, zero, call("vcmps", "gt", {tested, zero})});
-    value = call("vsel", "", {value, zero, call("vcmps", "lt", {magnitude, infinity})});
+    const auto require = [&](const char* comparison, double bound) {
+      const LaneExpression number{.kind = Kind::Number, .number = bound};
+      value =
+          call("vsel", "", {value, zero, call("vcmps", comparison, {condition.arguments.front(), number})});
+    };
+    require(condition.name == "positive" ? "gt" : "ne", 0);
+    require("gt", -INFINITY);
+    require("lt", INFINITY);
   }
   return value;
 }

@@ -54,3 +54,9 @@ def test_rules_are_discovered_with_their_constants(tmp_path):
     assert "vadds(vadds(x, #a), #b) => vadds(x, sum(#a, #b))" in out.read_text()
     assert "vadd(y, vneg(x)) => vsub(y, x)" in out.read_text()
     lanesmith("algebra", "check", out)
+
+
+def test_a_condition_is_proved_on_a_type_that_has_no_magnitude(tmp_path):
+    text = "rule cap for T in [bf16] given nans_equal{}\n  vsel(#c, x, vcmps.gt(x, #c)) => vmins(x, #c)\n"
+    lanesmith("algebra", "check", rule_file(tmp_path, text.format(" where nonzero(#c)")))
+    lanesmith("algebra", "check", rule_file(tmp_path, text.format("")), expect=1)

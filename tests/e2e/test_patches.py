@@ -67,6 +67,7 @@ def test_a_template_stays_one_and_keeps_its_names_and_its_original(tmp_path):
         "__VEC_SCOPE__\n",
     ]:
         assert words in new
+    assert re.search(r"// Scale before rounding.*\n *Reg::Muls", new)
     assert "GetPhyAddr" not in new and breaches("\n" + new) == []
 
 

@@ -112,6 +112,26 @@ void emitPlan(const Analysis& analysis, ir::Builder& builder, const Plan& plan) 
   }
 }
 
+/// Gives each of `made` the place of the op that it stands for, where only one place has an op of its name.
+/// So the author's comments find their statements again.
+void inheritLocations(const Analysis& analysis, const Run& run, std::span<ir::Op> made) {
+  std::map<std::string, std::map<std::string, Location>> places;
+  for (const ir::Op* store : run.stores) {
+    std::vector<const ir::Op*> ops = cone(analysis, store->operands);
+    ops.push_back(store);
+    for (const ir::Op* op : ops) places[op->name].emplace(op->location.str(), op->location);
+  }
+  const auto inherit = [&](ir::Op& op) {
+    const auto found = places.find(op.name);
+    if (op.regions.empty() && found != places.end() && found->second.size() == 1)
+      op.location = found->second.begin()->second;
+  };
+  for (ir::Op& op : made) {
+    inherit(op);
+    for (ir::Region& region : op.regions) ir::walk(region, inherit);
+  }
+}
+
 class Generator {
  public:
   Generator(const Analysis& analysis, std::span<const Plan> plans)
@@ -148,7 +168,11 @@ class Generator {
         for (size_t i = 0; i < registers.size(); ++i) replaced_[op.results[i]] = registers[i];
         continue;
       }
-      if (plan != anchored_.end()) emitPlan(analysis_, builder, *plan->second);
+      if (plan != anchored_.end()) {
+        const size_t first = region.ops.size();
+        emitPlan(analysis_, builder, *plan->second);
+        inheritLocations(analysis_, *plan->second->run, std::span(region.ops).subspan(first));
+      }
       if (!gone) {
         ir::Op kept = withoutRegions(op);
         for (const ir::Region& nested : op.regions) kept.regions.push_back(copy(nested));
