@@ -93,8 +93,8 @@ Range dependenceDistances(const Access& a, const Access& b, const Atom& counter)
   const Wide step = stride->constant();
   const Range forward = step > 0 ? meeting : Range{} - meeting;
   const Wide size = step > 0 ? step : -step;
-  return Range{ceilDiv(forward.low, size), floorDiv(forward.high, size)}.intersect(counter->range -
-                                                                                   counter->range);
+  const Wide span = counter->range.high - counter->range.low;
+  return Range{ceilDiv(forward.low, size), floorDiv(forward.high, size)}.intersect({-span, span});
 }
 
 bool tripsAreIndependent(const Statement& loop) {

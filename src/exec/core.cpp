@@ -47,9 +47,9 @@ void Core::finish() {
 }
 
 void Core::undecided(Term term) const {
-  Undecided thrown{term, op_->location};
-  for (const Open& open : open_) thrown.loops.emplace_back(open.loop->op, open.loop->variable);
-  throw thrown;
+  decltype(Undecided::loops) loops;
+  for (const Open& open : open_) loops.emplace_back(open.loop->op, open.loop->variable);
+  throw Undecided{term, op_->location, std::move(loops)};
 }
 
 Term Core::decide(Term condition) {

@@ -102,7 +102,8 @@ TEST_CASE("two spellings of a tail mask give one literal") {
 TEST_CASE("elimination rounds as integers allow") {
   // 2x = 2y + 1 has rational solutions only.
   Inequalities odd{{kAnyInteger, kAnyInteger}, {{{{0, 2}, {1, -2}}, -1}, {{{0, -2}, {1, 2}}, 1}}};
-  CHECK_FALSE(std::move(odd).project(-1).has_value());
+  const auto projected = std::move(odd).project(-1);
+  CHECK_FALSE(projected.has_value());
 }
 
 }  // namespace

@@ -29,9 +29,9 @@ void Refiner::split(Term condition, const std::string& precondition) const {
   std::optional<Formula> formula = Formula::of(condition, trial_.values().axes());
   if (!formula || !mayHold(condition) || !mayHold(~condition)) return;
   auto [holds, fails] = trial_.values().split(std::move(*formula));
-  Refined refined{{{std::move(holds), plan_}, {std::move(fails), plan_}}};
-  if (plan_.violates.empty()) refined.parts[1].plan.violates = precondition;
-  throw refined;
+  Plan failing = plan_;
+  if (failing.violates.empty()) failing.violates = precondition;
+  throw Refined{{{std::move(holds), plan_}, {std::move(fails), std::move(failing)}}};
 }
 
 void Refiner::splitByLiteral(Term condition) const {

@@ -6,7 +6,6 @@ namespace lanesmith::prove {
 namespace {
 
 using ir::Element;
-using numeric::Operation;
 using term::Function;
 using term::Kind;
 using term::Node;
