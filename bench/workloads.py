@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from chart import chart
-from corpus import command_line, lanesmith, publish, select
+from corpus import command_line, in_parallel, lanesmith, publish, select
 from stopwatch import Timed, processor, timed
 
 Cycles = dict[str, int]
@@ -63,10 +63,13 @@ def measure(folder: Path, threads: list[int], ablate: bool) -> Workload:
         out = Path(scratch, "out.cpp")
         runs = {n: optimize(folder, out, "--jobs", n) for n in threads}
         ours = cycles_of(out)
-        without = {
-            name: optimize(folder, out, "--without", name, "--jobs", 1).cycles
-            for name in (runs[1].capabilities if ablate else [])
-        }
+        used = runs[1].capabilities if ablate else []
+        ablated = in_parallel(
+            lambda name: optimize(folder, out.with_stem(name), "--without", name, "--jobs", 1),
+            used,
+            max(threads),
+        )
+        without = {name: run.cycles for name, run in zip(used, ablated, strict=True)}
     if len({run.kernel for run in runs.values()}) > 1:
         raise SystemExit(f"{folder.name}: the output depends on the thread count")
     plain, expert = (cycles_of(folder / name) for name in ("plain.cpp", "expert.cpp"))

@@ -190,6 +190,11 @@ def test_infer_finds_the_alignment_and_the_least_stride(tmp_path):
     assert lanesmith_json("lint", kernel, "--infer")["requires"] == ["stride % 8 == 0", "stride >= cols"]
 
 
+def test_infer_bounds_rows_at_a_constant_stride_and_asks_no_more(tmp_path):
+    kernel = write(tmp_path, "kernel", "uint16_t rows, uint32_t cols", edit(ROWS, "r * stride", "r * 1024"))
+    assert lanesmith_json("lint", kernel, "--infer")["requires"] == ["cols <= 1024"]
+
+
 def test_infer_excuses_no_difference_in_values(tmp_path):
     wrong = edit(ROWS, "i * 64, live", "i * 64, cols > 500 ? all : live")
     pair = write(tmp_path, "source", SHAPE, ROWS), write(tmp_path, "target", SHAPE, wrong)

@@ -8,7 +8,6 @@
 
 #include "exec/naming.h"
 #include "ir/integers.h"
-#include "prove/diagnose/lint.h"
 #include "support/text.h"
 
 namespace lanesmith::driver {
@@ -40,10 +39,10 @@ class Conditions {
   }
 
   /// The prover computes a fact in 64 bits, and so must the test, unless it only compares one argument.
-  [[nodiscard]] std::string test(const std::string& fact, bool widens) const {
+  [[nodiscard]] std::string test(const std::string& fact) const {
     static const std::regex kPlain(R"(\s*[\w.\[\]]+\s*(%\s*\d+\s*)?[<>=!]=?\s*\d+\s*)");
     static const std::regex kPath(R"(\b[A-Za-z_]\w*(\.\w+|\[\d+\])*)");
-    widens &= !std::regex_match(fact, kPlain);
+    const bool widens = !std::regex_match(fact, kPlain);
     std::string code;
     size_t copied = 0;
     for (std::sregex_iterator each(fact.begin(), fact.end(), kPath); each != std::sregex_iterator(); ++each) {
@@ -85,21 +84,16 @@ class Conditions {
   const Sentences& spellings_;
 };
 
-/// The preconditions of a proof that holds without `--arg` and `--assume`; none if there is no such proof.
-std::optional<Sentences> provedInGeneral(const Workbench& bench, const Attempt& written) {
+/// Whether the new code is also proved without `--arg`, `--assume` and `--infer`.
+bool holdsInGeneral(const Workbench& bench, const Attempt& written) {
   prove::Options general = bench.options().proof;
-  if (general.arguments.empty() && general.assume.empty()) return written.verdict.narrowing.required;
+  if (!written.verdict.narrowing.required.empty()) return false;
+  if (general.arguments.empty() && general.assume.empty()) return true;
   general.arguments.clear();
   general.assume.clear();
-  general.infer = true;
+  general.infer = false;
   general.deadline = general.deadline.atMost(general.deadline.secondsLeft() * kUnguardedShare);
-  const prove::Verdict verdict = bench.prove(written.function, general);
-  return verdict.proved() ? std::optional(verdict.narrowing.required) : std::nullopt;
-}
-
-Sentences neededBySource(const Workbench& bench) {
-  return prove::lint(bench.isa(), bench.source(), {.infer = true, .deadline = bench.deadline()})
-      .narrowing.required;
+  return bench.prove(written.function, general).proved();
 }
 
 std::string whatWasDone(const Optimized& result) {
@@ -137,32 +131,21 @@ emit::Version versionOf(const Workbench& bench, const Attempt& written, const Op
   const Conditions conditions(bench);
   Sentences tests;
   Sentences facts = untested(bench);
-  const std::optional<Sentences> general = provedInGeneral(bench, written);
-  if (!general) {
+  if (!holdsInGeneral(bench, written)) {
     for (const auto& [position, constraint] : proof.arguments) {
       const std::optional<Sentences> own = conditions.tests(position, constraint);
       if (own) tests.insert(tests.end(), own->begin(), own->end());
       if (!own) facts.push_back(exec::nameOf(bench.source(), position) + " is what --arg gave");
     }
-    for (const std::string& fact : proof.assume) tests.push_back(conditions.test(fact, true));
-  }
-  const Sentences& required = general ? *general : written.verdict.narrowing.required;
-  const Sentences needed = required.empty() ? Sentences{} : neededBySource(bench);
-  Sentences inherited;
-  for (const std::string& fact : required) {
-    // A bound may only have spared the prover some cases.
-    const bool isBound = fact.find(" <= ") != std::string::npos || fact.ends_with(" >= 0");
-    const bool isOld = !isBound && std::ranges::count(needed, fact) > 0;
-    (isOld ? inherited : tests)
-        .push_back(isOld ? std::regex_replace(fact, std::regex(R"(\bthis\.)"), "")
-                         : conditions.test(fact, true));
+    for (const std::string& fact : proof.assume) tests.push_back(conditions.test(fact));
+    // An inferred fact may ask for more than the original needs, so the original runs where it fails.
+    for (const std::string& fact : written.verdict.narrowing.required) tests.push_back(conditions.test(fact));
   }
 
   Sentences notes{whatWasDone(result)};
   notes.push_back(fmt::format("Proved to match the original{}{}.", facts.empty() ? "" : " if ",
                               enumerated(facts, "and")));
-  if (!inherited.empty())
-    notes.push_back(fmt::format("Like the original, it needs {}.", enumerated(inherited, "and")));
+
   return {written.body, std::move(notes), {}, fmt::to_string(fmt::join(tests, " && "))};
 }
 

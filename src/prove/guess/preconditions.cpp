@@ -63,6 +63,14 @@ class Proposer {
         if (const std::string found = isLength ? "" : lowerBound(stride); !found.empty()) return found;
       }
     }
+    // Rows at a constant stride must not be too long.
+    for (const size_t index : widths) {
+      const bool isWidth =
+          goal_.race->across != nullptr && !std::ranges::count(directlyIn(goal_.race->across->count), index);
+      const std::optional<Range> faulty = isWidth ? rangeWhere(valueOf(index), goal_.actual) : std::nullopt;
+      if (faulty && faulty->low > kShortestRow)
+        return fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(faulty->low - 1));
+    }
     // Rows that lie end to end are apart if they are whole registers.
     for (const size_t stride : placing) {
       for (int64_t multiple = 2; multiple <= kLargestMultiple && goal_.side == Side::Source; multiple *= 2) {
@@ -70,15 +78,10 @@ class Proposer {
         if (!mayHold(goal_.actual & holds)) return isMultiple(stride, multiple);
       }
     }
-    // Rows at a constant stride must not be too long, and a stride that is computed must not be zero.
+    // A stride that is computed must not be zero.
     for (const size_t index : widths) {
       if (rangeOf(valueOf(index)).low <= 0 && !mayHold(goal_.actual & slt(wide(0), valueOf(index))))
         return nameOf(index) + " >= 1";
-      const bool isWidth =
-          goal_.race->across != nullptr && !std::ranges::count(directlyIn(goal_.race->across->count), index);
-      const std::optional<Range> faulty = isWidth ? rangeWhere(valueOf(index), goal_.actual) : std::nullopt;
-      if (faulty && faulty->low > kShortestRow)
-        return fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(faulty->low - 1));
     }
     return "";
   }
