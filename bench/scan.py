@@ -28,8 +28,8 @@ def causes(functions: list[Entry], status: str) -> dict[str, int]:
     return commonest | {"others": counts.total() - sum(commonest.values())}
 
 
-def measure(library: Path, keep: Path | None) -> dict[str, object]:
-    process = timed("scan", library, "--json", "--no-cache", expect=(0, 1, 3))
+def measure(library: Path, shard: str, keep: Path | None) -> dict[str, object]:
+    process = timed("scan", library, "--json", "--no-cache", "--shard", shard, expect=(0, 1, 3))
     if keep:
         (keep / f"{library.name}.json").write_bytes(process.output)
     answer = json.loads(process.output)
@@ -38,6 +38,7 @@ def measure(library: Path, keep: Path | None) -> dict[str, object]:
     found = Counter(f"{one['severity']} {one['check']}" for each in functions for one in each["findings"])
     return {
         "commit": commit.strip(),
+        "shard": shard,
         "functions": len(functions),
         "read_percent": round(100 * (1 - counts["unread"] / len(functions)), 1),
         "decided_percent": round(100 * (counts["clean"] + counts["findings"]) / len(functions), 1),
@@ -53,11 +54,14 @@ def measure(library: Path, keep: Path | None) -> dict[str, object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("libraries", nargs="+", type=Path, help="Git checkouts, or folders in them")
+    parser.add_argument("--shard", default="1/1", help="scan only this share of each library")
     parser.add_argument("--keep", type=Path, help="a folder for the whole answer of each scan")
     parser.add_argument("--out", type=Path, default=ROOT / "results" / "scan.json")
     options = parser.parse_args()
     options.only = []
-    libraries = {each.name: measure(each, options.keep) for each in map(Path.resolve, options.libraries)}
+    libraries = {
+        each.name: measure(each, options.shard, options.keep) for each in map(Path.resolve, options.libraries)
+    }
     method = "`lanesmith scan` with no cache, on all cores, with the default budget for each function."
     publish(options, {"method": method, "processor": processor(), "libraries": libraries})
 

@@ -44,7 +44,8 @@ def tables():
 def library():
     figures = result("scan")["libraries"]["ops-nn"]
     read, decided = figures["read_percent"], figures["decided_percent"]
-    return f"{figures['functions']:,} vector functions, {read:.0f}% read and {decided:.0f}% decided"
+    share = "" if figures["shard"] == "1/1" else f" of shard {figures['shard']}"
+    return f"{figures['functions']:,} vector functions{share}, {read:.0f}% read and {decided:.0f}% decided"
 
 
 def random_pairs():
