@@ -272,8 +272,9 @@ def compare(calls: list[Call], api: Path, seconds: int) -> list[tuple[str, str]]
         # Under this CTRL the SatMode of a cast counts.
         options = ["--ctrl", "0x8", "--timeout", seconds]
         answer = json.loads(lanesmith("verify", theirs, ours, "--all", "--json", *options).stdout)
-    if len(answer.get("functions", [])) == len(calls):
-        found = {each["name"]: each for each in answer["functions"]}
+    found = {each["name"]: each for each in answer.get("functions", [])}
+    # One call that does not compile changes how the rest of its file is read.
+    if len(found) == len(calls) and (len(calls) == 1 or "error" not in answer["counts"]):
         return [explained(found[f"call{i}"]) for i in range(len(calls))]
     if len(calls) == 1:
         return [explained(answer)]

@@ -43,6 +43,7 @@ def problems(kernel: Path, language: str, vendor: Path | None) -> list[str]:
         found += sorted({f"lint: {finding['check']}" for finding in findings})
         if vendor and language == "ascendc":
             verdict, reason = verdict_of(kernel, emitted, "-I", str(vendor), *options)
+            reason = reason.replace(f"{vendor.resolve().parent}/", "")
             found += [f"with the vendor's headers, {verdict}: {reason}"] * (verdict != "equivalent")
     return found
 

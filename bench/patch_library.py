@@ -71,6 +71,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path, help="a Git repository, which is not changed")
     parser.add_argument("--sample", type=int, help="take this many of the files that have vector functions")
+    parser.add_argument("--budget", type=float, default=60, help="seconds to speed up one function")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
         "--keep", type=Path, help="a folder for the copy, the patch and the cache, to resume from"
@@ -90,7 +91,8 @@ def main() -> None:
         git(options.library, "clone", "--quiet", "--shared", ".", str(copy))
     git(copy, "checkout", "--quiet", ".")
     shared = [f"--cache={work / 'cache'}", *options.scan_option]
-    before = scan(copy, chosen, "--optimize", f"--patch={patch}", f"--report={work / 'scan.html'}", *shared)
+    patching = ["--optimize", f"--optimize-budget={options.budget}", f"--patch={patch}"]
+    before = scan(copy, chosen, *patching, f"--report={work / 'scan.html'}", *shared)
     (work / "scan.json").write_text(json.dumps(before))
     git(copy, "apply", "--allow-empty", str(patch))
     after = scan(copy, chosen, *shared)
@@ -98,6 +100,7 @@ def main() -> None:
         "commit": git(copy, "rev-parse", "--short=9", "HEAD"),
         "files": len(chosen),
         "of_files": len(files),
+        "optimize_budget": options.budget,
     }
     publish(
         options, {**sample, "seed": options.seed, "options": options.scan_option, **figures_of(before, after)}

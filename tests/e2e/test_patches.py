@@ -6,7 +6,7 @@ import shutil
 import pytest
 from emitted_code import breaches
 
-from support import EXAMPLES, edit, lanesmith, lanesmith_json, needs, run
+from support import EXAMPLES, ROOT, edit, lanesmith, lanesmith_json, needs, run
 
 TEMPLATE = (EXAMPLES / "patch/narrow.cpp").read_text()
 HALF_ONLY = edit(TEMPLATE, "template class Narrow<bfloat16_t>;\n", "")
@@ -40,6 +40,16 @@ def test_a_tail_is_a_hardware_loop(language, tmp_path):
     assert breaches(text) == []
     assert ("UpdateMask<" in text, "plt_b" in text) == (language == "ascendc", language == "cce")
     assert lanesmith_json("lint", out, "--arg", "count=0..300")["findings"] == []
+
+
+def test_parts_are_merged_as_integers(tmp_path):
+    """The vendor's `Or` refuses floats."""
+    out = tmp_path / "out.cpp"
+    lanesmith(
+        "optimize", ROOT / "bench/cases/chains/cast-f32-f16-256/logical.pto", "--emit=ascendc", "-o", out
+    )
+    merges = re.findall(r"\bOr\((.*?)\);", out.read_text(), re.DOTALL)
+    assert merges and all(each.count("RegTensor<uint16_t>&") == 3 for each in merges)
 
 
 def test_the_check_of_scopes_can_fail():

@@ -85,7 +85,7 @@ class Call {
   [[nodiscard]] std::optional<Element> overloadFor(const Parameter& data) const {
     const Element own =
         elementOf(function_, op_, countsPointerElements(function_, op_) ? *form_.find(Role::Pointer) : data);
-    if (form_.takes(own)) return own;
+    if (form_.takes(own) && (!form_.isLogic || ir::isInteger(own))) return own;
     for (const ir::Sign sign : {ir::Sign::Unsigned, ir::Sign::Signed}) {
       const Element plain = ir::integerOf(8 * ir::bytes(own), sign);
       if (form_.movesBits && form_.takes(plain)) return plain;

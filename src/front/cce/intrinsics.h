@@ -77,7 +77,8 @@ struct Intrinsic {
   std::vector<ir::Element> lackedTypes;  ///< The lanes for which it is known to have no overload.
   bool isCalled = true;                  ///< By some library of the vendor.
   bool movesBits = false;                ///< Lanes of another type of the same width give the same bits.
-  std::string broadcastOp;               ///< The op that does the same with its scalar in a register.
+  bool isLogic = false;     ///< It is printed on integers, since Ascend C has it on no other lanes.
+  std::string broadcastOp;  ///< The op that does the same with its scalar in a register.
 
   [[nodiscard]] int operandCount() const;
   [[nodiscard]] int resultCount() const;

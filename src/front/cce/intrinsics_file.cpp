@@ -130,6 +130,8 @@ bool applyClause(Intrinsic& form, Words words) {
     (word == "types" ? form.types : word == "gives" ? form.resultTypes : form.lackedTypes) = elements(words);
   } else if (word == "lanewise" || word == "moves_bits") {
     (word == "lanewise" ? form.isLaneWise : form.movesBits) = true;
+  } else if (word == "logic") {
+    form.isLogic = form.movesBits = true;
   } else if (word == "uncalled") {
     form.isCalled = false;
   } else if (word != "moving") {
