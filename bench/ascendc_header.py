@@ -121,9 +121,9 @@ def arithmetic() -> Iterator[Call]:
     yield from each("Adds Maxs Mins", scalar, INTS + FLOATS + WIDE)
     yield from each("Muls", scalar, HALVES_AND_WORDS + REALS + ["int64_t2"])
     yield from each("LeakyRelu Axpy", scalar, REALS)
-    yield from each("Add Sub Max Min Mul Div", "$<T, MERGE>(a, b, c, m)", REALS)
-    yield from each("Abs Neg Relu Exp Sqrt Ln", "$<T, MERGE>(a, b, m)", ["float"])
-    yield from each("Adds Muls Maxs Mins", "$<T, T, MERGE>(a, b, s, m)", ["float"])
+    # The vendor refuses MERGING on the other arithmetic, and on casts.
+    yield from each("Add Max Min", "$<T, MERGE>(a, b, c, m)", REALS)
+    yield from each("Ln", "$<T, MERGE>(a, b, m)", ["float"])
     yield from each("ShiftLefts ShiftRights", "$(a, b, int16_t(5), m)", INTS + WIDE)
     yield from each("ShiftLefts ShiftRights", "$(a, b, int16_t(37), m)", WIDE)
     for name, element in product(["ShiftLeft", "ShiftRight"], INTS):
@@ -160,7 +160,7 @@ def conversions() -> Iterator[Call]:
         for to in targets.split():
             rounding = "ROUND" if to == "hifloat8_t" else "RINT"
             yield cast(to, source, "ZERO", "NO_SAT", "ZERO", rounding)
-            yield cast(to, source, "ONE", "SAT", "MERGE", rounding)
+            yield cast(to, source, "ONE", "SAT", "ZERO", rounding)
     for rounding in [*ROUNDINGS, "NONE", "ODD"]:
         yield cast("half", "float", "ZERO", "SAT", "ZERO", rounding)
     for part in ["TWO", "THREE"]:
