@@ -274,7 +274,7 @@ def compare(calls: list[Call], api: Path, seconds: int) -> list[tuple[str, str]]
         answer = json.loads(lanesmith("verify", theirs, ours, "--all", "--json", *options).stdout)
     found = {each["name"]: each for each in answer.get("functions", [])}
     # One call that does not compile changes how the rest of its file is read.
-    if len(found) == len(calls) and (len(calls) == 1 or "error" not in answer["counts"]):
+    if len(found) == len(calls) and (len(calls) == 1 or not answer["counts"].get("error")):
         return [explained(found[f"call{i}"]) for i in range(len(calls))]
     if len(calls) == 1:
         return [explained(answer)]
