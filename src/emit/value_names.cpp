@@ -1,6 +1,7 @@
 #include "emit/value_names.h"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

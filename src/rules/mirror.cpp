@@ -1,6 +1,7 @@
 #include "rules/mirror.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include <fmt/format.h>

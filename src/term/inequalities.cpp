@@ -3,6 +3,7 @@
 #include "term/inequalities.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 #include <utility>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "harness/catch.h"
 #include "isa/isa.h"

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <oneapi/tbb/task_arena.h>
 
 #include "search/enumeration.h"

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "search/fixture.h"
 #include "support/files.h"

@@ -1,6 +1,7 @@
 #include "front/mlir/cursor.h"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
