@@ -23,6 +23,7 @@ std::string withArguments(std::string name, const std::string& arguments) {
 driver::Validation compareVersions(const Invocation& invocation, ir::Function source, ir::Function target,
                                    const Comparison& compare) {
   if (!front::isExtracted(source) && !front::isExtracted(target)) return compare(source, target);
+  const std::optional<std::string> doubted = front::computedDifferently(source, target);
   front::pairByName(source, target);
   driver::Validation checked = compare(source, target);
   if (checked.verdict.proved() && !invocation.has("--ctrl") && front::isExtracted(source) &&
@@ -32,6 +33,12 @@ driver::Validation compareVersions(const Invocation& invocation, ir::Function so
     if (checked.verdict.proved())
       std::erase_if(checked.verdict.assumptions,
                     [](const std::string& each) { return each.starts_with("CCE starts with"); });
+  }
+  if (doubted && checked.verdict.proved()) {
+    checked.verdict.outcome =
+        prove::Unknown{fmt::format("{0} comes from code that has no model, and that code has changed. The "
+                                   "functions are equivalent if {0} still has the same value",
+                                   *doubted)};
   }
   checked.verdict.assumptions.push_back(fmt::format(
       "only the vector functions {} and {} are compared, and arguments of one name hold one value",

@@ -30,6 +30,16 @@ bool isExtracted(const ir::Function& function) {
   return std::ranges::count(function.markers, kExtractedMarker) > 0;
 }
 
+std::optional<std::string> computedDifferently(const ir::Function& source, const ir::Function& target) {
+  if (!isExtracted(source) || !isExtracted(target)) return std::nullopt;
+  for (const ir::ValueId argument : source.body.arguments) {
+    const ir::ValueInfo& own = source.values[argument];
+    const std::optional<ir::ValueId> other = argumentNamed(target, own.name);
+    if (other && target.values[*other].origin != own.origin) return own.name;
+  }
+  return std::nullopt;
+}
+
 void pairByName(ir::Function& source, ir::Function& target) {
   const std::vector<ir::ValueInfo> ofSource = onlyIn(source, target);
   const std::vector<ir::ValueInfo> ofTarget = onlyIn(target, source);

@@ -1,6 +1,9 @@
 // The arguments of two versions of an extracted function.
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "ir/program.h"
 
 namespace lanesmith::front {
@@ -11,5 +14,9 @@ namespace lanesmith::front {
 /// Those of `source` keep their places. A function that was not extracted pairs by name only if all its names
 /// match. Throws `Error` if each function has a pointer that the other lacks.
 void pairByName(ir::Function& source, ir::Function& target);
+
+/// An argument of both functions that code with no model computes, where that code is not the same in both.
+[[nodiscard]] std::optional<std::string> computedDifferently(const ir::Function& source,
+                                                             const ir::Function& target);
 
 }  // namespace lanesmith::front

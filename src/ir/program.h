@@ -22,6 +22,8 @@ struct ValueInfo {
   std::string name;  ///< Without the `%`. May be empty or repeated: a printer makes names unique.
   /// For an argument that was a memref of AscendNPU IR: that type, whose shape `type` does not keep.
   std::string memref;
+  /// For an argument that stands for what code with no model has computed: the words of that code.
+  std::string origin;
 };
 
 /// A unit attribute is 1, and a boolean is 0 or 1. The `value` of an `arith.constant` is an integer: for a

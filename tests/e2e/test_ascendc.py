@@ -111,6 +111,46 @@ def test_a_scope_that_does_not_compile_is_never_read_in_part(verify, statement):
     assert "error:" in verify(METHOD, edit(target, "struct Tiling", helpers), expect=2)
 
 
+OPAQUE = """#include "kernel_operator.h"
+using namespace AscendC;
+class K { public:
+  __aicore__ void Go(LocalTensor<int32_t> y, uint32_t p) {
+    uint32_t v = p, k = p + 1, other = 0;
+    LocalTensor<int32_t> x = first_.DeQue<int32_t>();
+    SET
+    auto* from = (__ubuf__ int32_t*)x.GetPhyAddr();
+    auto* to = (__ubuf__ int32_t*)y.GetPhyAddr();
+    __VEC_SCOPE__ {
+      Reg::RegTensor<int32_t> r;
+      auto m = Reg::CreateMask<int32_t>();
+      Reg::LoadAlign(r, from); Reg::Adds(r, r, (int32_t)v, m); Reg::StoreAlign(to, r, m);
+    }
+  }
+  uint32_t table_[4];
+  TQue<TPosition::VECIN, 1> first_, second_;
+};
+"""
+
+
+@pytest.mark.parametrize(
+    ("setting", "old", "new"),
+    [
+        ("v = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("v = y.GetValue(k);", "p + 1", "p + 2"),
+        ("uint32_t w = y.GetValue(0); v = w;", "y.GetValue", "x.GetValue"),
+        ("v = table_[p % 4];", "% 4", "% 2"),
+        ("while (v > 9) v /= 2;", "/= 2", "/= 3"),
+        ("for (uint32_t i = 0; i < p; ++i) v *= 3;", "*= 3", "*= 5"),
+        ("", "first_.DeQue", "second_.DeQue"),
+    ],
+)
+def test_a_change_to_code_that_has_no_model_is_not_proved(verify, setting, old, new):
+    source = edit(OPAQUE, "SET", setting)
+    assert "has no model" in verify(source, edit(source, old, new), expect=3)
+    unrelated = edit(source, "auto* from", "other = y.GetValue(7); /* a note */ auto* from")
+    assert "equivalent" in verify(source, unrelated, expect=0)
+
+
 def test_a_method_that_is_called_before_the_scope_may_change_a_member(verify):
     source = edit(
         METHOD, "    AscendC::Transpose", "    const T bias = bias_;\n    Next();\n    AscendC::Transpose"

@@ -14,6 +14,12 @@ constexpr int kMostPointers = 4;
 
 bool isVector(const Type& type) { return type.is(Type::Kind::Register) || type.is(Type::Kind::Mask); }
 
+/// `rows` for both `rows[1]` and `this.rows.first`.
+std::string variableOf(std::string path) {
+  if (path.starts_with("this.")) path.erase(0, path.find('.') + 1);
+  return path.substr(0, path.find_first_of(".["));
+}
+
 }  // namespace
 
 Inputs::Path Inputs::Path::to(const Field& field, const Type& owner) const {
@@ -68,7 +74,7 @@ void Inputs::fill(Local at, const Type& type, const Path& path) {
   } else if (!type.is(Type::Kind::Other) && !type.is(Type::Kind::Align) && !type.is(Type::Kind::Void)) {
     const Value value = argument(type, path.name);
     locals_.write(at, type.bytes, {{0, {value, &type}}}, code_.location());
-    inputs_[newest_] = {at, value, path.spelling};
+    inputs_[newest_] = {at, value, path.spelling, !forgetting_.empty()};
   }
 }
 
@@ -153,7 +159,15 @@ std::vector<Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {
   return cells;
 }
 
-Extracted Inputs::name(ir::Function function) const {
+Extracted Inputs::name(ir::Function function, const Unit& unit) const {
+  for (const auto& [argument, input] : inputs_) {
+    ir::ValueInfo& info = function.values[argument];
+    const std::string variable = variableOf(info.name);
+    const bool isLocal = std::ranges::any_of(
+        unit.roots, [&](const Root& root) { return root.isLocal && root.name == variable; });
+    const auto origin = unit.origins.find(variable);
+    if ((input.isComputed || isLocal) && origin != unit.origins.end()) info.origin = origin->second;
+  }
   std::set<ValueId> used = kept_;
   ir::walk(function.body, [&](const ir::Op& op) { used.insert(op.operands.begin(), op.operands.end()); });
   // The latest value of a variable gets its plain name, even if only an earlier one is used: two versions

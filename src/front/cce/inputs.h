@@ -35,7 +35,7 @@ class Inputs {
   /// the code around the function can see. They are in the order of their names.
   [[nodiscard]] std::vector<Cell> outputs(const Locals& entry, bool withScalars) const;
   /// Drops the arguments that nothing reads, and gives the others names that differ.
-  [[nodiscard]] Extracted name(ir::Function function) const;
+  [[nodiscard]] Extracted name(ir::Function function, const Unit& unit) const;
 
  private:
   /// The way from a variable to a part of an object.
@@ -56,6 +56,7 @@ class Inputs {
     Local at;
     Value value;
     std::string spelling;
+    bool isComputed = false;  ///< By code of the function that has no model.
   };
 
   Local create(const Type& type, const Path& path, bool isVisible);

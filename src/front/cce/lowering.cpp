@@ -133,7 +133,7 @@ Extracted Lowering::lowerExtracted(bool forRewriting) && {
   std::vector<ValueId> results = runKernel(frame);
   for (const Cell& cell : inputs_.outputs(entry, !unit_.isPart))
     results.push_back(emit(cell.value, *cell.type));
-  Extracted named = inputs_.name(std::move(code_).finish(std::move(results)));
+  Extracted named = inputs_.name(std::move(code_).finish(std::move(results)), unit_);
   if (!surroundings_) return named;
   surroundings_->function = std::move(named.function);
   surroundings_->spellings = std::move(named.spellings);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -140,6 +141,7 @@ struct Root {
   const Type* type = nullptr;
   bool isUnknown = true;  ///< Otherwise it starts uninitialised.
   bool isUsedLater = false;
+  bool isLocal = false;
 };
 
 /// A kernel, which comes first, and the functions that it may call. Nodes point into `types`.
@@ -155,6 +157,8 @@ struct Unit {
   std::vector<Root> roots;
   /// The constants from outside it that its text names, as Constant nodes with that name as their `text`.
   std::vector<Node> constants;
+  /// By the name of a variable or a member: the words of the code that sets it before the scope.
+  std::map<std::string, std::string> origins;
   bool isPart = false;  ///< It is one vector scope, and not a whole C++ function.
 };
 

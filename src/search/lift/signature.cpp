@@ -33,7 +33,7 @@ std::vector<Type> registersFor(const Type& logical) {
 /// Defines `logical` from new registers, which it returns.
 std::vector<ValueId> receive(ir::Builder& builder, ValueId logical) {
   ir::Function& function = builder.function();
-  const auto [type, name, memref] = function.values[logical];
+  const auto [type, name, memref, origin] = function.values[logical];
   std::vector<ValueId> registers;
   for (const Type& reg : registersFor(type)) registers.push_back(function.addValue(reg, name));
   // A group's slot is a lane like any other, but naming the slots lets the rest of the register go unread.

@@ -155,12 +155,15 @@ class Slicer {
       size_t next = rangeOf(block.getSourceRange()).begin + 1;
       for (const clang::Stmt* child : block.body()) {
         // The parser has dropped what lies between two statements.
-        if (const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange())) {
+        const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange());
+        if (range) {
           addText({next, range->begin});
+          path_.preceding.push_back({next, range->begin});
           next = range->end;
         }
         if (llvm::isa<clang::SwitchCase>(child)) path_.steps = start.steps;
         visit(child);
+        if (range && !isVectorScope(*child)) path_.preceding.push_back(*range);
       }
       addText({next, rangeOf(block.getSourceRange()).end - 1});
     });
@@ -200,7 +203,11 @@ class Slicer {
   void visitRepeated(const clang::Stmt& written) {
     nested([&] {
       const auto* counted = llvm::dyn_cast<clang::ForStmt>(&written);
-      if (counted != nullptr) visit(counted->getInit());
+      if (counted != nullptr) {
+        visit(counted->getInit());
+        if (const auto head = damage_.tokens.of({counted->getForLoc(), counted->getRParenLoc()}))
+          path_.preceding.push_back(*head);
+      }
       std::vector<const clang::VarDecl*> outer;
       if (!llvm::isa<clang::SwitchStmt>(written)) {
         llvm::append_range(outer, path_.locals);

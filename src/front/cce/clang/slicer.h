@@ -24,6 +24,8 @@ struct Slice {
   const Tokens* tokens = nullptr;
   std::vector<const clang::VarDecl*> locals;  ///< Those that the steps declare.
   std::vector<Step> steps;
+  std::vector<TokenRange>
+      preceding;  ///< The statements before the scope, and the heads of the loops around it.
   const clang::Stmt* scope = nullptr;  ///< Null for the whole function.
   Names usedLater;
   std::optional<ParseError> error;

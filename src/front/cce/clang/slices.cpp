@@ -1,5 +1,6 @@
 // A slice as a kernel, and the parts of the objects that it finds.
 #include "front/cce/clang/changes.h"
+#include "front/cce/clang/origins.h"
 #include "front/cce/clang/translator.h"
 
 namespace lanesmith::front::cce {
@@ -163,11 +164,12 @@ Unit Translator::translate(const Slice& slice) && {
   for (const clang::VarDecl* local : slice.locals) {
     unit_.roots.push_back({variableNumber(local), local->getNameAsString(), type(local->getType()),
                            !holdsRegisters(context_, local->getType()),
-                           slice.usedLater.contains(local->getIdentifier())});
+                           slice.usedLater.contains(local->getIdentifier()), true});
   }
 
   unit_.isPart = slice.scope != nullptr;
   if (unit_.isPart) {
+    unit_.origins = originsIn(slice);
     callees_.push_back({});
     location_ = locate(slice.scope->getBeginLoc());
     Node body = make(Kind::Block, type(context_.VoidTy));
