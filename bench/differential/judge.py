@@ -37,8 +37,13 @@ def race_shows(pair: Pair, kernel: Kernel, run: Machine, races: list[tuple[Acces
 
 
 def leaves_more_running(source: Machine, target: Machine, strictly: bool) -> bool:
-    allowed = source.ordering.in_flight(strictly)
-    return any(addresses & ~allowed[key] for key, addresses in target.ordering.in_flight(strictly).items())
+    """If the source leaves part of a GM buffer in flight, a proof assumes that its caller waits for all."""
+    locks = source.ordering.locks.keys() | target.ordering.locks.keys()
+    allowed, left = (run.ordering.in_flight(strictly, locks) for run in (source, target))
+    return any(
+        addresses & ~allowed[key] and (strictly or not (key[1] == "gout" and allowed[key]))
+        for key, addresses in left.items()
+    )
 
 
 def reads_further(source: Machine, target: Machine, buffers: list[str], slack: int) -> bool:

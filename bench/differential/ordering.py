@@ -4,7 +4,7 @@ A set of accesses is an integer, with one bit for each access in program order. 
 """
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 PIPES = ("S", "V", "MTE2", "MTE3")
@@ -130,7 +130,7 @@ class Ordering:
     def left_set(self) -> tuple[dict[Event, int], dict[str, str]]:
         return {flag: len(pending) for flag, pending in self.flags.items() if pending}, self.holders
 
-    def in_flight(self, strictly: bool) -> dict[tuple[object, str, bool], int]:
+    def in_flight(self, strictly: bool, locks: Iterable[str]) -> dict[tuple[object, str, bool], int]:
         """For each way in which a caller can wait: the addresses that the kernel may still touch after that.
 
         Unless `strictly`, only a transfer's stores count, and only if no pipe at all has waited for them.
@@ -144,6 +144,7 @@ class Ordering:
                 views[flag] = pending[0] | (self.awaited[flag[1]] if strictly else anywhere)
         if strictly:
             views |= {pipe: self.awaited[pipe] | self.awaited["S"] for pipe in PIPES}
+            views |= {("lock", lock): self.locks[lock] | self.awaited["S"] for lock in locks}
         left: dict[tuple[object, str, bool], int] = defaultdict(int)
         for access in self.accesses:
             if strictly or (access.is_store and access.pipe.startswith("MTE")):

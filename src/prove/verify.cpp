@@ -22,7 +22,7 @@ struct Attempt {
 
 /// A proof over no inputs would prove nothing, and nor would one over the empty lengths alone. Either is a
 /// fault of the source.
-std::optional<Faulty> emptyDomain(const Question& question, const Findings& found) {
+std::optional<decltype(Verdict::outcome)> emptyDomain(const Question& question, const Findings& found) {
   const bool isSure =
       !found.ran.empty() && found.ran[0].produces && found.ran[0].staysInside && !found.outside;
   if (isSure || inhabitantOf(question, found, true)) return std::nullopt;
@@ -40,6 +40,8 @@ std::optional<Faulty> emptyDomain(const Question& question, const Findings& foun
         inhabitantOf(question, found, false) ? "stores anything and " : "");
     return faulty;
   }
+  if (found.outside)
+    return Unknown{"no input was found on which the source stores anything and stays within memory"};
   return std::nullopt;
 }
 
@@ -65,8 +67,8 @@ Attempt attempt(Question question, Persistence persistence) {
   }
   result.verdict.narrowing = narrowingOf(question, found);
   if (!found.certificate) return result;
-  if (const auto faulty = emptyDomain(question, found)) {
-    outcome = *faulty;
+  if (const auto objection = emptyDomain(question, found)) {
+    outcome = *objection;
     return result;
   }
   std::set<std::string> queries = lemmas.queries();

@@ -72,7 +72,14 @@ void addInFlight(Runs& runs, const exec::Pipes::Waiter& waiter, std::vector<Goal
     const bool byBytes = runs.question().compares(buffer) &&
                          (buffer == isa::kUnifiedBuffer ||
                           runs.question().function().argumentType(buffer).space == ir::Space::Unified);
-    if (!isAwaited || (progress.anyInFlight && !byBytes)) continue;
+    if (!isAwaited) continue;
+    if (progress.anyInFlight && !byBytes) {
+      runs.reliance.notes.insert(
+          fmt::format("the source leaves a transfer on {} in flight, so its caller waits for all of them "
+                      "before it uses that buffer",
+                      exec::nameOf(runs.question().function(), buffer)));
+      continue;
+    }
     const Term when = (access.isStore() ? progress.stored : progress.touched).misses(access);
     if (when.is(0)) continue;
     const std::string_view how = !waiter.signal ? ""

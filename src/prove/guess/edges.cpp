@@ -26,8 +26,12 @@ bool wasAskedFor(const Trial& trial, Term outside) {
 
 std::optional<Violation> leavingAt(const Question& question, const Point& point) {
   const Sample sample{point};
-  const std::optional<exec::Fault> fault = replay(question, sample, {.mostWork = kMostWork}).leavesMemory;
-  if (!fault) return std::nullopt;
+  const Replay run = replay(question, sample, {.mostWork = kMostWork});
+  const std::optional<exec::Fault>& fault = run.leavesMemory;
+  // An access outside memory may be misaligned too, and then the run stops at that.
+  if (!fault)
+    return run.violation && run.violation->fault && run.violation->side == Side::Source ? run.violation
+                                                                                        : std::nullopt;
   return Violation{.sample = sample,
                    .kind = Goal::Kind::Fault,
                    .buffer = fault->buffer,
