@@ -138,6 +138,12 @@ class K { public:
         ("v = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
         ("v = y.GetValue(k);", "p + 1", "p + 2"),
         ("uint32_t w = y.GetValue(0); v = w;", "y.GetValue", "x.GetValue"),
+        ("uint32_t& w = v; w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t* w = &v; *w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t w[2] = {}, *at = w; at[1] = y.GetValue(0); v = w[1];", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t* w = &v; *w = y.GetValue(2); v = 3; *w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("auto f = [&] { v = y.GetValue(0); }; v = 3; f();", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t* w = y.GetValue(7) ? &v : &k; v = 3; *w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
         ("v = table_[p % 4];", "% 4", "% 2"),
         ("while (v > 9) v /= 2;", "/= 2", "/= 3"),
         ("for (uint32_t i = 0; i < p; ++i) v *= 3;", "*= 3", "*= 5"),
@@ -147,7 +153,7 @@ class K { public:
 def test_a_change_to_code_that_has_no_model_is_not_proved(verify, setting, old, new):
     source = edit(OPAQUE, "SET", setting)
     assert "has no model" in verify(source, edit(source, old, new), expect=3)
-    unrelated = edit(source, "auto* from", "other = y.GetValue(7); /* a note */ auto* from")
+    unrelated = edit(source, "other = 0;", "other = 0; other = y.GetValue(7); // A note.")
     assert "equivalent" in verify(source, unrelated, expect=0)
 
 

@@ -42,6 +42,26 @@ Names changedBy(const clang::Stmt& code) {
   return changed;
 }
 
+Names escapingFrom(const clang::Stmt& code) {
+  Names escaping;
+  for (std::vector<const clang::Stmt*> open{&code}; !open.empty();) {
+    const clang::Stmt* next = open.back();
+    open.pop_back();
+    if (next == nullptr) continue;
+    const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(next);
+    const auto* cast = llvm::dyn_cast<clang::CastExpr>(next);
+    if (llvm::isa<clang::LambdaExpr>(next) || (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) ||
+        (cast != nullptr && cast->getCastKind() == clang::CK_ArrayToPointerDecay)) {
+      escaping.merge(changedBy(*next));
+    } else if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(next)) {
+      open.insert(open.end(), {element->getBase()->IgnoreImpCasts(), element->getIdx()});
+    } else {
+      llvm::append_range(open, next->children());
+    }
+  }
+  return escaping;
+}
+
 std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& record) {
   std::vector<const clang::NamedDecl*> members;
   if (!record.hasDefinition()) return members;

@@ -10,6 +10,9 @@ namespace lanesmith::front::cce {
 /// Those of code that compiled. A method of `this` that it calls counts as changed.
 [[nodiscard]] Names changedBy(const clang::Stmt& code);
 
+/// Those that later code can change without naming them: through a pointer, or by calling a lambda.
+[[nodiscard]] Names escapingFrom(const clang::Stmt& code);
+
 /// The members of `record` and of its bases.
 [[nodiscard]] std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& record);
 

@@ -10,6 +10,7 @@ namespace {
 struct Writer {
   Names sets;
   Names reads;
+  Names aliases;  ///< The references that it declares.
   std::string words;
 };
 
@@ -27,7 +28,9 @@ Writer writerOf(TokenRange range, const Slice& slice) {
         clang::Lexer::getSpelling(sources.getSpellingLoc(at), buffer, sources, context.getLangOpts());
     writer.words += ' ';
     for (const clang::VarDecl* local : slice.locals) {
-      if (local->getLocation() == at) writer.sets.insert(local->getIdentifier());
+      if (local->getLocation() != at) continue;
+      writer.sets.insert(local->getIdentifier());
+      if (local->getType()->isReferenceType()) writer.aliases.insert(local->getIdentifier());
     }
   }
   return writer;
@@ -38,16 +41,23 @@ Writer writerOf(TokenRange range, const Slice& slice) {
 std::map<std::string, std::string> originsIn(const Slice& slice) {
   std::vector<Writer> writers;
   Names set;
-  for (const TokenRange range : slice.preceding) {
+  for (const auto& [range, escaped] : slice.preceding) {
     writers.push_back(writerOf(range, slice));
+    writers.back().sets.insert(escaped.begin(), escaped.end());
     set.insert(writers.back().sets.begin(), writers.back().sets.end());
   }
   set.erase(nullptr);
   std::map<std::string, std::string> origins;
   for (const Name name : set) {
     Names needed{name};
+    const auto matters = [&](const Writer& writer) {
+      return llvm::any_of(writer.sets, [&](Name each) { return needed.contains(each); });
+    };
+    for (const Writer& writer : writers) {
+      if (matters(writer)) needed.insert(writer.aliases.begin(), writer.aliases.end());
+    }
     for (const Writer& writer : llvm::reverse(writers)) {
-      if (llvm::none_of(writer.sets, [&](Name each) { return needed.contains(each); })) continue;
+      if (!matters(writer)) continue;
       needed.insert(writer.reads.begin(), writer.reads.end());
       origins[name->getName().str()] += writer.words;
     }

@@ -111,6 +111,7 @@ class Slicer {
   void addStep(const clang::Stmt* code, Names changed, const Names& called) {
     if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(path_.function))
       addChangesOfMethods(damage_.tokens, *method->getParent(), called, changed);
+    changed.insert(escaped_.begin(), escaped_.end());
     changed_.insert(changed.begin(), changed.end());
     path_.steps.push_back({code, std::nullopt, std::move(changed)});
   }
@@ -124,6 +125,7 @@ class Slicer {
     if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&written))
       declare(*declarations, compiled);
     if (compiled.code == nullptr) return addText(rangeOf(written.getSourceRange()));
+    if (!isVectorScope(written)) escaped_.merge(escapingFrom(*compiled.code));
     const Names changed = changedBy(*compiled.code);
     addStep(isVectorScope(written) ? nullptr : compiled.code, changed, changed);
   }
@@ -158,12 +160,13 @@ class Slicer {
         const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange());
         if (range) {
           addText({next, range->begin});
-          path_.preceding.push_back({next, range->begin});
+          if (!damage_.tokens.isBlank({next, range->begin}))
+            path_.preceding.push_back({{next, range->begin}, escaped_});
           next = range->end;
         }
         if (llvm::isa<clang::SwitchCase>(child)) path_.steps = start.steps;
         visit(child);
-        if (range && !isVectorScope(*child)) path_.preceding.push_back(*range);
+        if (range && !isVectorScope(*child)) path_.preceding.push_back({*range, escaped_});
       }
       addText({next, rangeOf(block.getSourceRange()).end - 1});
     });
@@ -178,8 +181,8 @@ class Slicer {
     add(*written, {value, compiled.error});
     // Only its effects are kept here. It is tested as a guard.
     path_.steps.back().code = nullptr;
-    return value != nullptr && !value->isValueDependent() && path_.steps.back().changed.empty() ? value
-                                                                                                : nullptr;
+    const bool isPure = path_.steps.back().changed.empty();
+    return value != nullptr && !value->isValueDependent() && isPure ? value : nullptr;
   }
 
   void visitBranch(const clang::IfStmt& branch) {
@@ -206,7 +209,7 @@ class Slicer {
       if (counted != nullptr) {
         visit(counted->getInit());
         if (const auto head = damage_.tokens.of({counted->getForLoc(), counted->getRParenLoc()}))
-          path_.preceding.push_back(*head);
+          path_.preceding.push_back({*head, escaped_});
       }
       std::vector<const clang::VarDecl*> outer;
       if (!llvm::isa<clang::SwitchStmt>(written)) {
@@ -240,6 +243,7 @@ class Slicer {
   TokenRange body_;
   Slice path_;     ///< What leads to the statement that is being visited.
   Names changed_;  ///< By the innermost construct so far.
+  Names escaped_;
   std::map<Name, ParseError> lost_;
 };
 

@@ -20,12 +20,16 @@ struct Slice {
     Names changed;  ///< What becomes unknown if `code` cannot be run.
   };
 
+  struct Text {
+    TokenRange range;
+    Names escaped;  ///< What it may change without naming it.
+  };
+
   const clang::FunctionDecl* function = nullptr;
   const Tokens* tokens = nullptr;
   std::vector<const clang::VarDecl*> locals;  ///< Those that the steps declare.
   std::vector<Step> steps;
-  std::vector<TokenRange>
-      preceding;  ///< The statements before the scope, and the heads of the loops around it.
+  std::vector<Text> preceding;  ///< The statements before the scope, and the heads of the loops around it.
   const clang::Stmt* scope = nullptr;  ///< Null for the whole function.
   Names usedLater;
   std::optional<ParseError> error;
