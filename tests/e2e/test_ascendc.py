@@ -115,7 +115,8 @@ OPAQUE = """#include "kernel_operator.h"
 using namespace AscendC;
 class K { public:
   __aicore__ void Go(LocalTensor<int32_t> y, uint32_t p) {
-    uint32_t v = p, k = p + 1, other = 0;
+    uint32_t other = 0;
+    uint32_t v = p, k = p + 1;
     LocalTensor<int32_t> x = first_.DeQue<int32_t>();
     SET
     auto* from = (__ubuf__ int32_t*)x.GetPhyAddr();
@@ -144,6 +145,14 @@ class K { public:
         ("uint32_t* w = &v; *w = y.GetValue(2); v = 3; *w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
         ("auto f = [&] { v = y.GetValue(0); }; v = 3; f();", "GetValue(0)", "GetValue(1)"),
         ("uint32_t* w = y.GetValue(7) ? &v : &k; v = 3; *w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t& w = p ? v : k; v = 3; w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("uint32_t& w = Missing() ? v : k; v = 3; w = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("const uint32_t& w = y.GetValue(0) ? v : k; k = 3; v = w;", "k = 3", "k = 4"),
+        ("struct { uint32_t& r; } box{v}; v = 3; box.r = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("Missing box(v); v = 3; box.Set(y.GetValue(0));", "GetValue(0)", "GetValue(1)"),
+        ("(p ? v : k) = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("(Missing() ? v : k) = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("enum { A, B }; v = y.GetValue(A);", "A, B", "B, A"),
         ("v = table_[p % 4];", "% 4", "% 2"),
         ("while (v > 9) v /= 2;", "/= 2", "/= 3"),
         ("for (uint32_t i = 0; i < p; ++i) v *= 3;", "*= 3", "*= 5"),
@@ -155,6 +164,66 @@ def test_a_change_to_code_that_has_no_model_is_not_proved(verify, setting, old, 
     assert "has no model" in verify(source, edit(source, old, new), expect=3)
     unrelated = edit(source, "other = 0;", "other = 0; other = y.GetValue(7); // A note.")
     assert "equivalent" in verify(source, unrelated, expect=0)
+
+
+@pytest.mark.parametrize(
+    ("declarations", "index", "old", "new"),
+    [
+        ("constexpr int kA = 0, kB = kA + 1;", "kB", "kA = 0", "kA = 1"),
+        ("enum { First, Second };", "First", "First, Second", "Second, First"),
+        ("using Narrow = uint8_t;", "(Narrow)p", "= uint8_t", "= uint16_t"),
+        ("struct Record { char c[2]; };", "sizeof(Record)", "c[2]", "c[3]"),
+        ("__aicore__ int Next(int n) { return n + 2; }", "Next(p)", "n + 2", "n + 3"),
+        ("template <int N = 0> struct S { static constexpr int k = N; };", "S<>::k", "N = 0", "N = 1"),
+        ("namespace a { int n = 0; } namespace b { int n = 1; } using namespace a;", "n", "e a;", "e b;"),
+    ],
+)
+def test_a_change_to_what_code_with_no_model_uses_is_not_proved(verify, declarations, index, old, new):
+    source = edit(edit(OPAQUE, "SET", f"v = y.GetValue({index});"), "class K", declarations + "\nclass K")
+    assert "has no model" in verify(source, edit(source, old, new), expect=3)
+    verify(source, edit(source, "class K", "constexpr int kUnused = 4;\nclass K"), expect=0)
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "old", "new"),
+    [
+        ("", "v += 2;", "v += 2", "v += 3"),
+        ("", "v = k; k = y.GetValue(0);", "GetValue(0)", "GetValue(1)"),
+        ("", "if (i > 3) continue; v += 2;", "i > 3", "i > 4"),
+        ("if (y.GetValue(0)) {", "v += 2; }", "GetValue(0)", "GetValue(1)"),
+        ("if ((v = y.GetValue(0)) > 2) {", "}", "GetValue(0)", "GetValue(1)"),
+        ("v = 3; *w = y.GetValue(0);", "w = &v;", "GetValue(0)", "GetValue(1)"),
+    ],
+)
+def test_a_change_to_the_loop_around_the_scope_is_not_proved(verify, head, tail, old, new):
+    source = edit(OPAQUE, "SET", "uint32_t* w = &k; for (uint32_t i = 0; i < p; ++i) {" + head)
+    source = edit(source, "m);\n    }\n", f"m);\n    }}\n    {tail} }}\n")
+    assert "has no model" in verify(source, edit(source, old, new), expect=3)
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "v = 3; Missing(1, (v));",
+        "v = 3; Missing(p ? v : k);",
+        "v = 3; Missing(static_cast<uint32_t&>(v));",
+        "v = 3; missing >> k >> v;",
+        "auto f = [&] { v = Missing(); }; v = 3; f();",
+        "uint32_t w[2] = {3, 3}; Missing(w + 1); v = w[1];",
+        "uint32_t w[2] = {3, 3}; for (auto& e : w) e = Missing(); v = w[1];",
+        "table_[0] = 3; Missing(this); v = table_[0];",
+        "table_[0] = 3; Tell(); v = table_[0];",
+    ],
+)
+def test_code_that_does_not_compile_leaves_no_stale_value(verify, setting):
+    source = edit(OPAQUE, "  uint32_t table_", "  void Tell() { Missing(*this); }\n  uint32_t table_")
+    source = edit(source, "SET", setting)
+    verify(source, edit(source, "(int32_t)v, m", "3, m"), expect=1)
+
+
+def test_a_goto_is_refused(verify):
+    source = edit(OPAQUE, "SET", "if (p > 5) goto done; v = 1; done:;")
+    assert "'goto' is not supported" in verify(source, edit(source, "p > 5", "p > 6"), expect=2)
 
 
 def test_a_method_that_is_called_before_the_scope_may_change_a_member(verify):

@@ -2,7 +2,34 @@
 
 #include <clang/AST/ExprCXX.h>
 
+#include "front/cce/clang/declarations.h"
+
 namespace lanesmith::front::cce {
+namespace {
+
+/// The operands that a reference may be bound to, and kept.
+std::vector<const clang::Expr*> boundBy(const clang::Stmt& code) {
+  std::vector<const clang::Expr*> bound;
+  if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&code)) {
+    for (const clang::Decl* each : declarations->decls()) {
+      if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(each)) bound.push_back(variable->getInit());
+    }
+  } else if (const auto* list = llvm::dyn_cast<clang::InitListExpr>(&code)) {
+    llvm::append_range(bound, list->inits());
+  } else if (const auto* construction = llvm::dyn_cast<clang::CXXConstructExpr>(&code)) {
+    llvm::append_range(bound, construction->arguments());
+  } else if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&code)) {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    // The first argument of an operator is its object.
+    const size_t first = llvm::isa<clang::CXXOperatorCallExpr>(call) ? 1 : 0;
+    if (callee != nullptr && isOfOurHeaders(*callee)) return bound;
+    llvm::copy_if(llvm::drop_begin(call->arguments(), first), std::back_inserter(bound),
+                  [](const clang::Expr* each) { return !isOnlyBorrowed(each->getType()); });
+  }
+  return bound;
+}
+
+}  // namespace
 
 Names changedBy(const clang::Stmt& code) {
   Names changed;
@@ -42,12 +69,20 @@ Names changedBy(const clang::Stmt& code) {
   return changed;
 }
 
+bool isOnlyBorrowed(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type.getNonReferenceType()->getAsCXXRecordDecl();
+  return record != nullptr && isOfOurHeaders(*record);
+}
+
 Names escapingFrom(const clang::Stmt& code) {
   Names escaping;
+  const auto bind = [&](const clang::Expr* object) {
+    if (object != nullptr && object->isGLValue()) escaping.merge(changedBy(*object));
+  };
   for (std::vector<const clang::Stmt*> open{&code}; !open.empty();) {
     const clang::Stmt* next = open.back();
     open.pop_back();
-    if (next == nullptr) continue;
+    if (next == nullptr || isVectorScope(*next)) continue;
     const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(next);
     const auto* cast = llvm::dyn_cast<clang::CastExpr>(next);
     if (llvm::isa<clang::LambdaExpr>(next) || (unary != nullptr && unary->getOpcode() == clang::UO_AddrOf) ||
@@ -56,6 +91,7 @@ Names escapingFrom(const clang::Stmt& code) {
     } else if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(next)) {
       open.insert(open.end(), {element->getBase()->IgnoreImpCasts(), element->getIdx()});
     } else {
+      llvm::for_each(boundBy(*next), bind);
       llvm::append_range(open, next->children());
     }
   }
@@ -73,6 +109,22 @@ std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& recor
       llvm::append_range(members, membersOf(*part));
   }
   return members;
+}
+
+Names pointedAt(const Tokens& tokens, TokenRange range,
+                const std::vector<const clang::NamedDecl*>& variables) {
+  const Names whole = tokens.namedWhole(range);
+  const bool isThisGiven = tokens.handsOutThis(range);
+  Names names;
+  for (const clang::NamedDecl* each : variables) {
+    const auto* value = llvm::dyn_cast<clang::ValueDecl>(each);
+    if (value == nullptr || value->getType().isConstQualified()) continue;
+    if ((isThisGiven && llvm::isa<clang::FieldDecl>(each)) ||
+        (value->getType()->isArrayType() && whole.contains(each->getIdentifier())))
+      names.insert(each->getIdentifier());
+  }
+  names.erase(nullptr);
+  return names;
 }
 
 void addChangesOfMethods(const Tokens& tokens, const clang::CXXRecordDecl& record, const Names& called,
@@ -97,6 +149,7 @@ void addChangesOfMethods(const Tokens& tokens, const clang::CXXRecordDecl& recor
       const std::optional<TokenRange> range =
           body == nullptr ? std::nullopt : tokens.of(body->getSourceRange());
       const Names inside = range ? tokens.changed(*range) : Names{};
+      if (range) changed.merge(pointedAt(tokens, *range, members));
       for (const clang::NamedDecl* field : members) {
         if (llvm::isa<clang::FieldDecl>(field) && (!range || inside.contains(field->getIdentifier())))
           changed.insert(field->getIdentifier());

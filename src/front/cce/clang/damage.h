@@ -9,6 +9,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "front/cce/clang/declarations.h"
+#include "front/cce/clang/meanings.h"
 #include "front/cce/clang/tokens.h"
 #include "front/cce/parser.h"
 
@@ -19,6 +20,7 @@ class Damage {
   explicit Damage(Locator& locator) : locator_(locator) {}
 
   Tokens tokens;
+  Meanings meanings;
 
   void follow(clang::Sema& sema) { sema_ = &sema; }
   /// Takes in an error as it is reported.

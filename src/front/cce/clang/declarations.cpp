@@ -6,6 +6,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "front/cce/header.h"
 #include "front/cce/parser.h"
 
 namespace lanesmith::front::cce {
@@ -38,6 +39,12 @@ void instantiate(clang::Sema& sema, const clang::FunctionDecl& function) {
 bool isBuiltIn(const clang::Decl& declaration) {
   const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
   return sources.getFilename(sources.getFileLoc(declaration.getLocation())) == kHeaderPath;
+}
+
+bool isOfOurHeaders(const clang::Decl& declaration) {
+  const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+  return isBuiltIn(declaration) ||
+         sources.getFilename(sources.getFileLoc(declaration.getLocation())).starts_with(kVendorFolder);
 }
 
 bool isIntrinsic(const clang::FunctionDecl& function) {

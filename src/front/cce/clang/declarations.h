@@ -34,6 +34,8 @@ void instantiate(clang::Sema& sema, const clang::FunctionDecl& function);
 
 /// Whether the built-in header declares it.
 [[nodiscard]] bool isBuiltIn(const clang::Decl& declaration);
+/// Also those of our headers for Ascend C.
+[[nodiscard]] bool isOfOurHeaders(const clang::Decl& declaration);
 /// Whether it is an intrinsic, or a library's second declaration of one.
 [[nodiscard]] bool isIntrinsic(const clang::FunctionDecl& function);
 /// `__VEC_SCOPE__` expands to `if (__cce_outside_vector_scope()) {} else`.

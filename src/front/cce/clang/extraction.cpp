@@ -15,6 +15,7 @@ constexpr size_t kFloatTypes = 3;
 
 void collect(clang::DeclContext& scope, Damage& damage, std::vector<clang::FunctionDecl*>& definitions) {
   for (clang::Decl* declaration : scope.decls()) {
+    damage.meanings.add(*declaration);
     if (auto* generic = llvm::dyn_cast<clang::ClassTemplateDecl>(declaration))
       declaration = generic->getTemplatedDecl();
     if (llvm::isa<clang::TypedefNameDecl>(declaration) && declaration->isInvalidDecl())

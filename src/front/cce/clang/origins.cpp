@@ -1,8 +1,7 @@
 #include "front/cce/clang/origins.h"
 
-#include <clang/Lex/Lexer.h>
-
 #include "front/cce/clang/changes.h"
+#include "front/cce/clang/meanings.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -10,58 +9,75 @@ namespace {
 struct Writer {
   Names sets;
   Names reads;
-  Names aliases;  ///< The references that it declares.
   std::string words;
 };
 
-Writer writerOf(TokenRange range, const Slice& slice) {
+Names variablesOf(const Slice& slice) {
+  Names variables;
+  for (const clang::VarDecl* each : slice.locals) variables.insert(each->getIdentifier());
+  for (const clang::VarDecl* each : slice.function->parameters()) variables.insert(each->getIdentifier());
+  return variables;
+}
+
+Writer writerOf(const Slice::Text& text, const Slice& slice, const Names& variables) {
   const Tokens& tokens = *slice.tokens;
   const clang::ASTContext& context = slice.function->getASTContext();
-  const clang::SourceManager& sources = context.getSourceManager();
-  Writer writer{tokens.changed(range), tokens.named(range)};
-  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function))
+  Writer writer{tokens.changed(text.range), tokens.named(text.range), tokens.spelled(text.range, context)};
+  Names state = variables;
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function)) {
     addChangesOfMethods(tokens, *method->getParent(), writer.reads, writer.sets);
-  llvm::SmallString<32> buffer;
-  for (size_t i = range.begin; i < range.end; ++i) {
-    const clang::SourceLocation at = tokens.locationOf(i);
-    writer.words +=
-        clang::Lexer::getSpelling(sources.getSpellingLoc(at), buffer, sources, context.getLangOpts());
-    writer.words += ' ';
-    for (const clang::VarDecl* local : slice.locals) {
-      if (local->getLocation() != at) continue;
-      writer.sets.insert(local->getIdentifier());
-      if (local->getType()->isReferenceType()) writer.aliases.insert(local->getIdentifier());
+    for (const clang::NamedDecl* member : membersOf(*method->getParent())) {
+      if (llvm::isa<clang::FieldDecl>(member)) state.insert(member->getIdentifier());
     }
   }
+  for (const Name name : text.changed) {
+    if (state.contains(name)) writer.sets.insert(name);
+  }
+  for (size_t i = text.range.begin; i < text.range.end; ++i) {
+    for (const clang::VarDecl* local : slice.locals) {
+      if (local->getLocation() == tokens.locationOf(i)) writer.sets.insert(local->getIdentifier());
+    }
+  }
+  // The declaration of a type also declares the names of its parts.
+  namespace tok = clang::tok;
+  for (const tok::TokenKind keyword :
+       {tok::kw_typedef, tok::kw_enum, tok::kw_struct, tok::kw_class, tok::kw_union}) {
+    if (tokens.has(text.range, keyword)) writer.sets.insert(writer.reads.begin(), writer.reads.end());
+  }
+  uint64_t digest = slice.meanings->digestOf(nullptr, tokens, context);
+  for (const Name name : writer.reads) digest += slice.meanings->digestOf(name, tokens, context);
+  writer.words += std::to_string(digest);
   return writer;
+}
+
+/// The order of the statements is ignored: a reference, or the next trip of a loop, reads later values.
+std::string originOf(Name name, const std::vector<Writer>& writers) {
+  Names needed{name};
+  const auto matters = [&](const Writer& writer) {
+    return llvm::any_of(writer.sets, [&](Name each) { return needed.contains(each); });
+  };
+  for (size_t before = 0; std::exchange(before, needed.size()) < needed.size();) {
+    for (const Writer& writer : llvm::make_filter_range(llvm::reverse(writers), matters))
+      needed.insert(writer.reads.begin(), writer.reads.end());
+  }
+  std::string origin;
+  for (const Writer& writer : llvm::make_filter_range(writers, matters)) origin += writer.words;
+  return origin;
 }
 
 }  // namespace
 
 std::map<std::string, std::string> originsIn(const Slice& slice) {
+  const Names variables = variablesOf(slice);
   std::vector<Writer> writers;
   Names set;
-  for (const auto& [range, escaped] : slice.preceding) {
-    writers.push_back(writerOf(range, slice));
-    writers.back().sets.insert(escaped.begin(), escaped.end());
+  for (const Slice::Text& text : slice.around) {
+    writers.push_back(writerOf(text, slice, variables));
     set.insert(writers.back().sets.begin(), writers.back().sets.end());
   }
   set.erase(nullptr);
   std::map<std::string, std::string> origins;
-  for (const Name name : set) {
-    Names needed{name};
-    const auto matters = [&](const Writer& writer) {
-      return llvm::any_of(writer.sets, [&](Name each) { return needed.contains(each); });
-    };
-    for (const Writer& writer : writers) {
-      if (matters(writer)) needed.insert(writer.aliases.begin(), writer.aliases.end());
-    }
-    for (const Writer& writer : llvm::reverse(writers)) {
-      if (!matters(writer)) continue;
-      needed.insert(writer.reads.begin(), writer.reads.end());
-      origins[name->getName().str()] += writer.words;
-    }
-  }
+  for (const Name name : set) origins[name->getName().str()] = originOf(name, writers);
   return origins;
 }
 

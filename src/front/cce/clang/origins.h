@@ -9,7 +9,7 @@
 namespace lanesmith::front::cce {
 
 /// For each variable or member that the code before the scope may set: the words of the statements that set
-/// it, and of those that set what these read.
+/// it and of those that set what these read, with a digest of the declarations that they use.
 [[nodiscard]] std::map<std::string, std::string> originsIn(const Slice& slice);
 
 }  // namespace lanesmith::front::cce

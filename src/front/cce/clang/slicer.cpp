@@ -14,7 +14,16 @@ class Slicer {
   /// `arguments` is null if the function is no template.
   Slicer(clang::Sema& sema, Damage& damage, clang::FunctionDecl& function,
          const clang::MultiLevelTemplateArgumentList* arguments, TokenRange body)
-      : sema_(sema), damage_(damage), arguments_(arguments), body_(body), path_{&function, &damage.tokens} {}
+      : sema_(sema),
+        damage_(damage),
+        arguments_(arguments),
+        body_(body),
+        path_{&function, &damage.tokens, &damage.meanings} {
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+      if (const auto range = damage.tokens.of(parameter->getSourceRange()))
+        path_.around.push_back({*range, {parameter->getIdentifier()}});
+    }
+  }
 
   std::map<const clang::Stmt*, Slice> slices;
 
@@ -116,9 +125,46 @@ class Slicer {
     path_.steps.push_back({code, std::nullopt, std::move(changed)});
   }
 
+  [[nodiscard]] std::vector<const clang::NamedDecl*> variables() const {
+    std::vector<const clang::NamedDecl*> variables;
+    if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(path_.function))
+      variables = membersOf(*method->getParent());
+    llvm::append_range(variables, path_.locals);
+    llvm::append_range(variables, path_.function->parameters());
+    return variables;
+  }
+
+  [[nodiscard]] Names borrowed() const {
+    Names names;
+    for (const clang::NamedDecl* each : variables()) {
+      const auto* value = llvm::dyn_cast<clang::ValueDecl>(each);
+      if (value != nullptr && isOnlyBorrowed(value->getType())) names.insert(each->getIdentifier());
+    }
+    return names;
+  }
+
   void addText(TokenRange text) {
-    if (!damage_.tokens.isBlank(text))
-      addStep(nullptr, damage_.tokens.changed(text), damage_.tokens.named(text));
+    if (damage_.tokens.isBlank(text)) return;
+    escaped_.merge(damage_.tokens.escaping(text, borrowed()));
+    escaped_.merge(pointedAt(damage_.tokens, text, variables()));
+    addStep(nullptr, damage_.tokens.changed(text), damage_.tokens.named(text));
+  }
+
+  /// Keeps the text of what `visitIt` visits, with what it changes.
+  void keepText(TokenRange range, bool holdsScope, const std::function<void()>& visitIt) {
+    Names outer = std::exchange(changed_, {});
+    visitIt();
+    if (!damage_.tokens.isBlank(range)) {
+      path_.around.push_back({range, changed_});
+      if (!holdsScope) visited_.push_back(path_.around.back());
+    }
+    changed_.merge(outer);
+  }
+
+  void visitKeeping(const clang::Stmt* written) {
+    const auto range = written == nullptr ? std::nullopt : damage_.tokens.of(written->getSourceRange());
+    if (!range || isVectorScope(*written)) return visit(written);
+    keepText(*range, !scopesIn(written).empty(), [&] { visit(written); });
   }
 
   void add(const clang::Stmt& written, const Compiled& compiled) {
@@ -135,6 +181,8 @@ class Slicer {
     Slice& slice = slices[&written] = path_;
     slice.scope = compiled.code;
     slice.error = compiled.error;
+    if (damage_.tokens.has(body_, clang::tok::kw_goto))
+      slice.error = {{}, "a function with a 'goto' is not supported"};
     slice.usedLater = damage_.tokens.named({rangeOf(written.getSourceRange()).end, body_.end});
     add(written, compiled);
   }
@@ -157,18 +205,15 @@ class Slicer {
       size_t next = rangeOf(block.getSourceRange()).begin + 1;
       for (const clang::Stmt* child : block.body()) {
         // The parser has dropped what lies between two statements.
-        const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange());
-        if (range) {
-          addText({next, range->begin});
-          if (!damage_.tokens.isBlank({next, range->begin}))
-            path_.preceding.push_back({{next, range->begin}, escaped_});
-          next = range->end;
+        if (const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange())) {
+          const TokenRange dropped{std::exchange(next, range->end), range->begin};
+          keepText(dropped, false, [&] { addText(dropped); });
         }
         if (llvm::isa<clang::SwitchCase>(child)) path_.steps = start.steps;
-        visit(child);
-        if (range && !isVectorScope(*child)) path_.preceding.push_back({*range, escaped_});
+        visitKeeping(child);
       }
-      addText({next, rangeOf(block.getSourceRange()).end - 1});
+      const TokenRange dropped{next, rangeOf(block.getSourceRange()).end - 1};
+      keepText(dropped, false, [&] { addText(dropped); });
     });
   }
 
@@ -187,9 +232,13 @@ class Slicer {
 
   void visitBranch(const clang::IfStmt& branch) {
     nested([&] {
-      visit(branch.getInit());
-      visit(branch.getConditionVariableDeclStmt());
-      const clang::Expr* test = condition(branch.getCond());
+      visitKeeping(branch.getInit());
+      visitKeeping(branch.getConditionVariableDeclStmt());
+      const clang::Expr* test = nullptr;
+      const size_t ofTest = visited_.size();
+      if (branch.getCond() != nullptr)
+        keepText(rangeOf(branch.getCond()->getSourceRange()), false,
+                 [&] { test = condition(branch.getCond()); });
       bool known = false;
       const bool isKnown = test != nullptr && test->EvaluateAsBooleanCondition(known, sema_.getASTContext());
       const Slice start = path_;
@@ -197,8 +246,10 @@ class Slicer {
         if (isKnown && known != holds) continue;
         path_ = start;
         if (test != nullptr) path_.steps.push_back({test, holds});
-        visit(holds ? branch.getThen() : branch.getElse());
+        visitKeeping(holds ? branch.getThen() : branch.getElse());
       }
+      // For the next trip of a loop, the test decides what the branches change.
+      if (ofTest < visited_.size()) visited_[ofTest].changed = changed_;
     });
   }
 
@@ -206,30 +257,38 @@ class Slicer {
   void visitRepeated(const clang::Stmt& written) {
     nested([&] {
       const auto* counted = llvm::dyn_cast<clang::ForStmt>(&written);
-      if (counted != nullptr) {
-        visit(counted->getInit());
-        if (const auto head = damage_.tokens.of({counted->getForLoc(), counted->getRParenLoc()}))
-          path_.preceding.push_back({*head, escaped_});
-      }
+      if (counted != nullptr) visitKeeping(counted->getInit());
       std::vector<const clang::VarDecl*> outer;
       if (!llvm::isa<clang::SwitchStmt>(written)) {
         llvm::append_range(outer, path_.locals);
         llvm::append_range(outer, path_.function->parameters());
       }
       const size_t start = path_.steps.size();
+      const size_t firstInside = visited_.size();
       path_.steps.emplace_back();
+      const Names escapedBefore = escaped_;
       Names atStart = std::exchange(changed_, {});
       for (const clang::Stmt* part : written.children()) {
         if (counted == nullptr || part != counted->getInit()) {
           const size_t steps = path_.steps.size();
-          visit(part);
+          visitKeeping(part);
           path_.steps.resize(steps);
         }
+      }
+      Names escapedInside;
+      std::ranges::set_difference(escaped_, escapedBefore, std::inserter(escapedInside, escapedInside.end()));
+      for (Slice::Text& text : llvm::drop_begin(visited_, firstInside)) {
+        const bool jumps = damage_.tokens.has(text.range, clang::tok::kw_continue) ||
+                           damage_.tokens.has(text.range, clang::tok::kw_break);
+        text.changed.merge(Names(jumps ? changed_ : escapedInside));
       }
       for (const clang::Stmt* scope : scopesIn(&written)) {
         const auto slice = slices.find(scope);
         if (slice == slices.end()) continue;
-        if (slice->second.steps.size() > start) slice->second.steps[start].changed = changed_;
+        std::vector<Slice::Step>& steps = slice->second.steps;
+        if (steps.size() > start) steps[start].changed = changed_;
+        for (size_t i = start; i < steps.size(); ++i) steps[i].changed.merge(Names(escapedInside));
+        llvm::append_range(slice->second.around, llvm::drop_begin(visited_, firstInside));
         // The next trip reads what the scope leaves in a variable from outside the loop.
         for (const clang::VarDecl* each : outer) slice->second.usedLater.insert(each->getIdentifier());
       }
@@ -244,6 +303,7 @@ class Slicer {
   Slice path_;     ///< What leads to the statement that is being visited.
   Names changed_;  ///< By the innermost construct so far.
   Names escaped_;
+  std::vector<Slice::Text> visited_;  ///< The statements so far that hold no scope.
   std::map<Name, ParseError> lost_;
 };
 

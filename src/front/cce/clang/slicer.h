@@ -22,14 +22,16 @@ struct Slice {
 
   struct Text {
     TokenRange range;
-    Names escaped;  ///< What it may change without naming it.
+    Names changed;
   };
 
   const clang::FunctionDecl* function = nullptr;
   const Tokens* tokens = nullptr;
+  const Meanings* meanings = nullptr;
   std::vector<const clang::VarDecl*> locals;  ///< Those that the steps declare.
   std::vector<Step> steps;
-  std::vector<Text> preceding;  ///< The statements before the scope, and the heads of the loops around it.
+  /// The parameters, the statements before the scope, and the other parts of the loops around it.
+  std::vector<Text> around;
   const clang::Stmt* scope = nullptr;  ///< Null for the whole function.
   Names usedLater;
   std::optional<ParseError> error;

@@ -1,6 +1,8 @@
 #include "front/cce/clang/tokens.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/Lex/Lexer.h>
 
 namespace lanesmith::front::cce {
 namespace {
@@ -44,11 +46,30 @@ std::optional<TokenRange> Tokens::of(clang::SourceRange range) const {
   return TokenRange{first->second, last->second + 1};
 }
 
+bool Tokens::has(TokenRange range, clang::tok::TokenKind kind) const {
+  for (size_t i = range.begin; i < range.end; ++i) {
+    if (is(i, kind)) return true;
+  }
+  return false;
+}
+
 bool Tokens::isBlank(TokenRange range) const {
   for (size_t i = range.begin; i < range.end; ++i) {
     if (!is(i, tok::semi)) return false;
   }
   return true;
+}
+
+std::string Tokens::spelled(TokenRange range, const clang::ASTContext& context) const {
+  const clang::SourceManager& sources = context.getSourceManager();
+  std::string words;
+  llvm::SmallString<32> buffer;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    words += clang::Lexer::getSpelling(sources.getSpellingLoc(locationOf(i)), buffer, sources,
+                                       context.getLangOpts());
+    words += ' ';
+  }
+  return words;
 }
 
 Names Tokens::named(TokenRange range) const {
@@ -61,10 +82,45 @@ Names Tokens::named(TokenRange range) const {
 Names Tokens::changed(TokenRange range) const {
   Names names;
   for (size_t i = range.begin; i < range.end; ++i) {
-    const bool isMember = is(i - 1, tok::period) || (is(i - 1, tok::arrow) && !is(i - 2, tok::kw_this));
-    if (tokens_[i].name != nullptr && !isMember && mayChange(i)) names.insert(tokens_[i].name);
+    if (isVariable(i) && mayChange(i)) names.insert(tokens_[i].name);
   }
   return names;
+}
+
+Names Tokens::escaping(TokenRange range, const Names& borrowed) const {
+  Names names;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    const bool startsCaptures = is(i, tok::l_square) && (is(i + 1, tok::amp) || is(i + 1, tok::equal));
+    if (startsCaptures) names.merge(changed({i, range.end}));
+    if (!isVariable(i) || !mayChange(i) || i + 1 == size()) continue;
+    if (borrowed.contains(tokens_[i].name) && (is(i - 1, tok::l_paren) || is(i - 1, tok::comma))) continue;
+    const bool isUsedInPlace = isAssignment(tokens_[i + 1].kind) || is(i + 1, tok::period) ||
+                               is(i + 1, tok::arrow) || is(i + 1, tok::l_square) ||
+                               is(i - 1, tok::plusplus) || is(i - 1, tok::minusminus);
+    if (!isUsedInPlace || is(i - 1, tok::amp)) names.insert(tokens_[i].name);
+  }
+  return names;
+}
+
+bool Tokens::isVariable(size_t index) const {
+  const bool isMember =
+      is(index - 1, tok::period) || (is(index - 1, tok::arrow) && !is(index - 2, tok::kw_this));
+  return tokens_[index].name != nullptr && !isMember;
+}
+
+/// Whether it is in brackets that are assigned to, or in a conditional that a reference is bound to.
+bool Tokens::isInTarget(size_t index) const {
+  const auto isEnd = [&](size_t at) { return at >= size() || is(at, tok::semi) || is(at, tok::l_brace); };
+  int open = 0;
+  for (size_t at = index; !isEnd(at + 1); ++at) {
+    open += is(at, tok::l_paren) - is(at, tok::r_paren);
+    if (open < 0 && is(at, tok::r_paren) && isAssignment(tokens_[at + 1].kind)) return true;
+  }
+  if (!is(index - 1, tok::question) && !is(index - 1, tok::colon)) return false;
+  for (size_t at = index; !isEnd(at); --at) {
+    if (is(at, tok::equal) && is(at - 2, tok::amp)) return true;
+  }
+  return false;
 }
 
 bool Tokens::isEverChanged(const clang::FieldDecl& member) const {
@@ -92,7 +148,7 @@ bool Tokens::mayChange(size_t index) const {
       break;
     }
   }
-  if (next >= size() || isAssignment(tokens_[next].kind)) return true;
+  if (next >= size() || isAssignment(tokens_[next].kind) || isInTarget(index)) return true;
   size_t first = is(index - 1, tok::arrow) || is(index - 1, tok::period) ? index - 2 : index;
   if (is(first - 1, tok::plusplus) || is(first - 1, tok::minusminus)) return true;
   // Its address is taken, or a reference is bound to it.
@@ -100,9 +156,35 @@ bool Tokens::mayChange(size_t index) const {
     return true;
   if (is(first - 1, tok::equal) && is(first - 3, tok::amp)) return true;
   if (is(first - 1, tok::r_paren) && is(first - 2, tok::amp)) return true;
-  const bool isArgument = (is(first - 1, tok::l_paren) || is(first - 1, tok::comma)) &&
-                          (is(next, tok::r_paren) || is(next, tok::comma));
-  return isArgument && mayChangeArgument(first);
+  // A stream may be read into it.
+  size_t stream = first;
+  while (is(stream - 1, tok::greatergreater)) stream -= 2;
+  if (stream != first &&
+      (is(stream - 1, tok::semi) || is(stream - 1, tok::l_brace) || is(stream - 1, tok::r_brace)))
+    return true;
+  const bool endsOperand = is(next, tok::r_paren) || is(next, tok::comma) || is(next, tok::colon);
+  return startsOperand(first) && endsOperand && mayChangeArgument(first);
+}
+
+/// Whether an argument, a bracket or an arm of a conditional starts here. Each passes a reference on.
+bool Tokens::startsOperand(size_t index) const {
+  return is(index - 1, tok::l_paren) || is(index - 1, tok::comma) || is(index - 1, tok::question) ||
+         is(index - 1, tok::colon);
+}
+
+bool Tokens::handsOutThis(TokenRange range) const {
+  for (size_t i = range.begin; i < range.end; ++i) {
+    if (is(i, tok::kw_this) && !is(i + 1, tok::arrow)) return true;
+  }
+  return false;
+}
+
+Names Tokens::namedWhole(TokenRange range) const {
+  Names names;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    if (isVariable(i) && !is(i + 1, tok::l_square)) names.insert(tokens_[i].name);
+  }
+  return names;
 }
 
 /// Walks back to the name of the function that is called.
@@ -116,7 +198,12 @@ bool Tokens::mayChangeArgument(size_t first) const {
     // A comma may then be one between template arguments, or in braces.
     isCounted &= open > 0 || (!is(at, tok::greater) && !is(at, tok::greatergreater) && !is(at, tok::r_brace));
   }
-  if (at-- == 0) return false;
+  if (at == 0) return false;
+  if (startsOperand(at)) return mayChangeArgument(at);
+  // A loop over it, a call of an element, or a cast to a reference.
+  --at;
+  if (is(at, tok::kw_for) || is(at, tok::r_square) || (is(at, tok::greater) && is(at - 1, tok::amp)))
+    return true;
   for (int open = 0; at > 0 && (open > 0 || is(at, tok::greater) || is(at, tok::greatergreater)); --at) {
     if (is(at, tok::semi)) return false;
     open += is(at, tok::greater) + 2 * is(at, tok::greatergreater) - is(at, tok::less);

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include <clang/AST/Decl.h>
@@ -32,14 +33,23 @@ class Tokens {
   [[nodiscard]] bool is(size_t index, clang::tok::TokenKind kind) const {
     return index < tokens_.size() && tokens_[index].kind == kind;
   }
+  [[nodiscard]] bool has(TokenRange range, clang::tok::TokenKind kind) const;
   /// Nothing if an end of `range` is no token.
   [[nodiscard]] std::optional<TokenRange> of(clang::SourceRange range) const;
   /// Whether it holds nothing but semicolons.
   [[nodiscard]] bool isBlank(TokenRange range) const;
 
+  [[nodiscard]] std::string spelled(TokenRange range, const clang::ASTContext& context) const;
   [[nodiscard]] Names named(TokenRange range) const;
+  /// Those that it uses without a subscript.
+  [[nodiscard]] Names namedWhole(TokenRange range) const;
+  /// Whether it uses `this` for more than reaching a member.
+  [[nodiscard]] bool handsOutThis(TokenRange range) const;
   /// The variables and members that the code might change. It errs on the side of too many.
   [[nodiscard]] Names changed(TokenRange range) const;
+  /// Those of them that it does not plainly assign to, so that it might keep a reference. No callee keeps one
+  /// of `borrowed`.
+  [[nodiscard]] Names escaping(TokenRange range, const Names& borrowed) const;
   /// Whether any code might change a member of this name, besides its declaration.
   [[nodiscard]] bool isEverChanged(const clang::FieldDecl& member) const;
 
@@ -55,7 +65,10 @@ class Tokens {
     bool object = false;
   };
 
+  [[nodiscard]] bool startsOperand(size_t index) const;
+  [[nodiscard]] bool isVariable(size_t index) const;
   [[nodiscard]] bool mayChange(size_t index) const;
+  [[nodiscard]] bool isInTarget(size_t index) const;
   [[nodiscard]] bool mayChangeArgument(size_t first) const;
 
   std::vector<Token> tokens_;
