@@ -29,6 +29,34 @@ std::vector<const clang::Expr*> boundBy(const clang::Stmt& code) {
   return bound;
 }
 
+/// Whether an array or an object in it, or it itself, is one of `whole`.
+bool hasPartIn(const clang::ValueDecl& value, const Names& whole) {
+  const clang::QualType type = value.getType().getNonReferenceType();
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (type.isConstQualified() || isOnlyBorrowed(type) || (record == nullptr && !type->isArrayType()))
+    return false;
+  return whole.contains(value.getIdentifier()) ||
+         (record != nullptr &&
+          llvm::any_of(record->fields(), [&](const auto* field) { return hasPartIn(*field, whole); }));
+}
+
+bool isImmutable(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return type.isConstQualified() &&
+         (record == nullptr || !record->hasDefinition() || !record->hasMutableFields());
+}
+
+bool isConstant(const clang::Expr& object) {
+  const clang::QualType type = object.isGLValue() ? object.getType() : object.getType()->getPointeeType();
+  return !type.isNull() && type.isConstQualified();
+}
+
+/// What a cast to a mutable type gives access to, under the casts that made it constant.
+const clang::Expr* operandOf(const clang::CastExpr& cast) {
+  const bool dropsConst = llvm::isa<clang::ExplicitCastExpr>(cast) && isConstant(*cast.getSubExpr());
+  return dropsConst ? cast.getSubExpr()->IgnoreParenCasts() : cast.getSubExpr();
+}
+
 }  // namespace
 
 Names changedBy(const clang::Stmt& code) {
@@ -42,11 +70,11 @@ Names changedBy(const clang::Stmt& code) {
     if (const auto* cast = llvm::dyn_cast<clang::CastExpr>(next)) {
       const clang::QualType type = cast->getType();
       const clang::QualType target = cast->isGLValue() ? type : type->getPointeeType();
-      const bool isShut = target.isNull() || target.isConstQualified() || target.hasAddressSpace();
-      open.emplace_back(cast->getSubExpr(), isWritten && !isShut);
+      const bool isShut = target.isNull() || isImmutable(target) || target.hasAddressSpace();
+      open.emplace_back(operandOf(*cast), isWritten && !isShut);
     } else if (const auto* access = llvm::dyn_cast<clang::MemberExpr>(next)) {
       const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(access->getMemberDecl());
-      if (method != nullptr) isWritten = !method->isConst();
+      if (method != nullptr) isWritten = changesItsObject(*method);
       if (!llvm::isa<clang::CXXThisExpr>(access->getBase()->IgnoreParenImpCasts())) {
         open.emplace_back(access->getBase(), isWritten);
       } else if (isWritten) {
@@ -113,6 +141,7 @@ std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& recor
 
 Names pointedAt(const Tokens& tokens, TokenRange range,
                 const std::vector<const clang::NamedDecl*>& variables) {
+  const Names named = tokens.named(range);
   const Names whole = tokens.namedWhole(range);
   const bool isThisGiven = tokens.handsOutThis(range);
   Names names;
@@ -120,7 +149,7 @@ Names pointedAt(const Tokens& tokens, TokenRange range,
     const auto* value = llvm::dyn_cast<clang::ValueDecl>(each);
     if (value == nullptr || value->getType().isConstQualified()) continue;
     if ((isThisGiven && llvm::isa<clang::FieldDecl>(each)) ||
-        (value->getType()->isArrayType() && whole.contains(each->getIdentifier())))
+        (named.contains(each->getIdentifier()) && hasPartIn(*value, whole)))
       names.insert(each->getIdentifier());
   }
   names.erase(nullptr);

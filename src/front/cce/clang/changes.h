@@ -21,7 +21,8 @@ namespace lanesmith::front::cce {
 /// The members of `record` and of its bases.
 [[nodiscard]] std::vector<const clang::NamedDecl*> membersOf(const clang::CXXRecordDecl& record);
 
-/// Those of `variables` that the text takes a pointer to without a `&`: arrays, and the fields of `this`.
+/// Those of `variables` that the text takes a pointer to without a `&`: arrays, objects, and the fields of
+/// `this`.
 [[nodiscard]] Names pointedAt(const Tokens& tokens, TokenRange range,
                               const std::vector<const clang::NamedDecl*>& variables);
 

@@ -18,6 +18,10 @@ bool isAssignment(tok::TokenKind kind) {
 
 }  // namespace
 
+bool changesItsObject(const clang::CXXMethodDecl& method) {
+  return !method.isConst() || method.getParent()->hasMutableFields();
+}
+
 void Tokens::add(const clang::Token& token) {
   if (token.isAnnotation()) return;
   indices_.try_emplace(token.getLocation(), tokens_.size());
@@ -29,7 +33,7 @@ void Tokens::learn(const clang::FunctionDecl& function) {
   if (function.getIdentifier() == nullptr) return;
   Effects& effects = effects_[function.getIdentifier()];
   const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
-  effects.object |= method != nullptr && method->isInstance() && !method->isConst();
+  effects.object |= method != nullptr && method->isInstance() && changesItsObject(*method);
   for (const auto& [position, parameter] : llvm::enumerate(function.parameters().take_front(64))) {
     const clang::QualType type = parameter->getType().getNonPackExpansionType();
     const clang::QualType target = type->getPointeeType();
@@ -182,7 +186,8 @@ bool Tokens::handsOutThis(TokenRange range) const {
 Names Tokens::namedWhole(TokenRange range) const {
   Names names;
   for (size_t i = range.begin; i < range.end; ++i) {
-    if (isVariable(i) && !is(i + 1, tok::l_square)) names.insert(tokens_[i].name);
+    if (!is(i + 1, tok::l_square) && !is(i + 1, tok::period) && !is(i + 1, tok::arrow))
+      names.insert(tokens_[i].name);
   }
   return names;
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <clang/AST/Decl.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/DenseMap.h>
 
@@ -21,6 +21,8 @@ struct TokenRange {
   size_t begin = 0;
   size_t end = 0;
 };
+
+[[nodiscard]] bool changesItsObject(const clang::CXXMethodDecl& method);
 
 class Tokens {
  public:
@@ -41,7 +43,7 @@ class Tokens {
 
   [[nodiscard]] std::string spelled(TokenRange range, const clang::ASTContext& context) const;
   [[nodiscard]] Names named(TokenRange range) const;
-  /// Those that it uses without a subscript.
+  /// Those that it uses without a subscript or a member.
   [[nodiscard]] Names namedWhole(TokenRange range) const;
   /// Whether it uses `this` for more than reaching a member.
   [[nodiscard]] bool handsOutThis(TokenRange range) const;
