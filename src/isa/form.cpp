@@ -1,6 +1,7 @@
 #include "isa/form.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/hash.h"
 

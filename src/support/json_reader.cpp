@@ -210,7 +210,8 @@ const JsonValue& JsonValue::at(std::string_view key) const {
 void JsonValue::allowOnly(std::initializer_list<std::string_view> keys) const {
   for (const JsonValue& member : members()) {
     if (std::ranges::find(keys, member.key_) != keys.end()) continue;
-    member.fail(fmt::format("unknown key '{}'; the keys here are {}", member.key_, fmt::join(keys, ", ")));
+    member.fail(fmt::format("unknown key '{}'; the keys here are {}", member.key_,
+                            fmt::join(keys.begin(), keys.end(), ", ")));
   }
 }
 
