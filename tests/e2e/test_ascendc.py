@@ -225,6 +225,13 @@ def test_code_that_does_not_compile_leaves_no_stale_value(verify, setting):
     verify(source, edit(source, "(int32_t)v, m", "3, m"), expect=1)
 
 
+def test_a_built_in_function_that_does_not_compile_is_never_read_in_part(verify, tmp_path):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken" / "type_traits").touch()
+    target = edit(METHOD, "from + i * lanes_", "from")
+    assert "error:" in verify(METHOD, target, "-I", "broken", expect=2)
+
+
 def test_a_goto_is_refused(verify):
     source = edit(OPAQUE, "SET", "if (p > 5) goto done; v = 1; done:;")
     assert "'goto' is not supported" in verify(source, edit(source, "p > 5", "p > 6"), expect=2)

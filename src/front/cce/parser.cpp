@@ -36,6 +36,11 @@ ParseReply parse(const ParseRequest& request) {
   static const Entry entry = loadModule();
   ParseReply reply;
   entry(request, reply);
+  if (!reply.missingHeader.empty()) {
+    throw Error(Location::inFile(request.file.name),
+                "Ascend C needs the headers of the C++ standard library, and <" + reply.missingHeader +
+                    "> was not found. On Debian, install libstdc++-12-dev");
+  }
   return reply;
 }
 

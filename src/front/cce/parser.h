@@ -87,9 +87,10 @@ struct ParseReply {
   std::vector<ParseError> errors;
   std::string templateName;  ///< The qualified name of the function, which has yet to be instantiated.
   std::vector<Unit> units;
+  std::string missingHeader;  ///< One that the built-in headers need. Nothing is read without it.
 };
 
-/// Throws `Error` if the module cannot be loaded.
+/// Throws `Error` if the module cannot be loaded, or the standard library is not installed.
 [[nodiscard]] ParseReply parse(const ParseRequest& request);
 
 /// What the module exports.

@@ -93,13 +93,18 @@ ParseError Damage::blame(const clang::NamedDecl& declaration, clang::SourceLocat
   return error;
 }
 
-std::optional<ParseError> Damage::inText(clang::SourceRange range) const {
+std::optional<ParseError> Damage::reportedIn(clang::SourceRange range) const {
   const clang::SourceManager& sources = sema_->getSourceManager();
   const clang::CharSourceRange whole = sources.getExpansionRange(range);
   if (const auto first = ofText_.lower_bound(sources.getDecomposedLoc(whole.getBegin()));
       first != ofText_.end() && first->first <= sources.getDecomposedLoc(whole.getEnd())) {
     return first->second;
   }
+  return std::nullopt;
+}
+
+std::optional<ParseError> Damage::inText(clang::SourceRange range) const {
+  if (std::optional<ParseError> error = reportedIn(range)) return error;
   for (const Name name : tokens.named(tokens.of(range).value_or(TokenRange{}))) {
     if (const auto found = distrusted_.find(name); found != distrusted_.end())
       return blame(*found->second, range.getBegin());
@@ -187,7 +192,8 @@ std::optional<ParseError> Damage::inFunction(const clang::FunctionDecl& definiti
   const clang::FunctionDecl* pattern = definition.getTemplateInstantiationPattern();
   if (pattern == nullptr) pattern = &definition;
   if (pattern->getBody() == nullptr || pattern->isDefaulted()) return std::nullopt;
-  // The built-in headers compile, whatever names a source has spoilt.
+  if (std::optional<ParseError> error = reportedIn(pattern->getSourceRange())) return error;
+  // The built-in headers use their own declarations, whatever names a source has spoilt.
   if (at(pattern->getLocation(), "").where.file) {
     if (std::optional<ParseError> error = inText(pattern->getSourceRange())) return error;
     if (std::optional<ParseError> error = inText(*pattern->getBody())) return error;

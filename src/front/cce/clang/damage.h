@@ -45,6 +45,7 @@ class Damage {
   [[nodiscard]] std::optional<ParseError> near(clang::SourceLocation where, int lines) const;
 
  private:
+  [[nodiscard]] std::optional<ParseError> reportedIn(clang::SourceRange range) const;
   [[nodiscard]] std::optional<ParseError> dropped(const clang::Stmt& written) const;
   [[nodiscard]] ParseError at(clang::SourceLocation where, std::string message) const {
     return {locator_.locate(sema_->getSourceManager(), where), std::move(message)};

@@ -14,6 +14,7 @@
 #include "front/cce/clang/kernels.h"
 #include "front/cce/clang/source_files.h"
 #include "front/cce/clang/translator.h"
+#include "front/cce/header.h"
 #include "front/cce/parser.h"
 
 namespace lanesmith::front::cce {
@@ -100,8 +101,21 @@ class Errors : public clang::DiagnosticConsumer {
   clang::Sema* sema_ = nullptr;
 };
 
-class SkipMissingHeaders : public clang::PPCallbacks {
-  bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
+class MissingHeaders : public clang::PPCallbacks {
+ public:
+  MissingHeaders(const clang::Preprocessor& preprocessor, bool skips, std::string& needed)
+      : preprocessor_(preprocessor), skips_(skips), needed_(needed) {}
+
+  bool FileNotFound(llvm::StringRef name) override {
+    const clang::OptionalFileEntryRef includer = preprocessor_.getCurrentFileLexer()->getFileEntry();
+    if (needed_.empty() && includer && includer->getName().starts_with(kVendorFolder)) needed_ = name;
+    return skips_;
+  }
+
+ private:
+  const clang::Preprocessor& preprocessor_;
+  bool skips_;
+  std::string& needed_;
 };
 
 class Consumer : public clang::SemaConsumer, public clang::ASTMutationListener {
@@ -111,8 +125,8 @@ class Consumer : public clang::SemaConsumer, public clang::ASTMutationListener {
 
   void InitializeSema(clang::Sema& sema) override {
     errors_.follow(sema_ = &sema);
-    if (request_.skipsMissingHeaders)
-      sema.getPreprocessor().addPPCallbacks(std::make_unique<SkipMissingHeaders>());
+    sema.getPreprocessor().addPPCallbacks(std::make_unique<MissingHeaders>(
+        sema.getPreprocessor(), request_.skipsMissingHeaders, reply_.missingHeader));
     if (!request_.extraction) return;
     damage_.follow(sema);
     sema.getPreprocessor().setTokenWatcher([this](const clang::Token& token) { damage_.tokens.add(token); });
@@ -139,6 +153,7 @@ class Consumer : public clang::SemaConsumer, public clang::ASTMutationListener {
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (!reply_.missingHeader.empty()) return;
     // The parser's own scope is gone, and code that is instantiated from here on may declare built-ins.
     clang::Scope global(nullptr, clang::Scope::DeclScope, context.getDiagnostics());
     global.setEntity(context.getTranslationUnitDecl());
