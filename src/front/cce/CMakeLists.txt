@@ -26,7 +26,8 @@ file(GLOB module_sources CONFIGURE_DEPENDS clang/*.cpp)
 add_library(lanesmith_clang MODULE ${module_sources})
 target_include_directories(lanesmith_clang SYSTEM PRIVATE "${CLANG_INCLUDE_DIR}" "${CLANG_LLVM_INCLUDE_DIR}")
 target_link_libraries(lanesmith_clang PRIVATE lanesmith_ir "${CLANG_CPP_LIBRARY}" "${CLANG_LLVM_LIBRARY}")
-target_compile_definitions(lanesmith_clang PRIVATE LANESMITH_CLANG_RESOURCES="${CLANG_RESOURCE_DIR}")
+target_compile_definitions(lanesmith_clang PRIVATE LANESMITH_CLANG_RESOURCES="${CLANG_RESOURCE_DIR}"
+  LANESMITH_CLANG_DRIVER="${LANESMITH_CLANG_ROOT}/bin/clang++")
 # GCC finds null pointers in Clang's inline functions, where there are none.
 target_compile_options(lanesmith_clang PRIVATE -Wno-nonnull)
 # Clang may have been built without RTTI. But a sanitizer checks the type of each object that the module hands over.

@@ -204,8 +204,14 @@ void runClang(const ParseRequest& request, ParseReply& reply) {
   given.push_back({path, request.file.text});
   const auto files = makeFileManager(given);
 
-  std::vector<std::string> command{"clang++",       "-fsyntax-only",           "-fno-caret-diagnostics",
-                                   "-resource-dir", LANESMITH_CLANG_RESOURCES, "-include",
+  // Clang finds the standard library of a conda environment from the path of its driver, which need not
+  // exist.
+  std::vector<std::string> command{LANESMITH_CLANG_DRIVER,
+                                   "-fsyntax-only",
+                                   "-fno-caret-diagnostics",
+                                   "-resource-dir",
+                                   LANESMITH_CLANG_RESOURCES,
+                                   "-include",
                                    kHeaderPath};
   command.insert(command.end(), request.arguments.begin(), request.arguments.end());
   command.insert(command.end(), {"-x", "c++", path});
