@@ -121,9 +121,17 @@ def stores_within_memory(pair: Pair) -> bool:
     return False
 
 
+def goes_before_memory(pair: Pair) -> bool:
+    for inputs in pair.trials():
+        with suppress(Doubt):
+            if Machine(inputs).run(pair.source).fault == "before":
+                return True
+    return False
+
+
 def flaw_of_empty_domain(pair: Pair) -> str | None:
-    """A refutation with no inputs says that no input is left to prove anything on."""
-    if stores_within_memory(pair) and counterexample(pair) is None:
+    """A refutation with no inputs says that the source goes before a buffer, or that the domain is empty."""
+    if stores_within_memory(pair) and not goes_before_memory(pair) and counterexample(pair) is None:
         return "it has no witness, and the domain is not empty"
     return None
 

@@ -12,7 +12,7 @@ from differential.trial import Examiner
 from support import BINARY, edit, lanesmith_json
 
 
-@pytest.mark.parametrize("seed", [*range(16, 56), 806, 1243, 4259])
+@pytest.mark.parametrize("seed", [*range(16, 56), 806, 1243, 4259, 100267, 101782, 101993])
 def test_no_verdict_is_false(seed, tmp_path):
     outcome = Examiner(BINARY, 2, tmp_path)(seed)
     assert not outcome.offence, f"{outcome}; the pair is in {tmp_path}"

@@ -13,13 +13,19 @@ using term::wide;
 constexpr int64_t kMostWork = 1 << 27;
 
 /// Whether the user's ranges, and no argument that was left open, lead the source where `outside` holds.
-bool wasAskedFor(const Trial& trial, Term outside) {
+bool wasAskedFor(Trial& trial, Term outside) {
   const Question& question = trial.question();
   if (std::ranges::none_of(question.parameters, &Parameter::constrained)) return false;
   const std::set<size_t> involved = parametersIn(trial.symbols(), std::array{outside});
-  return question.isBounded() || (!involved.empty() && std::ranges::all_of(involved, [&](size_t index) {
-           return question.parameters[index].constrained;
-         }));
+  const auto isGiven = [&](size_t index) { return question.parameters[index].constrained; };
+  if (question.isBounded()) return true;
+  if (!involved.empty()) return std::ranges::all_of(involved, isGiven);
+  // The whole case is outside. The open arguments have no part in that if they may all be 0.
+  const std::optional<Point> point = smallestPoint(trial, outside);
+  for (size_t i = 0; point && i < point->size(); ++i) {
+    if (!isGiven(i) && (*point)[i] != 0) return false;
+  }
+  return point.has_value();
 }
 
 }  // namespace
@@ -53,8 +59,9 @@ void noteExclusion(Trial& trial, Term outside, bool isBefore, Report& report) {
   if (!report.outside) report.outside = point;
   if (isAsked || wantsExample) keepSmaller(report.excluded, point);
   std::optional<Violation> violation = isFault ? leavingAt(question, *point) : std::nullopt;
-  if (violation && (violation->offset < 0 || question.target == nullptr))
-    report.violations.push_back(std::move(*violation));
+  if (!violation) return;
+  const bool isPastEnd = violation->fault->kind == exec::Fault::Kind::OutOfRange && violation->offset >= 0;
+  if (!isPastEnd || question.target == nullptr) report.violations.push_back(std::move(*violation));
 }
 
 void noteStrays(Trial& trial, const exec::Outcome& source, Report& report) {
