@@ -6,6 +6,7 @@ that does no harm.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 from differential.language import LANES, Kernel, walk
@@ -112,21 +113,21 @@ def may_fault(run: Machine) -> bool:
     return bool(run.fault or run.ordering.races or run.ordering.irregular)
 
 
-def stores_within_memory(pair: Pair) -> bool:
+def source_runs(pair: Pair) -> Iterator[Machine]:
     for inputs in pair.trials():
         with suppress(Doubt):
-            run = Machine(inputs).run(pair.source)
-            if not run.fault and any(access.is_store for access in run.ordering.accesses):
-                return True
-    return False
+            yield Machine(inputs).run(pair.source)
+
+
+def stores_within_memory(pair: Pair) -> bool:
+    return any(
+        not run.fault and any(access.is_store for access in run.ordering.accesses)
+        for run in source_runs(pair)
+    )
 
 
 def goes_before_memory(pair: Pair) -> bool:
-    for inputs in pair.trials():
-        with suppress(Doubt):
-            if Machine(inputs).run(pair.source).fault == "before":
-                return True
-    return False
+    return any(run.fault == "before" for run in source_runs(pair))
 
 
 def flaw_of_empty_domain(pair: Pair) -> str | None:

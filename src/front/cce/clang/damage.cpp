@@ -192,11 +192,12 @@ std::optional<ParseError> Damage::inFunction(const clang::FunctionDecl& definiti
   const clang::FunctionDecl* pattern = definition.getTemplateInstantiationPattern();
   if (pattern == nullptr) pattern = &definition;
   if (pattern->getBody() == nullptr || pattern->isDefaulted()) return std::nullopt;
-  if (std::optional<ParseError> error = reportedIn(pattern->getSourceRange())) return error;
   // The built-in headers use their own declarations, whatever names a source has spoilt.
   if (at(pattern->getLocation(), "").where.file) {
     if (std::optional<ParseError> error = inText(pattern->getSourceRange())) return error;
     if (std::optional<ParseError> error = inText(*pattern->getBody())) return error;
+  } else if (std::optional<ParseError> error = reportedIn(pattern->getSourceRange())) {
+    return error;
   }
   if (const auto first = firstOfInstance_.find(definition.getCanonicalDecl());
       first != firstOfInstance_.end())

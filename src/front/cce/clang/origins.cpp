@@ -12,26 +12,14 @@ struct Writer {
   std::string words;
 };
 
-Names variablesOf(const Slice& slice) {
-  Names variables;
-  for (const clang::VarDecl* each : slice.locals) variables.insert(each->getIdentifier());
-  for (const clang::VarDecl* each : slice.function->parameters()) variables.insert(each->getIdentifier());
-  return variables;
-}
-
 Writer writerOf(const Slice::Text& text, const Slice& slice, const Names& variables) {
   const Tokens& tokens = *slice.tokens;
   const clang::ASTContext& context = slice.function->getASTContext();
   Writer writer{tokens.changed(text.range), tokens.named(text.range), tokens.spelled(text.range, context)};
-  Names state = variables;
-  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function)) {
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function))
     addChangesOfMethods(tokens, *method->getParent(), writer.reads, writer.sets);
-    for (const clang::NamedDecl* member : membersOf(*method->getParent())) {
-      if (llvm::isa<clang::FieldDecl>(member)) state.insert(member->getIdentifier());
-    }
-  }
   for (const Name name : text.changed) {
-    if (state.contains(name)) writer.sets.insert(name);
+    if (variables.contains(name)) writer.sets.insert(name);
   }
   for (size_t i = text.range.begin; i < text.range.end; ++i) {
     for (const clang::VarDecl* local : slice.locals) {
@@ -68,7 +56,11 @@ std::string originOf(Name name, const std::vector<Writer>& writers) {
 }  // namespace
 
 std::map<std::string, std::string> originsIn(const Slice& slice) {
-  const Names variables = variablesOf(slice);
+  Names variables;
+  for (const clang::NamedDecl* each : slice.variables()) {
+    if (llvm::isa<clang::FieldDecl>(each) || !each->isCXXClassMember())
+      variables.insert(each->getIdentifier());
+  }
   std::vector<Writer> writers;
   Names set;
   for (const Slice::Text& text : slice.around) {

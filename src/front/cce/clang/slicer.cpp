@@ -3,11 +3,21 @@
 #include <clang/AST/StmtCXX.h>
 #include <clang/Sema/EnterExpressionEvaluationContext.h>
 #include <clang/Sema/Template.h>
+#include <llvm/ADT/SetOperations.h>
 
 #include "front/cce/clang/changes.h"
 
 namespace lanesmith::front::cce {
 namespace {
+
+Names borrowedAmong(const std::vector<const clang::NamedDecl*>& variables) {
+  Names names;
+  for (const clang::NamedDecl* each : variables) {
+    const auto* value = llvm::dyn_cast<clang::ValueDecl>(each);
+    if (value != nullptr && isOnlyBorrowed(value->getType())) names.insert(each->getIdentifier());
+  }
+  return names;
+}
 
 class Slicer {
  public:
@@ -125,28 +135,11 @@ class Slicer {
     path_.steps.push_back({code, std::nullopt, std::move(changed)});
   }
 
-  [[nodiscard]] std::vector<const clang::NamedDecl*> variables() const {
-    std::vector<const clang::NamedDecl*> variables;
-    if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(path_.function))
-      variables = membersOf(*method->getParent());
-    llvm::append_range(variables, path_.locals);
-    llvm::append_range(variables, path_.function->parameters());
-    return variables;
-  }
-
-  [[nodiscard]] Names borrowed() const {
-    Names names;
-    for (const clang::NamedDecl* each : variables()) {
-      const auto* value = llvm::dyn_cast<clang::ValueDecl>(each);
-      if (value != nullptr && isOnlyBorrowed(value->getType())) names.insert(each->getIdentifier());
-    }
-    return names;
-  }
-
   void addText(TokenRange text) {
     if (damage_.tokens.isBlank(text)) return;
-    escaped_.merge(damage_.tokens.escaping(text, borrowed()));
-    escaped_.merge(pointedAt(damage_.tokens, text, variables()));
+    const std::vector<const clang::NamedDecl*> variables = path_.variables();
+    escaped_.merge(damage_.tokens.escaping(text, borrowedAmong(variables)));
+    escaped_.merge(pointedAt(damage_.tokens, text, variables));
     addStep(nullptr, damage_.tokens.changed(text), damage_.tokens.named(text));
   }
 
@@ -161,6 +154,10 @@ class Slicer {
     changed_.merge(outer);
   }
 
+  void addDropped(TokenRange text) {
+    keepText(text, false, [&] { addText(text); });
+  }
+
   void visitKeeping(const clang::Stmt* written) {
     const auto range = written == nullptr ? std::nullopt : damage_.tokens.of(written->getSourceRange());
     if (!range || isVectorScope(*written)) return visit(written);
@@ -171,7 +168,7 @@ class Slicer {
     if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(&written))
       declare(*declarations, compiled);
     if (compiled.code == nullptr) return addText(rangeOf(written.getSourceRange()));
-    if (!isVectorScope(written)) escaped_.merge(escapingFrom(*compiled.code));
+    escaped_.merge(escapingFrom(*compiled.code));
     const Names changed = changedBy(*compiled.code);
     addStep(isVectorScope(written) ? nullptr : compiled.code, changed, changed);
   }
@@ -206,14 +203,13 @@ class Slicer {
       for (const clang::Stmt* child : block.body()) {
         // The parser has dropped what lies between two statements.
         if (const std::optional<TokenRange> range = damage_.tokens.of(child->getSourceRange())) {
-          const TokenRange dropped{std::exchange(next, range->end), range->begin};
-          keepText(dropped, false, [&] { addText(dropped); });
+          addDropped({next, range->begin});
+          next = range->end;
         }
         if (llvm::isa<clang::SwitchCase>(child)) path_.steps = start.steps;
         visitKeeping(child);
       }
-      const TokenRange dropped{next, rangeOf(block.getSourceRange()).end - 1};
-      keepText(dropped, false, [&] { addText(dropped); });
+      addDropped({next, rangeOf(block.getSourceRange()).end - 1});
     });
   }
 
@@ -275,19 +271,18 @@ class Slicer {
           path_.steps.resize(steps);
         }
       }
-      Names escapedInside;
-      std::ranges::set_difference(escaped_, escapedBefore, std::inserter(escapedInside, escapedInside.end()));
+      const Names escapedInside = llvm::set_difference(escaped_, escapedBefore);
       for (Slice::Text& text : llvm::drop_begin(visited_, firstInside)) {
         const bool jumps = damage_.tokens.has(text.range, clang::tok::kw_continue) ||
                            damage_.tokens.has(text.range, clang::tok::kw_break);
-        text.changed.merge(Names(jumps ? changed_ : escapedInside));
+        llvm::set_union(text.changed, jumps ? changed_ : escapedInside);
       }
       for (const clang::Stmt* scope : scopesIn(&written)) {
         const auto slice = slices.find(scope);
         if (slice == slices.end()) continue;
         std::vector<Slice::Step>& steps = slice->second.steps;
         if (steps.size() > start) steps[start].changed = changed_;
-        for (size_t i = start; i < steps.size(); ++i) steps[i].changed.merge(Names(escapedInside));
+        for (size_t i = start; i < steps.size(); ++i) llvm::set_union(steps[i].changed, escapedInside);
         llvm::append_range(slice->second.around, llvm::drop_begin(visited_, firstInside));
         // The next trip reads what the scope leaves in a variable from outside the loop.
         for (const clang::VarDecl* each : outer) slice->second.usedLater.insert(each->getIdentifier());
@@ -308,6 +303,15 @@ class Slicer {
 };
 
 }  // namespace
+
+std::vector<const clang::NamedDecl*> Slice::variables() const {
+  std::vector<const clang::NamedDecl*> all;
+  if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(function))
+    all = membersOf(*method->getParent());
+  llvm::append_range(all, locals);
+  llvm::append_range(all, function->parameters());
+  return all;
+}
 
 std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code) {
   std::vector<const clang::Stmt*> scopes;

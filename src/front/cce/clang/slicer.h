@@ -35,6 +35,9 @@ struct Slice {
   const clang::Stmt* scope = nullptr;  ///< Null for the whole function.
   Names usedLater;
   std::optional<ParseError> error;
+
+  /// The members of the function's class, the locals and the parameters.
+  [[nodiscard]] std::vector<const clang::NamedDecl*> variables() const;
 };
 
 /// The vector scopes in `code`, in order. One inside another does not count.
