@@ -14,6 +14,7 @@ dependencies:
   - nlohmann_json
   - cli11
   - fmt
+  - mimalloc
   # Reading and writing CCE and Ascend C.
   - clangdev 19.*
   - llvmdev 19.*
