@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(lanesmith VERSION 0.2.0 LANGUAGES C CXX
+project(lanesmith VERSION 0.2.1 LANGUAGES C CXX
   DESCRIPTION "Superoptimizer and equivalence checker for the Ascend A5 vector unit")
 
 set(CMAKE_CXX_STANDARD 20)

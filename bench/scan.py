@@ -28,6 +28,12 @@ def causes(functions: list[Entry], status: str) -> dict[str, int]:
     return commonest | {"others": counts.total() - sum(commonest.values())}
 
 
+def name_of(library: Path) -> str:
+    """With the name of its checkout, if it is a folder in one."""
+    top = subprocess.check_output(["git", "-C", library, "rev-parse", "--show-toplevel"], text=True)
+    return str(library.relative_to(Path(top.strip()).parent))
+
+
 def measure(library: Path, shard: str, keep: Path | None) -> dict[str, object]:
     process = timed("scan", library, "--json", "--no-cache", "--shard", shard, expect=(0, 1, 3))
     if keep:
@@ -60,7 +66,8 @@ def main() -> None:
     options = parser.parse_args()
     options.only = []
     libraries = {
-        each.name: measure(each, options.shard, options.keep) for each in map(Path.resolve, options.libraries)
+        name_of(each): measure(each, options.shard, options.keep)
+        for each in map(Path.resolve, options.libraries)
     }
     method = "`lanesmith scan` with no cache, on all cores, with the default budget for each function."
     publish(options, {"method": method, "processor": processor(), "libraries": libraries})

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from differential.language import LANES, Kernel, walk
 from differential.machine import Machine
-from differential.memory import Doubt, Inputs
+from differential.memory import Doubt, Inputs, wrap
 from differential.ordering import Access
 from differential.pairs import Pair
 
@@ -130,8 +130,20 @@ def goes_before_memory(pair: Pair) -> bool:
     return any(run.fault == "before" for run in source_runs(pair))
 
 
+def is_too_narrow(pair: Pair) -> bool:
+    """Whether an argument of the target cannot hold an end of its range."""
+    return any(
+        wrap(end, bits) != end
+        for name, bits in pair.target.parameters
+        if bits and bits < dict(pair.source.parameters)[name]
+        for end in pair.ranges[name]
+    )
+
+
 def flaw_of_empty_domain(pair: Pair) -> str | None:
-    """A refutation with no inputs says that the source goes before a buffer, or that the domain is empty."""
+    """A refutation with no inputs blames a narrow argument, an access before a buffer or an empty domain."""
+    if is_too_narrow(pair):
+        return None
     if stores_within_memory(pair) and not goes_before_memory(pair) and counterexample(pair) is None:
         return "it has no witness, and the domain is not empty"
     return None

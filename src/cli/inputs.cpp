@@ -7,6 +7,7 @@
 
 #include "cli/arguments.h"
 #include "exec/naming.h"
+#include "prove/diagnose/traps.h"
 #include "support/text.h"
 
 namespace lanesmith::cli {
@@ -74,12 +75,18 @@ front::ReadOptions readOptions(const Invocation& invocation) {
   return {.function = std::move(function),
           .includeFolders = invocation.all("-I"),
           .definitions = invocation.all("-D"),
-          .ctrl = entryCtrl(invocation)};
+          .ctrl = entryCtrl(invocation),
+          .checkGuess = [&invocation](const ir::Function& guess) {
+            for (const prove::Finding& illegal : prove::illegalForms(loadIsa(invocation), guess))
+              throw Error(illegal.where, illegal.message);
+          }};
 }
 
-Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function) {
+Kernel loadKernel(const Invocation& invocation, const std::string& path, const std::string& function,
+                  Scopes scopes) {
   Kernel kernel{readNamed(path)};
   front::ReadOptions options = readOptions(invocation);
+  options.takesFirstScope = scopes == Scopes::First;
   options.mustExist = !function.empty();
   if (options.mustExist) options.function = function.substr(function.starts_with('@') ? 1 : 0);
   kernel.function = front::readFunction(kernel.file, options);

@@ -27,9 +27,11 @@ struct Kernel {
   NamedText file;
   ir::Function function;
 };
+/// What to do with a function that has several vector scopes, if none is named.
+enum class Scopes : uint8_t { Refuse, First };
 /// `function`, if given, takes the place of `--function`, and the file must have it.
 [[nodiscard]] Kernel loadKernel(const Invocation& invocation, const std::string& path,
-                                const std::string& function = {});
+                                const std::string& function = {}, Scopes scopes = Scopes::Refuse);
 /// Every function of the file that no other calls, or the one of `--function`.
 [[nodiscard]] std::vector<ir::Function> loadFunctions(const Invocation& invocation, const std::string& path);
 

@@ -56,7 +56,8 @@ void lintFunction(const Invocation& invocation, const isa::Isa& isa, const ir::F
 Summary lintAll(const Invocation& invocation) {
   const isa::Isa isa = loadIsa(invocation);
   Summary summary;
-  front::ReadOptions options = driver::forLint(readOptions(invocation), isa);
+  front::ReadOptions options = readOptions(invocation);
+  options.forFaultsOnly = true;
   options.onUnread = [&](const std::string& /*name*/, const Error& error) {
     summary.refused.push_back(error);
   };

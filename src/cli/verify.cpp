@@ -20,9 +20,10 @@ namespace {
 /// With no name given, a target that has several functions may still have the source's.
 Kernel loadTarget(const Invocation& invocation, const std::string& path, const ir::Function& source) {
   if (invocation.has("--target-function") || invocation.has("--function"))
-    return loadKernel(invocation, path, invocation.text("--target-function"));
+    return loadKernel(invocation, path, invocation.text("--target-function"), Scopes::First);
   Kernel target{readNamed(path)};
   front::ReadOptions options = readOptions(invocation);
+  options.takesFirstScope = true;
   try {
     target.function = front::readFunction(target.file, options);
   } catch (const Error& unnamed) {
@@ -66,7 +67,7 @@ Exit verifyKernels(const Invocation& invocation) {
   const std::string sourcePath = invocation.text("SOURCE");
   const std::string targetPath = invocation.text("TARGET");
   const isa::Isa isa = loadIsa(invocation);
-  const Kernel first = loadKernel(invocation, sourcePath);
+  const Kernel first = loadKernel(invocation, sourcePath, "", Scopes::First);
   const Kernel second = loadTarget(invocation, targetPath, first.function);
 
   std::vector<std::string> queries;
@@ -94,16 +95,16 @@ Exit verifyKernels(const Invocation& invocation) {
           : "";
   if (invocation.json()) {
     nlohmann::ordered_json json = toJson(verdict);
-    json["source_function"] = first.function.name;
-    json["target_function"] = second.function.name;
+    json["source_function"] = checked.source.name;
+    json["target_function"] = checked.target.name;
     printJson(json);
   } else {
     fmt::print("{}\n", verdict.describe());
     if (invocation.has("--emit-smt") && verdict.proved() && queries.empty())
       fmt::print("  there was nothing to ask a solver: both programs have the same normal form\n");
     if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
-    fmt::print("source: {} in {}\ntarget: {} in {}\n{}", first.function.name, first.file.name,
-               second.function.name, second.file.name, verdict.describeAssumptions());
+    fmt::print("source: {} in {}\ntarget: {} in {}\n{}", checked.source.name, first.file.name,
+               checked.target.name, second.file.name, verdict.describeAssumptions());
   }
   return exitOf(verdict);
 }

@@ -1,6 +1,7 @@
 // `verify --all`: the functions of two files or folders, paired by name.
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -12,8 +13,10 @@
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "cli/verify_many.h"
+#include "cli/versions.h"
 #include "front/cce/project/outline.h"
 #include "front/definitions.h"
+#include "front/template_changes.h"
 #include "support/text.h"
 
 namespace lanesmith::cli {
@@ -94,7 +97,7 @@ std::vector<Entry> pairUp(const std::vector<KernelFile>& sources, const std::vec
   for (const KernelFile& file : sources) {
     if (file.error) entries.push_back({.sourcePath = file.path, .outcome = {.error = file.error}});
     for (const FunctionText& function : file.functions) {
-      if (!only.empty() && function.name != only) continue;
+      if (!only.empty() && function.name != only && definitionOf(function.name) != only) continue;
       Entry entry = paired(file, function, targets);
       // A compiler may inline a helper. Its callers' verdicts then cover it.
       if (entry.target != nullptr || !function.isCalled || !only.empty()) entries.push_back(std::move(entry));
@@ -125,6 +128,29 @@ void decide(const Invocation& invocation, std::vector<Entry>& entries) {
         }
       },
       tbb::simple_partitioner());
+}
+
+/// A template whose instances are all proved may still have changed for other arguments.
+void doubtTemplates(std::vector<Entry>& entries) {
+  std::map<std::pair<std::string, std::string>, std::vector<Entry*>> templates;
+  for (Entry& entry : entries) {
+    if (entry.name.find('<') != std::string::npos)
+      templates[{entry.sourcePath, definitionOf(entry.name)}].push_back(&entry);
+  }
+  for (const auto& [name, instances] : templates) {
+    if (std::ranges::any_of(instances, [](const Entry* each) { return each->outcome.exit() != Exit::Done; }))
+      continue;
+    std::vector<ir::Function> sources;
+    std::vector<ir::Function> targets;
+    for (const Entry* each : instances) {
+      sources.push_back(each->source->read());
+      targets.push_back(each->target->read());
+    }
+    front::TemplateChanges changes(sources, targets);
+    for (size_t i = 0; i < sources.size(); ++i) changes.noteCompared(sources[i], targets[i]);
+    if (const std::optional<std::string> doubt = changes.doubt())
+      instances.front()->outcome.verdict = prove::Verdict{prove::Unknown{*doubt}};
+  }
 }
 
 std::vector<std::string> onlyInTarget(const std::vector<KernelFile>& targets,
@@ -158,6 +184,7 @@ Exit verifyAll(const Invocation& invocation) {
   const std::string only = readOptions(invocation).function;
   std::vector<Entry> entries = pairUp(sources, targets, only);
   decide(invocation, entries);
+  doubtTemplates(entries);
 
   Exit exit = Exit::Done;
   Json functions = Json::array();

@@ -10,12 +10,15 @@ namespace lanesmith::cli {
 
 using Comparison = std::function<driver::Validation(const ir::Function& source, const ir::Function& target)>;
 
+/// `Norm::Compute` of `Norm::Compute<half>#2`.
+[[nodiscard]] std::string definitionOf(const std::string& name);
+
 /// Pairs the arguments by name, and compares under each CTRL that the functions may start with. It stops at
 /// the first verdict that is no proof.
 [[nodiscard]] driver::Validation compareVersions(const Invocation& invocation, ir::Function source,
                                                  ir::Function target, const Comparison& compare);
 
-/// The same, for each instance of a template whose arguments the command line does not give.
+/// The same, for each vector scope and each instance of a template that the command line leaves open.
 [[nodiscard]] driver::Validation compareInstances(const Invocation& invocation, const Kernel& source,
                                                   const Kernel& target, const Comparison& compare);
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "front/read.h"
+#include "ir/fingerprint.h"
 
 namespace lanesmith::front {
 namespace {
@@ -24,6 +25,25 @@ std::vector<ir::ValueInfo> onlyIn(const ir::Function& one, const ir::Function& o
   return own;
 }
 
+/// Has `function` also give each variable that only `other` changes, as it found it.
+void addUnchanged(ir::Function& function, const ir::Function& other) {
+  for (size_t i = 0; i < other.resultNames.size(); ++i) {
+    const std::string& name = other.resultNames[i];
+    if (name == kReturned || std::ranges::count(function.resultNames, name) > 0) continue;
+    if (!argumentNamed(function, name))
+      function.body.arguments.push_back(function.addValue(other.resultTypes[i], name));
+    if (function.resultTypes.empty())
+      function.body.ops.push_back({.name = "func.return", .location = function.location});
+    const ir::ValueId value = argumentNamed(function, name).value();
+    const auto isAfter = [&](const std::string& each) { return each != kReturned && each > name; };
+    const auto place = std::ranges::find_if(function.resultNames, isAfter) - function.resultNames.begin();
+    std::vector<ir::ValueId>& results = function.body.ops.back().operands;
+    results.insert(results.begin() + place, value);
+    function.resultTypes.insert(function.resultTypes.begin() + place, function.typeOf(value));
+    function.resultNames.insert(function.resultNames.begin() + place, name);
+  }
+}
+
 }  // namespace
 
 bool isExtracted(const ir::Function& function) {
@@ -40,7 +60,22 @@ std::optional<std::string> computedDifferently(const ir::Function& source, const
   return std::nullopt;
 }
 
+bool isUnchanged(const ir::Function& source, const ir::Function& target) {
+  const auto outline = [](const ir::Function& function) {
+    std::vector<std::string> words = function.resultNames;
+    for (const ir::ValueId argument : function.body.arguments)
+      words.insert(words.end(), {function.values[argument].name, function.values[argument].origin});
+    words.push_back(fingerprint(function));
+    return words;
+  };
+  return outline(source) == outline(target);
+}
+
 void pairByName(ir::Function& source, ir::Function& target) {
+  if (isExtracted(source) && isExtracted(target)) {
+    addUnchanged(source, target);
+    addUnchanged(target, source);
+  }
   const std::vector<ir::ValueInfo> ofSource = onlyIn(source, target);
   const std::vector<ir::ValueInfo> ofTarget = onlyIn(target, source);
   const int extracted = (isExtracted(source) ? 1 : 0) + (isExtracted(target) ? 1 : 0);

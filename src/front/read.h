@@ -14,6 +14,8 @@ namespace lanesmith::front {
 /// A function that was taken out of the code around it has this marker. Its arguments have no order of their
 /// own.
 inline constexpr std::string_view kExtractedMarker = "lanesmith.extracted";
+/// An instance of a template that was read only for `ReadOptions::withVariants` has this one.
+inline constexpr std::string_view kVariantMarker = "lanesmith.variant";
 
 struct ReadOptions {
   std::string function;                     ///< The one to take from a file that has several.
@@ -22,6 +24,10 @@ struct ReadOptions {
   bool mustExist = false;                   ///< A file's only function does not stand in for `function`.
   std::optional<uint64_t> ctrl;             ///< For CCE: CTRL on entry, if not that of a launched kernel.
 
+  /// Of a function with several vector scopes, the first stands for all.
+  bool takesFirstScope = false;
+  /// A template also gives every other instance that is found to compile.
+  bool withVariants = false;
   /// Only faults are looked for, so a library function whose result has no model may be read as one that has.
   bool forFaultsOnly = false;
   /// Throws `Error` for a function whose template arguments were guessed wrongly.

@@ -95,6 +95,13 @@ struct Remark {
   std::string message;
 };
 
+/// An arm of an `if` of the C++ source that is decided at compile time.
+struct StaticArm {
+  Location location;
+  std::string words;  ///< Its tokens, after those of its condition.
+  bool isTaken = false;
+};
+
 struct Function {
   std::string name;
   Language language = Language::Pto;
@@ -102,6 +109,8 @@ struct Function {
   std::vector<ValueInfo> values;
   Region body;  ///< Its arguments are the function's.
   std::vector<Type> resultTypes;
+  /// Of an extracted function: the variable that each result is left in, named as an argument would be.
+  std::vector<std::string> resultNames;
   Location location;
   Span span;
   Span bodySpan;                     ///< From `{` to `}`.
@@ -109,6 +118,7 @@ struct Function {
   /// Some op had an `overflow` or `fastmath` flag other than `none`, which lets a compiler change its result.
   bool hadLaxFlags = false;
   std::vector<Remark> remarks;
+  std::vector<StaticArm> staticArms;  ///< Of an extracted function, and of those that it calls.
 
   [[nodiscard]] const Type& typeOf(ValueId value) const { return values[value].type; }
   [[nodiscard]] std::vector<Type> typesOf(std::span<const ValueId> ids) const;

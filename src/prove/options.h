@@ -27,6 +27,8 @@ struct Options {
 
   std::vector<std::string> assume;  ///< Facts about the integer arguments, as C expressions.
   bool infer = false;               ///< Whether to add the facts under which nothing faults.
+  /// With `infer`: the facts to start from, such as those of another instance of the template.
+  std::vector<std::string> firstGuesses;
   /// With `infer`: a comparison may also bound the sizes to spare cases, as lint does. That could hide a
   /// difference, so it is only for a caller that will test the preconditions at run time.
   bool mayBoundSizes = false;

@@ -65,7 +65,8 @@ Attempt attempt(Question question, Persistence persistence) {
     result.verdict.narrowing.required = found.required;
     return result;
   }
-  result.verdict.narrowing = narrowingOf(question, found);
+  result.verdict.narrowing =
+      narrowingOf(question, found, found.required.empty() ? std::nullopt : exampleOf(question, found));
   if (!found.certificate) return result;
   if (const auto objection = emptyDomain(question, found)) {
     outcome = *objection;

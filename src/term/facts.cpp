@@ -30,7 +30,9 @@ void assume(Pool& pool, Term condition) {
   visitNodes(std::array{condition}, [&](const Node& node) {
     if (node.bounds != nullptr && isProduct(node)) state.multiplies.back() = true;
     const bool isLeaf = node.kind == Kind::Variable || node.kind == Kind::Apply;
-    if (isLeaf) subjects.push_back(&node);
+    // Nothing may tie an atom to its operands, as with a division by what may be 0.
+    const bool isAtom = node.width == 64 && node.kind != Kind::Add && node.kind != Kind::Mul;
+    if (isLeaf || isAtom) subjects.push_back(&node);
     return !isLeaf;
   });
   state.ranges.clear();

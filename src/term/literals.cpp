@@ -181,7 +181,12 @@ Term boundedIte(Term condition, Term ifTrue, Term ifFalse) {
   if (const Term ramp = test ? asRamp(*test, reduced(given(*test, step), width), width) : Term{};
       !ramp.isNone())
     return ifFalse + extract(ramp, 0, width);
-  if (width < 64 || !rangeOf(step).within(signedRange(62))) return {};
+  if (!rangeOf(step).within(signedRange(62))) return {};
+  // A ramp of a quotient is tested by a literal of the dividend.
+  const auto isTested = [&](int64_t zero) {
+    return isPositive(Sum{.constant = zero}.add(step, 1)) == condition;
+  };
+  if (width < 64 && !isTested(0) && !isTested(1)) return {};
   // What the arms share stays outside, so that an address keeps its base and its alignment.
   const auto common = static_cast<int64_t>(
       std::gcd(step.content(), static_cast<uint64_t>(std::max(Wide{step.constant}, -Wide{step.constant}))));
@@ -190,7 +195,7 @@ Term boundedIte(Term condition, Term ifTrue, Term ifFalse) {
   unit.constant /= common;
   for (auto& [node, coefficient] : unit.parts) coefficient /= common;
   const Term excess = fromLinear(exact(fromLinear(unit)));
-  return ifFalse + rawNode(Kind::Ite, 64, {condition, excess, wide(0)}) * wide(common);
+  return ifFalse + extract(rawNode(Kind::Ite, 64, {condition, excess, wide(0)}) * wide(common), 0, width);
 }
 
 }  // namespace lanesmith::term

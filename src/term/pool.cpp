@@ -106,7 +106,12 @@ Term Pool::variable(int width, Symbol symbol) {
 
 Term Pool::apply(const Function& function, std::span<const Term> operands) {
   if (std::ranges::all_of(operands, &Term::isConstant) && evaluates(state_->options, function, operands)) {
-    return function.define(*this, operands);
+    auto& last = state_->evaluated;
+    if (last.function == &function && std::ranges::equal(last.operands, operands)) return last.result;
+    const Term result = function.define(*this, operands);
+    last.function = &function;
+    last.operands.assign(operands.begin(), operands.end());
+    return last.result = result;
   }
   if (&function == &integerFunction()) return zext(asInteger(operands[0]), 64);
   const Node shape{.kind = Kind::Apply,

@@ -44,8 +44,15 @@ struct Pool::State {
   std::unordered_map<const Function*, const Function*> functions;
   std::unordered_map<std::string_view, const Function*> functionsByName;
 
+  /// The last application to constants. Neighbouring lanes often hold the same values.
+  struct {
+    const Function* function = nullptr;
+    std::vector<Term> operands;
+    Term result;
+  } evaluated;
+
   std::vector<Term> facts;
-  /// For each fact, the variables and data that it is about.
+  /// For each fact, the atoms that it is about.
   std::vector<std::vector<const Node*>> subjects;
   std::vector<bool> multiplies;  ///< For each fact, whether it holds a product of atoms.
   /// What the facts have been found to imply: the range of a sum, and whether a condition may hold.

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support import ROOT
+from support import ROOT, lanesmith
 
 
 @pytest.fixture
@@ -20,3 +20,16 @@ def edited_specs(tmp_path):
         return specs
 
     return copy
+
+
+@pytest.fixture
+def verify(tmp_path):
+    """Compares two texts of C++, and gives all that was printed."""
+
+    def compare(source, target, *options, expect):
+        (tmp_path / "a.h").write_text(source)
+        (tmp_path / "b.h").write_text(target)
+        done = lanesmith("verify", "a.h", "b.h", *options, cwd=tmp_path, expect=expect)
+        return done.stdout + done.stderr
+
+    return compare

@@ -47,17 +47,6 @@ class Op {
 )
 
 
-@pytest.fixture
-def verify(tmp_path):
-    def compare(source, target, *options, expect):
-        (tmp_path / "a.h").write_text(source)
-        (tmp_path / "b.h").write_text(target)
-        done = lanesmith("verify", "a.h", "b.h", *options, cwd=tmp_path, expect=expect)
-        return done.stdout + done.stderr
-
-    return compare
-
-
 @pytest.mark.parametrize("case", shared_cases("pairs/ascendc/*"))
 def test_reference_case(case):
     expected = json.loads((case / "case.json").read_text())
@@ -295,6 +284,27 @@ def test_a_precise_mode_is_linted_but_not_proved(verify, tmp_path):
     )
     assert "a.h:7:" in verify(kernel, kernel, expect=2)
     assert lanesmith_json("lint", tmp_path / "a.h")["findings"] == []
+
+
+def test_lint_accepts_a_new_stream_in_a_flushed_register(verify, tmp_path):
+    rows = (
+        HEAD
+        + """__simd_vf__ void Rows(__ubuf__ float* to) {
+  RegTensor<float> v;
+  UnalignReg stream;
+  Duplicate(v, 1.0f);
+  for (uint16_t i = 0; i < 2; ++i) {
+    __ubuf__ float* at = to + i * 16;
+    StoreUnAlign(at, v, stream, 3);
+    StoreUnAlignPost(at, stream, 0);
+  }
+}
+"""
+    )
+    assert "must go on where it ended" in verify(rows, rows, expect=1)
+    lanesmith("lint", tmp_path / "a.h")
+    (tmp_path / "a.h").write_text(edit(rows, "    StoreUnAlignPost(at, stream, 0);\n", ""))
+    assert "must go on where it ended" in lanesmith("lint", tmp_path / "a.h", expect=1).stderr
 
 
 def test_the_c_api_means_what_the_register_api_does(verify):

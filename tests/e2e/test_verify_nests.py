@@ -195,6 +195,28 @@ def test_infer_bounds_rows_at_a_constant_stride_and_asks_no_more(tmp_path):
     assert lanesmith_json("lint", kernel, "--infer")["requires"] == ["cols <= 1024"]
 
 
+@pytest.mark.parametrize(
+    ("sizes", "trips", "fact"),
+    [
+        ("uint16_t start, uint16_t end, uint16_t a, uint16_t b", "end - start", "end >= start"),
+        ("uint16_t n, int16_t lanes, uint16_t a, uint16_t b", "n / lanes", "lanes >= 1"),
+    ],
+)
+def test_infer_keeps_a_count_from_wrapping_and_a_divisor_positive(sizes, trips, fact, tmp_path):
+    copy = "vlds(x, in, (i + a + b) * 64, NORM); vsts(x, out, i * 64, NORM_B32, all);"
+    body = f"const uint16_t trips = {trips}; for (uint16_t i = 0; i < trips; ++i) {{ {copy} }}"
+    kernel = write(tmp_path, "kernel", sizes, body)
+    assert fact in lanesmith_json("lint", kernel, "--infer")["requires"]
+
+
+@pytest.mark.parametrize(("other", "severity"), [("i * 64 + (gap ^ 64)", "warning"), ("i * 64 + 8", "error")])
+def test_a_fault_that_other_offsets_avoid_is_only_a_warning(other, severity, tmp_path):
+    body = f"for (uint16_t i = 0; i < n; ++i) {{ twice(i * 64, all); twice({other}, all); }}"
+    kernel = write(tmp_path, "kernel", "uint16_t n, uint16_t gap", body)
+    answer = lanesmith_json("lint", kernel, "--infer", "--assume", "gap % 8 == 0", expect=None)
+    assert {each["severity"] for each in answer["findings"] if each["check"] == "hazard"} == {severity}
+
+
 def test_infer_excuses_no_difference_in_values(tmp_path):
     wrong = edit(ROWS, "i * 64, live", "i * 64, cols > 500 ? all : live")
     pair = write(tmp_path, "source", SHAPE, ROWS), write(tmp_path, "target", SHAPE, wrong)

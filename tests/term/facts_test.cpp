@@ -12,6 +12,9 @@ namespace {
 
 constexpr Range kSmall{-3, 5};
 
+/// What `plt` leaves of a count.
+Term excess(Term count, Term lanes) { return ite(ult(lanes, count), count - lanes, constant(32, 0)); }
+
 /// Builds the same expressions over variables and over constants.
 class Formulas {
  public:
@@ -22,7 +25,7 @@ class Formulas {
     const Term a = number(depth - 1);
     const Term b = number(depth - 1);
     const Term divisor = wide(pick(5) + 2);
-    switch (pick(10)) {
+    switch (pick(11)) {
       case 0: return a * b;
       case 1: return binary(Kind::SDiv, a, divisor);
       case 2: return binary(Kind::SRem, a, divisor);
@@ -31,6 +34,7 @@ class Formulas {
       case 5: return a * divisor - b;
       case 6: return udiv(a & wide(15), (b & wide(3)) + wide(1));
       case 7: return sext(extract(a, 0, 4), 64) + b;
+      case 8: return zext(excess(extract(floorQuotient(a, 2), 0, 32), extract(divisor, 0, 32)), 64);
       default: return a + b;
     }
   }
@@ -97,6 +101,21 @@ TEST_CASE("two spellings of a tail mask give one literal") {
   const Term clamped = ite(slt(left, wide(0)), wide(0), ite(slt(left, wide(64)), left, wide(64)));
   CHECK(ult(constant(32, 7), extract(clamped, 0, 32)) == slt(wide(7), left));
   CHECK(slt(wide(3), binary(Kind::AShr, left + wide(1), wide(1))) == slt(wide(6), left));
+}
+
+TEST_CASE("a mask of what is left of half a count gives a literal of the count") {
+  Pool pool;
+  const Term count = boundedVariable(pool, {0, 0}, {0, 256});
+  const Term left = excess(extract(floorQuotient(count, 2), 0, 32), constant(32, 64));
+  CHECK(ult(constant(32, 3), left) == slt(wide(135), count));
+}
+
+TEST_CASE("a fact about a division by what may be zero is used") {
+  Pool pool;
+  const Term times =
+      binary(Kind::SDiv, boundedVariable(pool, {0, 0}, kSmall), boundedVariable(pool, {0, 1}, kSmall));
+  assume(pool, slt(times, wide(2)));
+  CHECK_FALSE(mayHold(slt(wide(3), times)));
 }
 
 TEST_CASE("elimination rounds as integers allow") {

@@ -1,6 +1,7 @@
 #include "driver/scan/entry.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -26,14 +27,21 @@ ScanEntry predictedCycles(const ScanChecks& checks, const ir::Function& function
   }
 }
 
-prove::LintReport lintWithin(const isa::Isa& isa, const ir::Function& function, const Deadline& deadline) {
+prove::LintReport lintWithin(const isa::Isa& isa, const ir::Function& function,
+                             const std::vector<std::string>& firstGuesses, const Deadline& deadline) {
   try {
-    return prove::lint(isa, function, {.infer = true, .deadline = deadline});
+    return prove::lint(isa, function, {.infer = true, .firstGuesses = firstGuesses, .deadline = deadline});
   } catch (const LimitExceeded& error) {
     return {.unchecked = error.message()};
   } catch (const OutOfTime& error) {
     return {.unchecked = error.what()};
   }
+}
+
+std::vector<std::string> argumentNamesOf(const ir::Function& function) {
+  std::vector<std::string> names;
+  for (const ir::ValueId argument : function.body.arguments) names.push_back(function.values[argument].name);
+  return names;
 }
 
 }  // namespace
@@ -67,13 +75,20 @@ ScanEntry checkFunction(const ScanChecks& checks, const front::cce::VectorFuncti
   std::vector<std::string> required;
   std::string unchecked;
   bool hasError = false;
+  // The entry lists what any instance requires, so each may start from what the one before it did.
+  std::map<std::vector<std::string>, std::vector<std::string>> guesses;
   for (const Instance& instance : function.instances) {
-    const prove::LintReport report = lintWithin(checks.isa, instance.function, deadline);
+    std::vector<std::string>& known = guesses[argumentNamesOf(instance.function)];
+    const prove::LintReport report = lintWithin(checks.isa, instance.function, known, deadline);
+    known = report.narrowing.required;
     if (unchecked.empty()) unchecked = report.unchecked;
     for (const std::string& fact : report.narrowing.required) {
       if (std::ranges::count(required, fact) == 0) required.push_back(fact);
     }
-    for (const prove::Finding& finding : report.findings) {
+    for (prove::Finding finding : report.findings) {
+      // The guess may have made a float of an index.
+      if (instance.isGuess && finding.check == "scalar-float")
+        finding.severity = prove::Finding::Severity::Warning;
       const PlacedFinding placed = placer.place(finding, instance.function);
       if (std::ranges::any_of(told, [&](const PlacedFinding& each) { return each.repeats(placed); }))
         continue;

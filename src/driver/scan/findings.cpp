@@ -6,8 +6,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "prove/diagnose/traps.h"
-
 namespace lanesmith::driver {
 namespace {
 
@@ -92,15 +90,6 @@ PlacedFinding FindingPlacer::place(prove::Finding finding, const ir::Function& f
   if (finding.other) finding.other = frameIn(*finding.other, function.location);
   placed.finding = std::move(finding);
   return placed;
-}
-
-front::ReadOptions forLint(front::ReadOptions options, const isa::Isa& isa) {
-  options.forFaultsOnly = true;
-  options.checkGuess = [&isa](const ir::Function& function) {
-    for (const prove::Finding& illegal : prove::illegalForms(isa, function))
-      throw Error(illegal.where, illegal.message);
-  };
-  return options;
 }
 
 }  // namespace lanesmith::driver

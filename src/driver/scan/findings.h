@@ -8,7 +8,6 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "front/read.h"
 #include "prove/diagnose/lint.h"
 #include "support/files.h"
 
@@ -40,8 +39,5 @@ class FindingPlacer {
 
   std::map<std::string, std::vector<std::string>> lines_;
 };
-
-/// Options for a reader that serves lint. A guess at template arguments must give legal instructions.
-[[nodiscard]] front::ReadOptions forLint(front::ReadOptions options, const isa::Isa& isa);
 
 }  // namespace lanesmith::driver

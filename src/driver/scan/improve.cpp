@@ -59,7 +59,6 @@ ScanEntry improveOne(const ScanChecks& checks, const ScanOptions& options, Proje
   const Deadline deadline = Deadline::after(options.optimizeBudget);
   const NamedText file = readNamed(entry["file"]);
   front::ReadOptions reading = options.reading;
-  reading.checkGuess = forLint(reading, checks.isa).checkGuess;
   reading.function = entry["function"];
   const std::vector<VectorFunction> found = extractForRewriting(project, file, reading);
   const auto function = std::ranges::find(found, entry["line"].get<int>(),

@@ -143,7 +143,8 @@ int64_t Scan::countFindings(std::string_view severity) const {
 }
 
 Scan scan(const ScanChecks& checks, const ScanOptions& options) {
-  const front::ReadOptions reading = forLint(options.reading, checks.isa);
+  front::ReadOptions reading = options.reading;
+  reading.forFaultsOnly = true;
   Project project(reading, {options.paths.begin(), options.paths.end()});
   if (options.compileCommands) project.readCompileCommands(*options.compileCommands);
   std::vector<Batch> batches = batchesOf(project, options);

@@ -60,7 +60,7 @@ class Collector {
     function.site = site;
     try {
       if (!offer.unit) {
-        errors.push_back(offer.error);
+        if (!offer.isVariant) errors.push_back(offer.error);
         throw Error(offer.error.where.file ? offer.error.where : site.location, offer.error.message);
       }
       add(function, offer);
@@ -85,10 +85,11 @@ class Collector {
     function.unread.reset();
     // Instances that differ only in arguments which the function does not use are checked once.
     const std::string own = fingerprint(made.function);
-    if (purpose_ == Purpose::Rewriting || std::ranges::none_of(function.instances, [&](const Instance& each) {
-          return fingerprint(each.function) == own;
-        }))
-      function.instances.push_back(std::move(made));
+    const auto isSame = [&](const Instance& each) { return fingerprint(each.function) == own; };
+    const bool isVariant = offer.isVariant || (purpose_ != Purpose::Rewriting &&
+                                               std::ranges::any_of(function.instances, isSame));
+    if (isVariant) made.function.markers.emplace_back(kVariantMarker);
+    if (!isVariant || options_.withVariants) function.instances.push_back(std::move(made));
   }
 
   const ReadOptions& options_;
@@ -140,6 +141,7 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
         {}, selector.name, selector.arguments, kMostInstances, [&](const Site& site, const Offer& offer) {
           return collector.take(site, offer);
         }};
+    extraction.withVariants = options.withVariants;
     for (auto& [file, left] : units) {
       if (std::erase(left, unit) > 0) extraction.files.emplace_back(absolutePath(file), file);
     }
@@ -159,7 +161,12 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
           selector.name.empty()
               ? unseen(project.outlineOf(absolutePath(each.first)), each.first, collector).empty()
               : !collector.found.empty();
-      return each.second.empty() || isSeen;
+      // A header that fails inside another may still compile by itself.
+      const bool hasFailed =
+          !project.outlineOf(unit).hasEntry && std::ranges::any_of(collector.found, [&](const auto& found) {
+            return std::get<0>(found.first) == each.first && found.second.unread;
+          });
+      return each.second.empty() || (isSeen && !hasFailed);
     });
   }
 
@@ -182,6 +189,9 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
   }
   std::vector<VectorFunction> functions;
   for (auto& [where, function] : collector.found) functions.push_back(std::move(function));
+  // `#1` also names a function that has no scope, unless an overload has one.
+  const auto isWhole = [](const VectorFunction& each) { return each.site.ordinal == 0; };
+  if (selector.ordinal != 0 && !std::ranges::all_of(functions, isWhole)) std::erase_if(functions, isWhole);
   return functions;
 }
 

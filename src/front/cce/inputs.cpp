@@ -74,7 +74,7 @@ void Inputs::fill(Local at, const Type& type, const Path& path) {
   } else if (!type.is(Type::Kind::Other) && !type.is(Type::Kind::Align) && !type.is(Type::Kind::Void)) {
     const Value value = argument(type, path.name);
     locals_.write(at, type.bytes, {{0, {value, &type}}}, code_.location());
-    inputs_[newest_] = {at, value, path.spelling, !forgetting_.empty()};
+    inputs_[newest_] = {at, value, path.name, path.spelling, !forgetting_.empty()};
   }
 }
 
@@ -144,19 +144,22 @@ std::vector<std::pair<std::string, Cell>> Inputs::held() const {
   return cells;
 }
 
-std::vector<Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {
-  std::map<std::pair<std::string, int64_t>, Cell> byName;
+std::map<std::string, Cell> Inputs::outputs(const Locals& entry, bool withScalars) const {
+  std::map<std::string, Cell> byName;
   for (const Local at : entry.changedIn(locals_)) {
     const Cell* cell = locals_.find(at);
     const auto object = known_.find(at.object);
     if (cell == nullptr || object == known_.end() || !object->second.isVisible) continue;
     const bool isScalar = std::holds_alternative<Affine>(cell->value) || cell->type->is(Type::Kind::Float);
-    if (isVector(*cell->type) || (withScalars && isScalar))
-      byName[{object->second.path.name, at.offset}] = *cell;
+    if (!isVector(*cell->type) && !(withScalars && isScalar)) continue;
+    const auto input = std::ranges::find(inputs_, at, [](const auto& each) { return each.second.at; });
+    std::string name = input != inputs_.end() ? input->second.name
+                                              : fmt::format("{}+{}", object->second.path.name, at.offset);
+    // A variable may hide another of its name.
+    while (byName.contains(name)) name += '\'';
+    byName[name] = *cell;
   }
-  std::vector<Cell> cells;
-  for (const auto& [name, cell] : byName) cells.push_back(cell);
-  return cells;
+  return byName;
 }
 
 Extracted Inputs::name(ir::Function function, const Unit& unit) const {

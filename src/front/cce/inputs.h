@@ -32,8 +32,8 @@ class Inputs {
   [[nodiscard]] std::vector<std::pair<std::string, Cell>> held() const;
 
   /// The registers and masks, and with `withScalars` the numbers, that have changed since `entry` and that
-  /// the code around the function can see. They are in the order of their names.
-  [[nodiscard]] std::vector<Cell> outputs(const Locals& entry, bool withScalars) const;
+  /// the code around the function can see. Each has the name of the argument that it started as.
+  [[nodiscard]] std::map<std::string, Cell> outputs(const Locals& entry, bool withScalars) const;
   /// Drops the arguments that nothing reads, and gives the others names that differ.
   [[nodiscard]] Extracted name(ir::Function function, const Unit& unit) const;
 
@@ -55,6 +55,7 @@ class Inputs {
   struct Input {
     Local at;
     Value value;
+    std::string name;
     std::string spelling;
     bool isComputed = false;  ///< By code of the function that has no model.
   };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "front/cce/markers.h"
+#include "front/pairing.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -131,9 +132,14 @@ Extracted Lowering::lowerExtracted(bool forRewriting) && {
   for (const Root& root : unit_.roots) frame.variables[root.variable] = inputs_.add(root, !unit_.isPart);
   const Locals entry = locals_;
   std::vector<ValueId> results = runKernel(frame);
-  for (const Cell& cell : inputs_.outputs(entry, !unit_.isPart))
+  std::vector<std::string> names(results.size(), std::string(kReturned));
+  for (const auto& [name, cell] : inputs_.outputs(entry, !unit_.isPart)) {
     results.push_back(emit(cell.value, *cell.type));
+    names.push_back(name);
+  }
   Extracted named = inputs_.name(std::move(code_).finish(std::move(results)), unit_);
+  named.function.resultNames = std::move(names);
+  named.function.staticArms = unit_.staticArms;
   if (!surroundings_) return named;
   surroundings_->function = std::move(named.function);
   surroundings_->spellings = std::move(named.spellings);

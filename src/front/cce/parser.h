@@ -48,8 +48,9 @@ struct TemplateArgument {
 
 /// A site under one choice of template arguments. It has a unit or an error.
 struct Offer {
-  std::string arguments;  ///< Such as `half, true`: those of its class, and then its own.
-  bool isGuess = false;   ///< No code uses these arguments.
+  std::string arguments;   ///< Such as `half, true`: those of its class, and then its own.
+  bool isGuess = false;    ///< No code uses these arguments.
+  bool isVariant = false;  ///< It is offered only because `Extraction::withVariants` asks.
   std::optional<Unit> unit;
   ParseError error;
   /// The arguments by name. None if C++ cannot test for one of them.
@@ -65,6 +66,8 @@ struct Extraction {
   size_t mostInstances = 1;
   /// Returns why it could not use an offer. Other template arguments may then be tried.
   std::function<std::optional<ParseError>(const Site&, const Offer&)> take;
+  /// Also offers each other instance that the code uses, and each that has one argument changed.
+  bool withVariants = false;
 };
 
 struct ParseRequest {

@@ -81,7 +81,10 @@ std::vector<VectorFunction> extractFrom(const NamedText& file, const ReadOptions
 
 std::vector<ir::Function> kernelsOf(std::vector<VectorFunction> functions, const ReadOptions& options,
                                     Wanted wanted) {
-  if (wanted != Wanted::AllKernels && functions.size() > 1) {
+  const auto isSibling = [&](const VectorFunction& each) {
+    return options.takesFirstScope && each.site.function.begin == functions.front().site.function.begin;
+  };
+  if (wanted != Wanted::AllKernels && functions.size() > 1 && !std::ranges::all_of(functions, isSibling)) {
     std::vector<std::string> names;
     for (const VectorFunction& function : functions) names.push_back(function.selector());
     throw Error(Location::inFile(*functions.front().site.location.file),
@@ -139,7 +142,10 @@ bool mayStandIn(const std::vector<VectorFunction>& functions, const Outline& out
     if (each.site.span.empty()) return false;
     if (!each.site.isPlain) return true;
     const bool isGuess = !each.instances.empty() && each.instances.front().isGuess;
-    return outline.isAscendC && (wanted == Wanted::AllKernels || each.site.ordinal == 0 || isGuess);
+    const bool isWholeTemplate =
+        each.site.ordinal == 0 && !each.instances.empty() && !each.instances.front().arguments.empty();
+    return isGuess || isWholeTemplate ||
+           (outline.isAscendC && (wanted == Wanted::AllKernels || each.site.ordinal == 0));
   });
 }
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/type.h"
+#include "ir/program.h"
 #include "support/error.h"
 
 namespace lanesmith::front::cce {
@@ -159,6 +159,7 @@ struct Unit {
   std::vector<Node> constants;
   /// By the name of a variable or a member: the words of the code that sets it before the scope.
   std::map<std::string, std::string> origins;
+  std::vector<ir::StaticArm> staticArms;
   bool isPart = false;  ///< It is one vector scope, and not a whole C++ function.
 };
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "prove/diagnose/callers.h"
 #include "prove/diagnose/story.h"
 #include "prove/diagnose/traps.h"
 #include "prove/guess/contents.h"
@@ -31,14 +32,9 @@ Finding findingOf(const Question& question, const Violation& violation, Severity
           integers.empty() ? fault.message : fmt::format("{} ({})", fault.message, integers), fault.other};
 }
 
-/// A zero that scalar code divides by; or one of many sizes, where other values of them run every loop with
-/// no fault at all.
-bool mayBeRuledOutByCaller(const Question& question, const Findings& found, const Violation& violation) {
-  if (violation.fault->message.find("division by zero") != std::string::npos)
-    return !question.parameters.empty();
-  return question.parameters.size() > kFewSizes && std::ranges::any_of(found.ran, [&](const Report& each) {
-           return each.proved && each.produces && each.loops > 0 && each.loops == found.ran.front().loops;
-         });
+bool mayBeRuledOutByCaller(const Question& question, OtherArguments& others, const Violation& violation) {
+  const bool dividesByZero = violation.fault->message.find("division by zero") != std::string::npos;
+  return !question.parameters.empty() && (dividesByZero || others.avoid(violation));
 }
 
 void addLeaks(Listing& listing, const std::vector<Leak>& leaks) {
@@ -49,11 +45,9 @@ void addLeaks(Listing& listing, const std::vector<Leak>& leaks) {
 }
 
 /// Under `--infer` most cases run with no data, so the data is followed at one typical size.
-std::vector<Leak> leaksAtExample(const Question& question, const Findings& found) {
+std::vector<Leak> leaksAt(const Question& question, const Point& example) {
   constexpr int64_t kMostWork = 1 << 22;
-  const std::optional<Point> point = exampleOf(question, found);
-  if (!point) return {};
-  Trial trial(question, Case(question, *point));
+  Trial trial(question, Case(question, example));
   trial.mostWork = kMostWork;
   try {
     return leaksOf(trial, trial.run(Side::Source));
@@ -95,8 +89,9 @@ LintReport lint(const isa::Isa& isa, const ir::Function& function, const Options
   Lemmas lemmas(question.options);
   const Findings found = explore(question, lemmas, Persistence::All);
   report.unchecked = found.doubt.reason;
+  OtherArguments others(question, options.assume.size());
   for (const Violation& violation : found.violations) {
-    const bool isCallers = options.infer && mayBeRuledOutByCaller(question, found, violation);
+    const bool isCallers = options.infer && mayBeRuledOutByCaller(question, others, violation);
     Finding finding = findingOf(question, violation, isCallers ? Severity::Warning : Severity::Error);
     if (isCallers) finding.message += "; the caller may never pass such arguments";
     add(listing, std::move(finding));
@@ -104,8 +99,9 @@ LintReport lint(const isa::Isa& isa, const ir::Function& function, const Options
   addLeaks(listing, found.leaks);
   try {
     if (std::optional<Finding> leaving = leavingOf(question, found)) add(listing, std::move(*leaving));
-    report.narrowing = narrowingOf(question, found);
-    if (options.infer) addLeaks(listing, leaksAtExample(question, found));
+    const std::optional<Point> example = options.infer ? exampleOf(question, found) : std::nullopt;
+    report.narrowing = narrowingOf(question, found, example);
+    if (example) addLeaks(listing, leaksAt(question, *example));
     // Where the user has bounded every argument, leaving memory is a finding.
     if (question.isBounded()) report.narrowing.excluded.clear();
   } catch (const OutOfTime& late) {

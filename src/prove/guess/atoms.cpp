@@ -4,10 +4,18 @@
 #include <numeric>
 #include <unordered_set>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace lanesmith::prove {
 
 using term::Node;
 using term::Term;
+
+namespace {
+/// A longer sum would tell the user little.
+constexpr size_t kMostSpelled = 4;
+}  // namespace
 
 std::vector<const Node*> partsIn(const exec::Symbols& symbols, std::span<const Term> terms) {
   std::vector<const Node*> parts;
@@ -41,6 +49,48 @@ bool isWrap(const Case& values, const Node& atom) {
     if (part && !part->isRemainder) period = std::max<Wide>(period, values.axes()[part->parameter].period);
   }
   return quotient->divisor * period >= kLeastModulus;
+}
+
+std::string spell(const Trial& trial, Term condition) {
+  const std::optional<term::Literal> literal = asLiteral(condition);
+  if (!literal) return "";
+  const Node& subject = *literal->subject;
+  if (subject.kind == term::Kind::UDiv && literal->holds && literal->threshold == 0)
+    return spell(trial, sle(subject.operands[1], subject.operands[0]));
+  // The condition is that this is not negative.
+  term::Linear rest =
+      toLinear((whole(*literal->subject) - term::wide(Wide{literal->threshold} + literal->holds)) *
+               term::wide(literal->holds ? 1 : -1));
+  std::array<std::vector<std::string>, 2> sides;
+  while (!rest.parts.empty()) {
+    // A product of counts leads the product of their parameters.
+    const auto counts = [](const auto& part) {
+      return std::ranges::count_if(factorsOf(*part.first), [](const Node* factor) {
+        return partOf(*factor) && !partOf(*factor)->isRemainder;
+      });
+    };
+    const auto [leader, coefficient] = *std::ranges::max_element(rest.parts, {}, counts);
+    Term product = term::wide(1);
+    std::vector<std::string> factors;
+    for (const Node* factor : factorsOf(*leader)) {
+      const std::optional<Part> part = partOf(*factor);
+      if (!part) return "";
+      product = product * trial.integers()[part->parameter];
+      factors.push_back(trial.question().parameters[part->parameter].name);
+    }
+    const int64_t unit = toLinear(product).coefficient(*leader);
+    if (unit <= 0 || coefficient % unit != 0 || sides[0].size() + sides[1].size() == kMostSpelled) return "";
+    rest.add(toLinear(product), -coefficient / unit);
+    if (std::abs(coefficient / unit) != 1)
+      factors.insert(factors.begin(), std::to_string(std::abs(coefficient / unit)));
+    sides[coefficient < 0].push_back(fmt::format("{}", fmt::join(factors, " * ")));
+  }
+  if (rest.constant != 0) sides[rest.constant < 0].push_back(std::to_string(std::abs(rest.constant)));
+  const auto sum = [&](size_t side) {
+    return sides[side].empty() ? "0" : fmt::format("{}", fmt::join(sides[side], " + "));
+  };
+  const bool isBound = sides[0].size() == (rest.constant > 0 ? 1U : 0U);
+  return isBound ? sum(1) + " <= " + sum(0) : sum(0) + " >= " + sum(1);
 }
 
 int64_t cycleOf(int64_t coefficient, int64_t divisor) {

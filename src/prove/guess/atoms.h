@@ -17,6 +17,9 @@ namespace lanesmith::prove {
 /// Whether `atom` counts how often a narrow integer wraps, or stands for a sum that may wrap at 64 bits.
 [[nodiscard]] bool isWrap(const Case& values, const term::Node& atom);
 
+/// A comparison of sums and products of the parameters, as a C expression. Empty for any other condition.
+[[nodiscard]] std::string spell(const Trial& trial, term::Term condition);
+
 /// After how many steps `coefficient * x` comes back to the same remainder by `divisor`.
 [[nodiscard]] int64_t cycleOf(int64_t coefficient, int64_t divisor);
 

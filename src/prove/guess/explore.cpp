@@ -19,8 +19,12 @@ namespace {
 /// Cases visited together. It is fixed, so that the outcome does not depend on the threads.
 constexpr size_t kRound = 8;
 constexpr Wide kSmallArguments = 1024;
+constexpr Wide kLastTurns = Wide{1} << 100;
 // In the units of `limits::kWork`.
 constexpr int64_t kCaseWork = 40'000;  ///< What a case costs at the least.
+/// Each split is a fact in every question about its case. Past this many, each costs that much more.
+constexpr int kUsualDepth = 64;
+constexpr int64_t kDepthWork = 1'000'000;
 /// What all may cost. More is worth spending where the user has bounded the domain, since it then ends.
 constexpr int64_t kUnboundedWork = 200'000'000;
 constexpr int64_t kBoundedWork = 2'000'000'000;
@@ -76,6 +80,14 @@ class Pass {
   }
 
  private:
+  /// Small arguments come first. Under `--infer`, the cases that a precondition is likely to rule out come
+  /// last.
+  [[nodiscard]] Wide turnOf(const Task& task) const {
+    const bool waits = question_.options.infer && question_.target != nullptr &&
+                       (task.plan.isLong || !task.plan.violates.empty());
+    return task.values.magnitude() + (waits ? kLastTurns : 0);
+  }
+
   bool givesUpEarly() {
     const auto wrapped =
         std::ranges::find_if(pending_, [](const auto& each) { return !each.second.plan.violates.empty(); });
@@ -92,8 +104,10 @@ class Pass {
     const Plan& next = pending_.begin()->second.plan;
     if (question_.options.infer && !next.violates.empty() && workLeft_ < 0)
       change = Report{.precondition = next.violates};
+    Wide least = kLastTurns;
+    for (const auto& [turn, task] : pending_) least = std::min(least, task.values.magnitude());
     if (found.doubt.reason.empty())
-      found.doubt.reason = fmt::format("{}{}{}", why, boundOf(question_, pending_.begin()->first), advice);
+      found.doubt.reason = fmt::format("{}{}{}", why, boundOf(question_, least), advice);
   }
 
   /// A limit that only large arguments reach bounds the proof. It does not make the program bad input.
@@ -111,7 +125,8 @@ class Pass {
     question_.options.deadline.check();
     std::vector<const Task*> tasks;
     // Large arguments cost most, so they wait until the smaller ones have shown no counterexample.
-    const auto end = pending_.upper_bound(pending_.begin()->first * 2 + kSmallArguments);
+    const auto end = pending_.upper_bound(pending_.begin()->first +
+                                          pending_.begin()->second.values.magnitude() + kSmallArguments);
     for (auto next = pending_.begin(); next != end && tasks.size() < kRound; ++next)
       tasks.push_back(&next->second);
     std::vector<Report> reports(tasks.size());
@@ -128,14 +143,17 @@ class Pass {
       change = std::move(report);
       return false;
     }
-    for (Task& part : std::exchange(report.parts, {}))
-      pending_.emplace(part.values.magnitude(), std::move(part));
+    for (Task& part : std::exchange(report.parts, {})) {
+      workLeft_ -= kDepthWork * std::max(part.values.depth() - kUsualDepth, 0);
+      pending_.emplace(turnOf(part), std::move(part));
+    }
     if (report.proved) ledger_.add(*report.proved);
     found.reliance.add(report.proved ? report.proved->reliance() : report.reliance);
     found.reduces |= report.reduces;
     found.hasEffect |= report.hasEffect;
     found.audited.merge(report.audited);
     keepSmaller(found.outside, report.outside);
+    inquiry_.hasLeftMemory = found.outside.has_value();
     keepSmaller(found.excluded, report.excluded);
     found.leaks.insert(found.leaks.end(), report.leaks.begin(), report.leaks.end());
     for (Violation& violation : std::exchange(report.violations, {})) {
@@ -166,13 +184,11 @@ class Pass {
   int64_t workLeft_;
 };
 
-bool staysInside(Question question, const Point& point) {
-  question.target = nullptr;
+bool staysInside(const Question& question, const Point& point) {
   return std::ranges::any_of(std::array{Sample::Filler::Zeros, Sample::Filler::WholeNumbers},
                              [&](Sample::Filler filler) {
-                               const auto none = [](const Goal&) { return false; };
                                return !replay(question, {.integers = point, .filler = filler},
-                                              {.wanted = none, .mostWork = kExampleWork})
+                                              {.mostWork = kExampleWork, .sourceOnly = true})
                                            .leavesMemory;
                              });
 }
@@ -180,7 +196,7 @@ bool staysInside(Question question, const Point& point) {
 }  // namespace
 
 Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
-  std::vector<std::string> proposed;
+  std::vector<std::string> proposed = question.options.firstGuesses;
   Question given = question;
   size_t proposals = 0;
   bool isBounded = false;
@@ -188,6 +204,14 @@ Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
   if (question.options.infer && (question.target == nullptr || question.options.mayBoundSizes))
     patience = kPatientWork;
   while (true) {
+    question = given;
+    for (const std::string& fact : proposed) question.assume(fact);
+    // A precondition that nothing meets would prove anything.
+    if (term::Pool pool; !proposed.empty() && !Case(question).enter(pool)) {
+      given.options.infer = false;
+      question = given;
+      proposed.clear();
+    }
     Pass pass(question, lemmas, persistence);
     pass.patience = patience;
     pass.isHasty = isBounded;
@@ -210,14 +234,6 @@ Findings explore(Question& question, Lemmas& lemmas, Persistence persistence) {
     } else {
       proposed.push_back(pass.change->precondition);
       given.options.infer = ++proposals < kMostPreconditions;
-    }
-    question = given;
-    for (const std::string& fact : proposed) question.assume(fact);
-    // A precondition that nothing meets would prove anything.
-    if (term::Pool pool; !Case(question).enter(pool)) {
-      given.options.infer = false;
-      question = given;
-      proposed.clear();
     }
   }
 }
@@ -247,10 +263,9 @@ std::optional<Point> exampleOf(const Question& question, const Findings& found) 
   return inhabitantOf(question, found, false);
 }
 
-Narrowing narrowingOf(const Question& question, const Findings& found) {
+Narrowing narrowingOf(const Question& question, const Findings& found, const std::optional<Point>& example) {
   Narrowing narrowing{found.required};
-  if (const std::optional<Point> point = found.required.empty() ? std::nullopt : exampleOf(question, found))
-    narrowing.example = spellIntegers(question, *point);
+  if (example && !found.required.empty()) narrowing.example = spellIntegers(question, *example);
   if (found.excluded) narrowing.excluded = {spellIntegers(question, *found.excluded)};
   return narrowing;
 }

@@ -39,6 +39,7 @@ struct Findings {
 /// A point of the domain at which the loops run a few times.
 [[nodiscard]] std::optional<Point> exampleOf(const Question& question, const Findings& found);
 
-[[nodiscard]] Narrowing narrowingOf(const Question& question, const Findings& found);
+[[nodiscard]] Narrowing narrowingOf(const Question& question, const Findings& found,
+                                    const std::optional<Point>& example);
 
 }  // namespace lanesmith::prove

@@ -18,6 +18,8 @@ constexpr int64_t kLargestMultiple = 256;
 constexpr Wide kLargestBound = 1 << 16;
 /// A bound below this would not describe a row. It would hide a race.
 constexpr Wide kShortestRow = 64;
+/// And a size that must be above this would leave little to check.
+constexpr Wide kLongestRow = 1 << 14;
 
 class Proposer {
  public:
@@ -64,9 +66,8 @@ class Proposer {
       }
     }
     // Rows at a constant stride must not be too long.
-    for (const size_t index : widths) {
-      const bool isWidth =
-          goal_.race->across != nullptr && !std::ranges::count(directlyIn(goal_.race->across->count), index);
+    for (size_t index = 0; index < trial_.integers().size(); ++index) {
+      const bool isWidth = isWidthOf(*goal_.race->earlier, index) && isWidthOf(*goal_.race->later, index);
       const std::optional<Range> faulty = isWidth ? rangeWhere(valueOf(index), goal_.actual) : std::nullopt;
       if (faulty && faulty->low > kShortestRow)
         return fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(faulty->low - 1));
@@ -88,6 +89,7 @@ class Proposer {
 
   /// Bounds that keep an operand legal.
   [[nodiscard]] std::string legality() const {
+    if (std::string exact = spell(trial_, ~goal_.actual); !exact.empty()) return exact;
     for (const size_t index : directlyIn(goal_.actual)) {
       if (std::string found = lowerBound(index); !found.empty()) return found;
       const std::optional<Range> illegal = rangeWhere(valueOf(index), goal_.actual);
@@ -134,6 +136,15 @@ class Proposer {
     return found;
   }
 
+  /// Whether `access` is in a loop over rows at a constant stride, and the parameter does not count them.
+  [[nodiscard]] bool isWidthOf(const exec::Footprint& access, size_t index) const {
+    const exec::Loop* rows = goal_.race->across;
+    if (rows == nullptr && access.loop != nullptr) rows = nestOf(access.loop).front();
+    return rows != nullptr && isBounded(access.at.frame) &&
+           toLinear(access.at.frame).coefficient(rows->variable.node()) != 0 &&
+           std::ranges::count(directlyIn(rows->count), index) == 0;
+  }
+
   [[nodiscard]] std::string atLeast(size_t stride, std::vector<size_t> widths) const {
     std::erase(widths, stride);
     const Term value = valueOf(stride);
@@ -165,7 +176,7 @@ class Proposer {
 
   [[nodiscard]] std::string lowerBound(size_t index) const {
     const std::optional<Range> faulty = rangeWhere(valueOf(index), goal_.actual);
-    if (!faulty || faulty->high >= std::min(kLargestBound, rangeOf(valueOf(index)).high)) return "";
+    if (!faulty || faulty->high >= std::min(kLongestRow, rangeOf(valueOf(index)).high)) return "";
     return fmt::format("{} >= {}", nameOf(index), static_cast<int64_t>(faulty->high + 1));
   }
 

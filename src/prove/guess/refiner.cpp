@@ -131,8 +131,18 @@ void Refiner::unwrap(const Node& wrap) const {
             fmt::format("{} >= {}", name, std::max<int64_t>(static_cast<int64_t>(outside->high + 1), 0));
     } else if (trial_.question().options.infer) {
       splitOffFar(std::array{wraps}, (1 << 16) - 1);
+      precondition = spell(trial_, fits);
     }
     split(fits, precondition);
+  }
+}
+
+void Refiner::splitSigns(const Node& division) const {
+  const bool isSigned = division.kind == term::Kind::SDiv || division.kind == term::Kind::SRem;
+  for (const int64_t least : {1, 0}) {
+    const Term operand = division.operands[least];
+    const Term inRange = sle(wide(least), isSigned ? sext(operand, 64) : zext(operand, 64));
+    split(inRange, spell(trial_, inRange));
   }
 }
 
@@ -141,6 +151,8 @@ void Refiner::splitChoices(Terms terms) const {
     if (node->bounds == nullptr) continue;
     if (node->kind == term::Kind::Ite && node->width > 1) splitByLiteral(node->operands[0]);
     if (isWrap(trial_.values(), *node)) unwrap(*node);
+    if (node->kind >= term::Kind::UDiv && node->kind <= term::Kind::SRem && !node->operands[1].isConstant())
+      splitSigns(*node);
   }
 }
 

@@ -50,6 +50,8 @@ class Refiner {
 
  private:
   void unwrap(const term::Node& wrap) const;
+  /// A division is understood where its divisor is positive and its dividend is not negative.
+  void splitSigns(const term::Node& division) const;
   void splitOffFar(Terms terms, int64_t far) const;
 
   Trial& trial_;

@@ -120,6 +120,7 @@ bool meetsNeighbour(const Trial& trial, const Sample& sample, const exec::Footpr
 Replay compare(Trial& trial, const Sample& sample, const ReplayOptions& options) {
   exec::Outcome source = trial.run(Side::Source);
   if (leavesMemory(source)) return {.leavesMemory = source.fault};
+  if (options.sourceOnly) return {.isInside = true};
   Runs runs(trial, std::move(source));
   Replay result{.isInside = true};
   std::vector<Goal> doubts;

@@ -41,7 +41,8 @@ struct ReplayOptions {
   /// The source's ops whose addresses come from data. A concrete run cannot tell.
   std::set<const ir::Op*> indexed;
   int64_t mostWork = limits::kWork;
-  bool needsBoth = false;  ///< A race is outside the domain only if both of its ops are `indexed`.
+  bool needsBoth = false;   ///< A race is outside the domain only if both of its ops are `indexed`.
+  bool sourceOnly = false;  ///< It only finds out whether the source stays in memory.
 };
 
 /// A sample that does not meet the question's assumptions gives nothing.

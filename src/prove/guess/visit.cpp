@@ -25,6 +25,10 @@ using term::Term;
 /// What a point may cost symbolically, and on one sample.
 constexpr int64_t kProbeWork = 1 << 23;
 constexpr int64_t kSampleWork = 1 << 26;
+/// Either, where a precondition may take the place of a finding.
+constexpr int64_t kInferringWork = 1 << 21;
+/// Under `--infer` a case that costs more waits for the others, since one of them may rule it out.
+constexpr int64_t kFirstAttemptWork = 1 << 22;
 constexpr size_t kMostProbes = 6;
 constexpr size_t kMostProbesOfLint = 32;
 /// A remainder in an address that has at most so many values is worth taking value by value.
@@ -59,7 +63,8 @@ class Visitor {
         checker_(trial_, inquiry.lemmas,
                  [this](Term outside, bool isBefore) { onExclusion(outside, isBefore); }) {
     trial_.guide = &planner_;
-    if (isProbe) trial_.mostWork = kProbeWork;
+    if (isProbe) trial_.mostWork = infersForLint() ? kInferringWork : kProbeWork;
+    if (isFirstAttempt()) trial_.mostWork = kFirstAttemptWork;
     trial_.onField = [this](exec::InputByte at, ir::Element type) {
       if (isProbe_ || !Question(question_).addField(at, type)) return;
       report_.field = {at, type};
@@ -86,6 +91,11 @@ class Visitor {
   }
 
   [[nodiscard]] bool isLint() const { return question_.target == nullptr; }
+  [[nodiscard]] bool infersForLint() const { return isLint() && question_.options.infer; }
+  [[nodiscard]] bool isFirstAttempt() const {
+    return !isProbe_ && !isLint() && question_.options.infer && !plan_.isLong && trial_.values().depth() > 0;
+  }
+  [[nodiscard]] int64_t sampleWork() const { return infersForLint() ? kInferringWork : kSampleWork; }
   [[nodiscard]] bool isPoint() const { return std::ranges::all_of(trial_.integers(), &Term::isConstant); }
 
   void prove() {
@@ -99,6 +109,11 @@ class Visitor {
     } catch (const exec::Undecided& undecided) {
       onUndecided(undecided);
     } catch (const LimitExceeded&) {
+      if (isFirstAttempt()) {
+        Plan later = plan_;
+        later.isLong = true;
+        refiner_.replan(std::move(later));
+      }
       if (!isProbe_) throw;
       trySamples(trial_.sampleOf({}).integers);
       throw Done{};
@@ -133,7 +148,10 @@ class Visitor {
   }
 
   void onExclusion(Term outside, bool isBefore) {
-    if (isProbe_) return;
+    // Lint needs one such point, and tells only of the very smallest.
+    const bool isNeedless = isLint() && inquiry_.hasLeftMemory && trial_.values().magnitude() > 1 &&
+                            std::ranges::none_of(question_.parameters, &Parameter::constrained);
+    if (isProbe_ || isNeedless) return;
     noteExclusion(trial_, outside, isBefore, report_);
     if (!isLint() && !report_.violations.empty()) throw Done{};
   }
@@ -163,7 +181,7 @@ class Visitor {
     noteStrays(trial_, source, report_);
     if (!isLint() && !report_.violations.empty()) throw Done{};
     const std::optional<Point> point = indexed_.empty() ? std::nullopt : typical(term::boolean(true));
-    if (point) take(indexedFault(question_, *point, {{}, indexed_, kSampleWork}));
+    if (point) take(indexedFault(question_, *point, {{}, indexed_, sampleWork()}));
   }
 
   [[nodiscard]] GoalFilter wanted() const {
@@ -191,7 +209,7 @@ class Visitor {
   Replay play(const Sample& sample) {
     while (true) {
       Replay result = replay(question_, sample,
-                             {wanted(), indexed_, isProbe_ || !isPoint() ? kSampleWork : limits::kWork});
+                             {wanted(), indexed_, isProbe_ || !isPoint() ? sampleWork() : limits::kWork});
       report_.work += result.work;
       if (!result.violation) return result;
       take(std::move(result.violation));
@@ -202,7 +220,7 @@ class Visitor {
     if (!point || std::exchange(sampled_, true)) return;
     for (const Sample& sample : trialSamples(*point)) {
       const Replay result = play(sample);
-      if (result.work > kSampleWork || (result.leavesMemory && sample.filler == Sample::Filler::Positions))
+      if (result.work > sampleWork() || (result.leavesMemory && sample.filler == Sample::Filler::Positions))
         return;
     }
   }
@@ -236,6 +254,7 @@ class Visitor {
   }
 
   void probe(const std::optional<Point>& point, const Goal* goal) {
+    if (isLint() && !plan_.violates.empty()) require(goal);
     if (!point || probed_.size() >= (isLint() ? kMostProbesOfLint : kMostProbes) ||
         !probed_.insert(*point).second)
       return;

@@ -12,6 +12,7 @@ struct Inquiry {
   Persistence persistence = Persistence::All;
   /// With no target, every fault is wanted, and these are the ones that were found before.
   std::set<FaultKey> known;
+  bool hasLeftMemory = false;  ///< An earlier case has given a point at which the source does.
 };
 
 /// Several threads may share `inquiry`.

@@ -9,7 +9,7 @@ namespace lanesmith::front::cce {
 namespace {
 
 /// How many choices of template arguments are tried for one function.
-constexpr int kMostGuesses = 64;
+constexpr int kMostGuesses = 160;
 /// The first candidates for a type are the floats. Each that compiles is taken.
 constexpr size_t kFloatTypes = 3;
 
@@ -63,8 +63,9 @@ class Extractor {
       takeGiven();
     } else {
       for (clang::FunctionDecl* instance : instances_.existing(/*isUsed=*/true))
-        offer(instance, false, false);
+        offer(instance, false, Need::Few);
       guess();
+      if (request_.withVariants) vary();
     }
     for (const Target& target : targets_) {
       if (target.offers > 0) continue;
@@ -77,9 +78,14 @@ class Extractor {
   }
 
  private:
+  /// Which sites an instance is offered to.
+  enum class Need : uint8_t { Few, Unread, Variants };
+
   struct Target {
     Site site;
     const clang::Stmt* scope = nullptr;
+    std::set<const clang::FunctionDecl*> tried;
+    const clang::FunctionDecl* first = nullptr;  ///< Of the instances that it has taken.
     size_t offers = 0;
     size_t taken = 0;
     bool isSettled = false;  ///< No guess is needed for it, or none can help.
@@ -116,11 +122,14 @@ class Extractor {
   }
 
   /// Returns the line up to which the instance was read, which is the largest int if it all was.
-  int offer(clang::FunctionDecl* instance, bool isGuess, bool isOnlyForUnread) {
+  int offer(clang::FunctionDecl* instance, bool isGuess, Need need) {
     const auto isWanted = [&](const Target& each) {
-      return !each.isSettled && each.taken < (isOnlyForUnread ? 1 : request_.mostInstances);
+      if (each.tried.contains(instance)) return false;
+      return need == Need::Variants
+                 ? each.taken > 0
+                 : !each.isSettled && each.taken < (need == Need::Unread ? 1 : request_.mostInstances);
     };
-    if (instance == nullptr || llvm::none_of(targets_, isWanted) || !tried_.insert(instance).second) return 0;
+    if (instance == nullptr || llvm::none_of(targets_, isWanted)) return 0;
     std::map<const clang::Stmt*, Slice> slices;
     if (targets_.front().scope != nullptr) {
       slices = sliceScopes(sema_, damage_, written_, *instance);
@@ -132,12 +141,13 @@ class Extractor {
     int reached = std::numeric_limits<int>::max();
     for (Target& target : targets_) {
       if (!isWanted(target)) continue;
+      target.tried.insert(instance);
       const auto slice = slices.find(target.scope);
       if (slice == slices.end()) {
         if (target.taken == 0) reached = std::min(reached, target.site.location.line - 1);
         continue;
       }
-      Offer made{Instances::label(*instance), isGuess};
+      Offer made{Instances::label(*instance), isGuess, need == Need::Variants};
       made.bindings = instances_.bindings(*instance);
       if (slice->second.error) {
         made.error = *slice->second.error;
@@ -147,7 +157,7 @@ class Extractor {
       }
       ++target.offers;
       const std::optional<ParseError> refusal = request_.take(target.site, made);
-      if (!refusal) ++target.taken;
+      if (!refusal && target.taken++ == 0) target.first = instance;
       if (refusal)
         reached = std::min(
             reached, refusal->where.calledFrom ? refusal->where.calls().back().line : refusal->where.line);
@@ -157,10 +167,11 @@ class Extractor {
 
   void takeGiven() {
     for (clang::FunctionDecl* instance : instances_.existing(/*isUsed=*/false)) {
-      if (Instances::label(*instance) == llvm::join(request_.arguments, ", ")) offer(instance, false, false);
+      if (Instances::label(*instance) == llvm::join(request_.arguments, ", "))
+        offer(instance, false, Need::Few);
     }
     if (const std::optional<Instances::Choice> given = instances_.parse(request_.arguments))
-      offer(instances_.make(*given), false, false);
+      offer(instances_.make(*given), false, Need::Few);
   }
 
   /// For the sites that no use has given an instance: first in the classes that the source has made.
@@ -173,7 +184,8 @@ class Extractor {
       return llvm::all_of(targets_, [](const Target& each) { return each.isSettled; });
     };
     if (!written_.isTemplated() || settle()) return;
-    for (clang::FunctionDecl* instance : instances_.existing(/*isUsed=*/false)) offer(instance, true, false);
+    for (clang::FunctionDecl* instance : instances_.existing(/*isUsed=*/false))
+      offer(instance, true, Need::Few);
     std::vector<Instances::Choice> starts = instances_.classChoices();
     starts.resize(std::min<size_t>(starts.size(), 2));
     starts.emplace_back();
@@ -196,9 +208,9 @@ class Extractor {
     };
     Instances::Choice best;
     int furthest = -1;
-    const auto attempt = [&](const Instances::Choice& choice, bool isOnlyForUnread) {
+    const auto attempt = [&](const Instances::Choice& choice, Need need) {
       ++guesses_;
-      const int reached = offer(instances_.make(choice), true, isOnlyForUnread);
+      const int reached = offer(instances_.make(choice), true, need);
       if (reached > furthest) std::tie(best, furthest) = std::pair(choice, reached);
     };
     size_t rows = 1;
@@ -206,15 +218,39 @@ class Extractor {
     for (size_t row = 0; row < rows && (row < kFloatTypes || !isDone()); ++row) {
       Instances::Choice choice = start;
       for (const Instances::Choice& values : options) choice.push_back(values[row % values.size()]);
-      attempt(choice, row >= kFloatTypes);
+      attempt(choice, row < kFloatTypes ? Need::Few : Need::Unread);
     }
-    for (int before = -1; before < furthest && !isDone();) {
-      before = furthest;
+    const auto sweep = [&](const Instances::Choice& from) {
       for (const auto& [position, values] : llvm::enumerate(options)) {
         for (size_t i = 0; i < values.size() && !isDone(); ++i) {
-          Instances::Choice choice = best;
+          Instances::Choice choice = from;
           choice[start.size() + position] = values[i];
-          attempt(choice, true);
+          attempt(choice, Need::Unread);
+        }
+      }
+    };
+    for (int before = -1; before < furthest && !isDone();) {
+      before = furthest;
+      sweep(best);
+    }
+    // The furthest may have been a dead end.
+    Instances::Choice likeliest = start;
+    for (const Instances::Choice& values : options) likeliest.push_back(values.front());
+    sweep(likeliest);
+  }
+
+  void vary() {
+    for (clang::FunctionDecl* instance : instances_.existing(/*isUsed=*/true))
+      offer(instance, false, Need::Variants);
+    for (const Target& target : targets_) {
+      const Instances::Choice base =
+          target.first != nullptr ? instances_.choiceOf(*target.first) : Instances::Choice{};
+      for (size_t position = 0; position < base.size(); ++position) {
+        Instances::Choice choice = base;
+        for (const clang::TemplateArgument& value :
+             instances_.candidates(*instances_.parameters()[position])) {
+          choice[position] = value;
+          offer(instances_.make(choice), true, Need::Variants);
         }
       }
     }
@@ -227,7 +263,6 @@ class Extractor {
   clang::FunctionDecl& written_;
   Instances instances_;
   std::vector<Target> targets_;
-  std::set<const clang::FunctionDecl*> tried_;
   int guesses_ = 0;
 };
 

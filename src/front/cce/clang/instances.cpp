@@ -1,15 +1,23 @@
 #include "front/cce/clang/instances.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Sema/TemplateDeduction.h>
+#include <llvm/Support/Regex.h>
 
 namespace lanesmith::front::cce {
 namespace {
 
 /// In the order in which they are tried.
-constexpr std::array kElementNames{
-    "float",   "half",    "bfloat16_t", "int32_t",       "uint32_t",        "int64_t", "int8_t",
-    "uint8_t", "int16_t", "uint16_t",   "float8_e4m3_t", "float4_e2m1x2_t", "uint64_t"};
+constexpr std::array kElementNames{"float",    "half",          "bfloat16_t",    "int32_t",
+                                   "uint32_t", "int64_t",       "int8_t",        "uint8_t",
+                                   "int16_t",  "uint16_t",      "float8_e4m3_t", "float4_e2m1x2_t",
+                                   "uint64_t", "float8_e5m2_t", "hifloat8_t"};
+/// With an element's name, that of the built-in stand-in for a tile of pto-isa.
+constexpr llvm::StringLiteral kTilePrefix = "__tile_of_";
+/// The guesses for a parameter that is named as the length of a row, or as the elements of a register.
+constexpr int64_t kLikelyRow = 256;
+constexpr std::array<int64_t, 2> kLikelyLanes{64, 128};
 
 template <typename Declaration>
 Declaration* lookUp(const clang::DeclContext& scope, llvm::StringRef name) {
@@ -142,6 +150,18 @@ std::vector<Instances::Choice> Instances::classChoices() const {
   return choices;
 }
 
+Instances::Choice Instances::choiceOf(const clang::FunctionDecl& instance) const {
+  Choice choice;
+  if (const auto* record = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(instance.getParent()))
+    llvm::append_range(choice, record->getTemplateArgs().asArray().take_front(ofClass_));
+  if (const clang::TemplateArgumentList* own = instance.getTemplateSpecializationArgs())
+    llvm::append_range(choice, own->asArray().take_front(parameters_.size() - ofClass_));
+  const auto isPack = [](const clang::TemplateArgument& each) {
+    return each.getKind() == clang::TemplateArgument::Pack;
+  };
+  return choice.size() == parameters_.size() && llvm::none_of(choice, isPack) ? choice : Choice{};
+}
+
 clang::FunctionDecl* Instances::make(const Choice& choice) {
   const clang::SourceLocation at = written_.getLocation();
   const auto listOf = [&](llvm::ArrayRef<clang::TemplateArgument> arguments) {
@@ -182,6 +202,15 @@ Instances::Choice Instances::candidates(const clang::NamedDecl& parameter) const
   clang::ASTContext& context = sema_.getASTContext();
   Choice values;
   if (const auto* type = llvm::dyn_cast<clang::TemplateTypeParmDecl>(&parameter)) {
+    const clang::SourceManager& sources = context.getSourceManager();
+    const llvm::StringRef text = clang::Lexer::getSourceText(
+        sources.getExpansionRange(written_.getSourceRange()), sources, context.getLangOpts());
+    const bool hasMembers = parameter.getName().starts_with("Tile") ||
+                            llvm::Regex(("[^[:alnum:]_]" + parameter.getName() + "::").str()).match(text);
+    for (const char* name : kElementNames) {
+      const clang::QualType tile = typeNamed(context, (kTilePrefix + name).str());
+      if (!tile.isNull() && hasMembers) values.emplace_back(tile);
+    }
     for (const char* name : kElementNames) values.emplace_back(typeNamed(context, name));
     if (type->hasDefaultArgument() && !type->getDefaultArgument().getArgument().isDependent())
       values.insert(values.begin(), type->getDefaultArgument().getArgument());
@@ -201,9 +230,16 @@ Instances::Choice Instances::candidates(const clang::NamedDecl& parameter) const
   }
   if (type->isDependentType() || !type->isIntegralOrEnumerationType()) return values;
   std::vector<int64_t> numbers = comparedWith(*value, written_.getBody());
+  const auto isNamedAs = [&](llvm::StringRef pattern) {
+    return !type->isBooleanType() && llvm::Regex(pattern, llvm::Regex::IgnoreCase).match(parameter.getName());
+  };
   if (const auto* named = type->getAs<clang::EnumType>()) {
     for (const clang::EnumConstantDecl* each : named->getDecl()->enumerators())
       numbers.push_back(each->getInitVal().getExtValue());
+  } else if (isNamedAs("stride|cols|len|width")) {
+    numbers.push_back(kLikelyRow);
+  } else if (isNamedAs("elem")) {
+    llvm::append_range(numbers, kLikelyLanes);
   } else {
     llvm::append_range(numbers,
                        type->isBooleanType() ? std::vector<int64_t>{1, 0} : std::vector<int64_t>{1, 0, 2});
@@ -252,6 +288,7 @@ std::optional<std::vector<TemplateArgument>> Instances::bindings(const clang::Fu
                             argument.getParamTypeForDecl()->isReferenceType();
       const std::string name = parameter->getNameAsString();
       if (name.empty()) continue;
+      if (isType && spell(argument, instance.getASTContext()).starts_with(kTilePrefix)) return false;
       if (isObject) {
         all.push_back({"&" + name, "&" + argument.getAsDecl()->getQualifiedNameAsString()});
       } else if (isType || argument.getKind() == clang::TemplateArgument::Integral) {

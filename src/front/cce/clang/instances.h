@@ -25,6 +25,8 @@ class Instances {
   [[nodiscard]] const std::vector<clang::NamedDecl*>& parameters() const { return parameters_; }
   /// What each instance of its class in the source has for the first parameters.
   [[nodiscard]] std::vector<Choice> classChoices() const;
+  /// What `instance` has for the parameters.
+  [[nodiscard]] Choice choiceOf(const clang::FunctionDecl& instance) const;
   /// Null if the arguments do not fit. `choice` may also cover parameters that have a default.
   [[nodiscard]] clang::FunctionDecl* make(const Choice& choice);
 

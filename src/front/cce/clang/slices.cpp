@@ -152,6 +152,7 @@ void Translator::nameConstants(const clang::Stmt& code) {
 
 Unit Translator::translate(const Slice& slice) && {
   const clang::FunctionDecl& kernel = *slice.function;
+  tokens_ = slice.tokens;
   method_ = llvm::dyn_cast<clang::CXXMethodDecl>(&kernel);
   if (method_ != nullptr && method_->isInstance())
     unit_.roots.push_back({variableNumber(nullptr), "this", type(method_->getThisType())});

@@ -84,9 +84,27 @@ Node Translator::block(llvm::ArrayRef<const clang::Stmt*> statements) {
   return result;
 }
 
+void Translator::noteArms(const clang::IfStmt& branch) {
+  const Location where = locate(branch.getBeginLoc());
+  bool holds = false;
+  if (tokens_ == nullptr || !where.file || branch.getCond()->isValueDependent() ||
+      !branch.getCond()->EvaluateAsBooleanCondition(holds, context_))
+    return;
+  const auto wordsOf = [&](clang::SourceRange range) {
+    return tokens_->spelled(tokens_->of(range).value_or(TokenRange{}), context_);
+  };
+  const std::string condition = wordsOf({branch.getLParenLoc(), branch.getRParenLoc()});
+  unit_.staticArms.push_back({where, condition + wordsOf(branch.getThen()->getSourceRange()), holds});
+  if (const clang::Stmt* other = branch.getElse()) {
+    unit_.staticArms.push_back(
+        {locate(branch.getElseLoc()), condition + "else " + wordsOf(other->getSourceRange()), !holds});
+  }
+}
+
 Node Translator::ifStatement(const clang::IfStmt& branch) {
   if (branch.isConsteval()) return unsupported("'if consteval' is not supported");
   if (isVectorScope(branch)) return make(Kind::VectorScope, type(context_.VoidTy), block({branch.getElse()}));
+  noteArms(branch);
   const auto arm = [&](const clang::Stmt* given) { return given == nullptr ? nothing() : block({given}); };
   const std::optional<const clang::Stmt*> taken = branch.getNondiscardedCase(context_);
   return taken ? arm(*taken)

@@ -104,6 +104,7 @@ class Translator {
   Node statement(const clang::Stmt* given);
   Node block(llvm::ArrayRef<const clang::Stmt*> statements);
   Node destroy(const clang::VarDecl& variable);
+  void noteArms(const clang::IfStmt& branch);
   Node ifStatement(const clang::IfStmt& branch);
   Node loop(Kind kind, const clang::Expr* condition, Node body, const clang::Expr* step);
   Node switchStatement(const clang::SwitchStmt& choice);
@@ -154,6 +155,7 @@ class Translator {
   clang::ASTContext& context_;
   Locator& locator_;
   FlawOf flawOf_;
+  const Tokens* tokens_ = nullptr;  ///< Of a slice.
   Unit unit_;
   std::map<const clang::Type*, Type*> types_;
   std::set<const clang::FieldDecl*> namedFields_;

@@ -75,6 +75,24 @@ __CCE_OPAQUE(hifloat8_t, "float !pto.hif8", 1)
 __CCE_OPAQUE(float4_e1m2x2_t, "float !pto.f4E1M2x2", 1)
 __CCE_OPAQUE(float4_e2m1x2_t, "float !pto.f4E2M1x2", 1)
 
+// What a template of pto-isa is tried on, where no code gives it a tile.
+#define __CCE_TILE(element)                                                       \
+  struct __tile_of_##element {                                                    \
+    using DType = element;                                                        \
+    using TileDType = __ubuf__ element*;                                          \
+    static constexpr int Rows = 16, Cols = 256, ValidRow = Rows, ValidCol = Cols; \
+    static constexpr int RowStride = Cols, ColStride = 1, Numel = Rows * Cols;    \
+    static constexpr bool isRowMajor = true;                                      \
+  };
+__CCE_TILE(float)
+__CCE_TILE(half)
+__CCE_TILE(bfloat16_t)
+__CCE_TILE(int32_t)
+__CCE_TILE(uint32_t)
+__CCE_TILE(int16_t)
+__CCE_TILE(int8_t)
+__CCE_TILE(uint8_t)
+
 __CCE_OPAQUE(vector_bool, "mask", 32)
 __CCE_OPAQUE(vector_align, "align", 32)
 

@@ -14,12 +14,14 @@
 namespace lanesmith::front::cce {
 namespace {
 
-/// How many folders above a header are searched for an entry file that includes it.
+/// How many folders above a header are searched for an entry file, or else a header, that includes it.
 constexpr int kEntryDistance = 2;
 /// Holds a file that includes each header that was found by a search. It is deep, for names with `..`.
 constexpr const char* kSearchedFolder = "/<searched>/1/2/3/4/5/6/7/8/9";
 constexpr const char* kFirstFolder = "/<built-in>/first";
 constexpr const char* kGeneratedHeader = "/<built-in>/generated.h";
+
+bool isHeader(const Path& path) { return path.extension().string().starts_with(".h"); }
 
 std::vector<Path> allRoots(const std::vector<Path>& given, const ReadOptions& options) {
   std::vector<Path> roots;
@@ -121,22 +123,25 @@ const SourceTree::Closure& Project::closureOf(const Path& unit) {
 
 std::vector<Path> Project::unitsOf(const Path& path) {
   std::vector<Path> units;
+  std::vector<Path> umbrellas;
   Path folder = path.parent_path();
-  for (int distance = 0;
-       distance <= kEntryDistance && !outlineOf(path).hasEntry && path.extension().string().starts_with(".h");
+  for (int distance = 0; distance <= kEntryDistance && !outlineOf(path).hasEntry && isHeader(path);
        ++distance, folder = folder.parent_path()) {
     std::error_code ignored;
     std::set<Path> nearby;
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored))
       nearby.insert(entry.path());
     for (const Path& other : nearby) {
-      if (isSource(other) && !other.extension().string().starts_with(".h") &&
-          std::filesystem::is_regular_file(other, ignored) && outlineOf(other).hasEntry &&
+      if (isSource(other) && std::filesystem::is_regular_file(other, ignored) &&
+          (isHeader(other) ? distance > 0 : outlineOf(other).hasEntry) &&
           std::ranges::count(closureOf(other).files, path) > 0) {
-        units.push_back(other);
+        (isHeader(other) ? umbrellas : units).push_back(other);
       }
     }
   }
+  if (units.empty() && !umbrellas.empty())
+    units.push_back(
+        std::ranges::max(umbrellas, {}, [&](const Path& each) { return closureOf(each).files.size(); }));
   units.push_back(path);
   return units;
 }

@@ -26,8 +26,8 @@ class Project {
   void readCompileCommands(const std::string& path);
   const Outline& outlineOf(const Path& path) { return tree_.outlineOf(path); }
 
-  /// The files to compile in order to see `path` as it is used: the nearby entry files that include it, and
-  /// then the file itself.
+  /// The files to compile in order to see `path` as it is used: the nearby entry files that include it, or
+  /// else the largest header above it that does, and then the file itself.
   std::vector<Path> unitsOf(const Path& path);
   /// Throws `Error` if `unit` cannot be read.
   ParseRequest requestFor(const Path& unit);
