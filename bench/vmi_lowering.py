@@ -17,7 +17,7 @@ TIMEOUT = 120
 class Kernel:
     name: str
     logical: Path
-    ptoas: Path | None  # None where PTOAS has no lowering, or a wrong one.
+    ptoas: Path | None  # None where PTOAS has no lowering.
     function: list[str] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
 
@@ -30,15 +30,9 @@ class Outcome:
 
 
 def generated(cases: Path) -> list[Kernel]:
-    verdicts = json.loads((cases / "generated" / "verdicts.json").read_text())
     return [
-        Kernel(
-            name,
-            cases / "generated" / name / "logical.pto",
-            cases / "generated" / name / "ptoas.pto" if verdict != "different" else None,
-            assumptions=["--nans-equal"],
-        )
-        for name, verdict in verdicts.items()
+        Kernel(logical.parent.name, logical, logical.with_name("ptoas.pto"), assumptions=["--nans-equal"])
+        for logical in sorted(cases.glob("generated/*/logical.pto"))
     ]
 
 
@@ -62,10 +56,11 @@ def lower(kernel: Kernel) -> Outcome:
     if done.returncode != 0:
         why = answer.get("error") or answer.get("message") or answer["verdict"]
         return Outcome(refusal=why.replace(f"{kernel.logical.parent}/", "").partition("\n")[0])
-    theirs = (
-        json.loads(lanesmith("cost", kernel.ptoas, *kernel.function, "--json").stdout) if kernel.ptoas else {}
-    )
-    return Outcome(answer["after"]["scenarios"], theirs.get("scenarios"))
+    ours = answer["after"]["scenarios"]
+    if kernel.ptoas is None or lanesmith("verify", kernel.logical, kernel.ptoas, *options).returncode == 1:
+        return Outcome(ours)
+    theirs = json.loads(lanesmith("cost", kernel.ptoas, *kernel.function, "--json").stdout)
+    return Outcome(ours, theirs.get("scenarios"))
 
 
 def summarize(outcomes: dict[str, Outcome]) -> dict[str, object]:
@@ -88,8 +83,8 @@ def main() -> None:
     options = command_line(__doc__, "vmi-lowering.json").parse_args()
     figures: dict[str, object] = {
         "method": "Predicted cycles. Means are geometric. The generated kernels are lowered under "
-        "--nans-equal. A kernel counts as lowered if the output is proved. PTOAS lowerings that are known to "
-        "be wrong are not compared."
+        "--nans-equal. A kernel counts as lowered if the output is proved. PTOAS lowerings that `verify` "
+        "refutes are not compared."
     }
     for group, kernels in {
         "generated": generated(options.cases),

@@ -19,6 +19,7 @@ enum class Capability : uint8_t {
   Shuffles,
   Streams,
   Hoist,
+  Split,
   Reductions,
   Banks,
   Jam,
@@ -27,7 +28,7 @@ enum class Capability : uint8_t {
 
 inline constexpr auto kCapabilityNames =
     std::to_array<std::string_view>({"unroll", "forward", "fuse", "algebra", "shuffles", "streams", "hoist",
-                                     "reductions", "banks", "jam", "pipeline"});
+                                     "split", "reductions", "banks", "jam", "pipeline"});
 
 using Capabilities = std::bitset<kCapabilityNames.size()>;
 

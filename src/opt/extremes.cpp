@@ -22,8 +22,7 @@ std::set<ValueId> usedAcrossLanes(const Block& block) {
     const bool takesFirst =
         user.is(OpClass::LaneWise)
             ? std::ranges::none_of(user.results, [&](ValueId result) { return used.contains(result); })
-            : (user.is(OpClass::Store) && user.info->extent == 4) ||
-                  (user.isNamed("pto.vdup") && user.info->text("position") != "HIGHEST");
+            : (user.is(OpClass::Store) && user.info->extent == 4) || broadcastsFirstLane(user);
     for (const Operand& operand : user.operands) {
       if (const auto* value = std::get_if<ValueId>(&operand); value != nullptr && !takesFirst)
         used.insert(*value);

@@ -25,6 +25,10 @@ bool fuseLoops(LoopNest& nest, const Scratch& scratch);
 /// Unrolls by two a loop of passes with barriers between them, so that two passes are neighbours.
 bool pairPasses(LoopNest& nest);
 
+/// Splits a loop over rows after each statistic that it stores. The rest loads the statistic back, and a long
+/// computation on statistics alone is done on whole registers of them.
+bool splitRowLoops(LoopNest& nest);
+
 /// Keeps one unaligned stream open across a loop whose trips each open one where the last one ended.
 bool joinStreams(LoopNest& nest);
 

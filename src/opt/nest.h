@@ -31,6 +31,12 @@ inline constexpr int64_t kNoLabel = -1;
          statement.is(OpClass::TailMask) || statement.is(OpClass::Scalar);
 }
 
+/// It gives the first lane of a register in every lane.
+[[nodiscard]] inline bool broadcastsFirstLane(const Statement& statement) {
+  return statement.isNamed("pto.vdup") && std::holds_alternative<ValueId>(statement.operands[0]) &&
+         statement.info->text("position") != "HIGHEST";
+}
+
 /// A load or a gather.
 [[nodiscard]] inline bool onlyLoads(const Statement& statement) {
   return statement.is(OpClass::Load) || (statement.is(OpClass::Indexed) && !statement.info->traits().stores);

@@ -61,7 +61,7 @@ class RowPacker {
         store(statement);
       } else if (statement.is(OpClass::LaneWise)) {
         compute(statement);
-      } else if (statement.isNamed("pto.vdup") && statement.info->text("position") != "HIGHEST" &&
+      } else if (broadcastsFirstLane(statement) &&
                  ir::bytes(statement.info->form.results[0].element) == kLaneBytes && coversRow(statement)) {
         statistics_[statement.results[0]] = statisticOf(statement.value(0));
         broadcasts_.insert(statement.results[0]);
@@ -80,25 +80,15 @@ class RowPacker {
     return rows_.contains(value) || statistics_.contains(value);
   }
 
-  /// Whether all lanes of a value from outside the loop are equal.
-  [[nodiscard]] bool isUniform(ValueId value) const {
-    const Statement* maker = rewriter_.definition(value);
-    if (maker == nullptr) return false;
-    bool uniform = maker->is(OpClass::LaneWise);
-    forEachUse(*maker, [&](ValueId operand) { uniform = uniform && isUniform(operand); });
-    return uniform ||
-           (maker->is(OpClass::Load) && maker->info->extent > 0 && maker->info->extent <= kLaneBytes);
-  }
-
   [[nodiscard]] ValueId statisticOf(ValueId value) const {
     if (statistics_.contains(value)) return statistics_.at(value);
-    if (isOwn(value) || !isUniform(value)) throw NoMatch{};
+    if (isOwn(value) || !rewriter_.isUniform(value)) throw NoMatch{};
     return value;
   }
 
   ValueId rowsOf(ValueId value, int part) {
     if (rows_.contains(value)) return rows_.at(value)[part];
-    if (!isOwn(value) && (width_ == kLanes || isUniform(value))) return value;
+    if (!isOwn(value) && (width_ == kLanes || rewriter_.isUniform(value))) return value;
     const ValueId lane = rewriter_.iota(kLaneBytes);
     if (!isOwn(value)) {
       const ValueId column =
@@ -159,17 +149,10 @@ class RowPacker {
       rewriter_.add(
           {statement.info,
            {rowsOf(statement.value(0), part), addressOf(statement, extent * width_ / kLanes) + part * extent,
-            Index(0), widened(*statement.mask())},
+            Index(0), rewriter_.widened(*statement.mask())},
            {},
            statement.source});
     }
-  }
-
-  /// A mask that has the first lane of `mask` in every lane.
-  ValueId widened(ValueId mask) {
-    const isa::Value* bits = rewriter_.constantOf(mask);
-    if (bits == nullptr || !bits->terms[0].is(1)) throw NoMatch{};
-    return rewriter_.allLanes(bits->terms[1].is(1) ? 1 : bits->terms[2].is(1) ? 2 : kLaneBytes);
   }
 
   void compute(const Statement& statement) {
@@ -181,7 +164,7 @@ class RowPacker {
         if (index->mentions(*loop_.counter)) throw NoMatch{};
       } else if (isOwn(statement.value(i)) || isVector(types[i])) {
         onRows |= rows_.contains(statement.value(i)) ||
-                  (!isOwn(statement.value(i)) && !isUniform(statement.value(i)));
+                  (!isOwn(statement.value(i)) && !rewriter_.isUniform(statement.value(i)));
         broadcast &= !statistics_.contains(statement.value(i)) || broadcasts_.contains(statement.value(i));
       } else if (isMask(types[i])) {
         broadcast &= prefixOf(rewriter_, statement.value(i)) >= width_;
@@ -194,7 +177,7 @@ class RowPacker {
         if (!isData(types[i])) continue;
         const ValueId value = statement.value(i);
         if (isMask(types[i]) && statistics_.contains(value) && onRows) throw NoMatch{};
-        copy.operands[i] = isMask(types[i]) && !isOwn(value) ? widened(value)
+        copy.operands[i] = isMask(types[i]) && !isOwn(value) ? rewriter_.widened(value)
                            : onRows                          ? rowsOf(value, part)
                                                              : statisticOf(value);
       }

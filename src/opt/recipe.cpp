@@ -42,8 +42,14 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
   apply(Algebra, "took a maximum or minimum before the widening",
         [&] { return freedoms.nansEqual && recipe.narrowsExtremes && narrowExtremes(nest); });
   apply(Shuffles, "replaced gathers or permutations by shuffles", [&] { return replaceGathers(nest); });
+  apply(Shuffles, "repeated lanes by one permutation",
+        [&] { return recipe.permutesRepeats && permuteRepeats(nest); });
+  apply(Reductions, "computed only the first lane where no other is read",
+        [&] { return computeFirstLanes(nest, freedoms.nansEqual); });
   apply(Streams, "kept unaligned streams open across loops", [&] { return joinStreams(nest); });
   hoist();
+  apply(Split, "split a loop over rows into passes, at the statistics that it stores",
+        [&] { return recipe.splitsRows && splitRowLoops(nest); });
   const bool packed = apply(Reductions, "reduced eight rows at a time", [&] { return packRows(nest); });
   const bool skewed =
       apply(Banks, "moved blocks along diagonals, to avoid bank conflicts", [&] { return skewBlocks(nest); });
@@ -60,6 +66,8 @@ std::vector<std::function<void(Recipe&)>> recipeVariations() {
           without(Capability::Banks),
           [](Recipe& recipe) { recipe.pairsPasses = true; },
           [](Recipe& recipe) { recipe.unrollLimit = 256; },
+          [](Recipe& recipe) { recipe.splitsRows = true; },
+          [](Recipe& recipe) { recipe.permutesRepeats = true; },
           without(Capability::Shuffles),
           without(Capability::Unroll),
           without(Capability::Fuse),

@@ -120,6 +120,14 @@ bool Rewriter::isUnmasked(const Statement& statement) {
   return mask != nullptr;
 }
 
+bool Rewriter::isUniform(ValueId value) const {
+  const Statement* maker = definition(value);
+  if (maker == nullptr) return false;
+  bool uniform = maker->is(OpClass::LaneWise);
+  forEachUse(*maker, [&](ValueId operand) { uniform = uniform && isUniform(operand); });
+  return uniform || (maker->is(OpClass::Load) && maker->info->extent > 0 && maker->info->extent <= 4);
+}
+
 Values Rewriter::add(const isa::Form& form, std::vector<Operand> operands, const ir::Op* source) {
   const OpInfo* info = nest_.ops->find(form);
   if (info == nullptr) throw NoMatch{};
@@ -137,6 +145,12 @@ ValueId Rewriter::allLanes(int laneBytes) {
   return add(
       {fmt::format("pto.pset_b{}", 8 * laneBytes), {}, {Type::mask(laneBytes)}, {{"pattern", "PAT_ALL"}}},
       {})[0];
+}
+
+ValueId Rewriter::widened(ValueId mask) {
+  const isa::Value* bits = constantOf(mask);
+  if (bits == nullptr || !bits->terms[0].is(1)) throw NoMatch{};
+  return allLanes(bits->terms[1].is(1) ? 1 : bits->terms[2].is(1) ? 2 : 4);
 }
 
 ValueId Rewriter::firstLanes(int laneBytes, const Index& count) {

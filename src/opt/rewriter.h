@@ -35,11 +35,15 @@ class Rewriter {
   [[nodiscard]] std::vector<int64_t> lanesOf(ValueId value, int laneBytes);
   /// Whether every lane of the instruction is known to be active.
   [[nodiscard]] bool isUnmasked(const Statement& statement);
+  /// Whether all 32-bit lanes of `value` are known to be equal.
+  [[nodiscard]] bool isUniform(ValueId value) const;
 
   /// These throw `NoMatch` if the machine has no such instruction.
   Values add(const isa::Form& form, std::vector<Operand> operands, const ir::Op* source = nullptr);
   Values add(Statement statement);
   ValueId allLanes(int laneBytes);
+  /// A mask that has the first 32-bit lane of `mask` in every lane.
+  ValueId widened(ValueId mask);
   /// The first `count` lanes.
   ValueId firstLanes(int laneBytes, const Index& count);
   ValueId splat(ir::Element element, const Index& bits);

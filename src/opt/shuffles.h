@@ -9,6 +9,12 @@ namespace lanesmith::opt {
 /// lane by interleaves. Neighbouring gathers and permutations then share that work.
 bool replaceGathers(LoopNest& nest);
 
+/// The reverse, for a chain of interleaves that repeats each lane: one permutation is less to wait for.
+bool permuteRepeats(LoopNest& nest);
+
+/// Where only the first lane of a value is read, leaves out its broadcasts and reduces only once.
+bool computeFirstLanes(LoopNest& nest, bool nansEqual);
+
 /// Replaces two adjacent loads and a deinterleave by one load that deinterleaves.
 bool deinterleaveInLoads(LoopNest& nest);
 

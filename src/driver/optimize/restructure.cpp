@@ -23,10 +23,10 @@ constexpr double kProofShare = 0.75;
 constexpr int kAttempts = 5;
 
 /// The hardest to prove come first. After a failed proof, the first two that were used are left out in turn.
-constexpr std::array kSuspects{Capability::Pipeline, Capability::Algebra,  Capability::Reductions,
-                               Capability::Banks,    Capability::Shuffles, Capability::Streams,
-                               Capability::Fuse,     Capability::Jam,      Capability::Forward,
-                               Capability::Hoist,    Capability::Unroll};
+constexpr std::array kSuspects{Capability::Split,      Capability::Pipeline, Capability::Algebra,
+                               Capability::Reductions, Capability::Banks,    Capability::Shuffles,
+                               Capability::Streams,    Capability::Fuse,     Capability::Jam,
+                               Capability::Forward,    Capability::Hoist,    Capability::Unroll};
 constexpr int kSuspectsTried = 2;
 
 class Restructurer {
