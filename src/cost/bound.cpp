@@ -39,7 +39,7 @@ class Resources {
           writes ? model_.rates[entry].latency - model_.machine.storeDelay - 1 : work.leadOut - rate.interval;
       units_[unit].add(work.count * use[unit], work.leadIn, after);
     }
-    if (!model_.machine.limitsInFlight(rate.unit)) return;
+    if (!model_.limitsInFlight(rate)) return;
     inFlight_.add(work.count * rate.latency, work.leadIn, work.leadOut - rate.latency);
     if (rate.unit == SubUnit::CrossLane)
       inFirstPipe_.add(work.count * rate.latency, work.leadIn, work.leadOut - rate.latency);
@@ -120,7 +120,7 @@ Bound lowerBound(const Model& model, const Scope& scope) {
     if (byEntry[entry].count > 0) resources.add(entry, model.rates[entry], byEntry[entry]);
   }
   Bound bound = resources.bound();
-  bound.cycles = std::max(bound.cycles, path) + model.machine.exit;
+  bound.cycles = std::max(bound.cycles, path) + model.machine.exit - hiddenEntry(model.machine, scope);
   return bound;
 }
 

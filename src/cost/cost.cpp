@@ -28,7 +28,9 @@ Prediction predictUnder(const Model& model, const Trace& trace, const Deadline& 
 std::string findBottleneck(const Scenario& scenario, const Trace& trace, const Prediction& prediction) {
   if (trace.scopes.empty()) return "none";
   const auto busiest = std::ranges::max_element(prediction.use);
-  const int64_t working = prediction.cycles - std::ssize(trace.scopes) * overheadOf(scenario);
+  int64_t working = prediction.cycles;
+  for (const Scope& scope : trace.scopes)
+    working -= overheadOf(scenario) - hiddenEntry(scenario.model->machine, scope);
   if (2 * cyclesOf(*busiest) < working) return "latency";
   return std::string(name(static_cast<Unit>(busiest - prediction.use.begin())));
 }

@@ -52,8 +52,10 @@ std::vector<Totals> addUp(const Model& model, const Trace& trace, const Deadline
         total.cycles += std::max<int64_t>(0, times[i].start - frontier);
         std::ranges::transform(total.use, use, total.use.begin(), std::plus());
         total.dispatchSlots += own + 1 - slot;
-        if (machine.limitsInFlight(rate.unit)) total.inFlight += rate.latency;
-        if (rate.unit == SubUnit::CrossLane) total.inFirstPipe += rate.latency;
+        if (model.limitsInFlight(rate)) {
+          total.inFlight += rate.latency;
+          if (rate.unit == SubUnit::CrossLane) total.inFirstPipe += rate.latency;
+        }
         if (rate.unit == SubUnit::Barrier) total.barriers += rate.latency;
       }
       slot = own + 1;

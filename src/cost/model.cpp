@@ -67,6 +67,8 @@ std::span<const Field<Machine>> machineFields() {
       {"loads_first", &Machine::loadsFirst, 0, 1},
       {"bank_conflicts", &Machine::bankConflicts, 0, 1},
       {"nested_loop", &Machine::nestedLoop, 0, kLargestParameter, true},
+      {"early_setup", &Machine::earlySetup, 0, 1, true},
+      {"queued_scopes", &Machine::queuedScopes, 0, 1, true},
       {"software_loop", &Machine::softwareLoop, 1, kLargestParameter, true},
       {"scalar_op", &Machine::scalarOp, 0, kLargestParameter, true},
       {"scalar_divide", &Machine::scalarDivide, 0, kLargestParameter, true},
@@ -90,6 +92,9 @@ std::span<const Field<Rate>> rateFields() {
       {"slots", &Rate::slots, 1, kMemorySlots},
       {"pass_cycles", &Rate::passCycles, 1, kLargestPass},
       {"random_passes", &Rate::randomPasses, 1, UINT8_MAX},
+      {"in_flight", &Rate::inFlight, 0, 1},
+      {"adder", &Rate::adder, 0, 1},
+      {"holds_adder", &Rate::holdsAdder},
   });
   return kFields;
 }

@@ -57,6 +57,8 @@ struct Machine {
 
   // A timing file may leave these out. Each then has the value that takes its mechanism out of the model.
   int nestedLoop = 0;
+  int earlySetup = 0;
+  int queuedScopes = 0;
   int softwareLoop = 1;
   int scalarOp = 0;
   int scalarDivide = 0;
@@ -70,9 +72,6 @@ struct Machine {
   int storeDelay = 0;
   int writeBuffer = 1;
 
-  [[nodiscard]] bool limitsInFlight(SubUnit unit) const {
-    return unit >= SubUnit::Arithmetic && (unit != SubUnit::Special || specialInFlight != 0);
-  }
   /// Whether `unit` waits in the queue of plain arithmetic.
   [[nodiscard]] bool sharesQueue(SubUnit unit) const {
     return unit == SubUnit::Arithmetic ||
@@ -90,6 +89,9 @@ struct Rate {
   int slots = 1;         ///< Of a load or store: how many of a cycle's memory slots it takes.
   int passCycles = 1;    ///< Of a load or store: the cycles that each further row in one bank takes.
   int randomPasses = 1;  ///< Of a gather or scatter whose indices come from the data: the rows in one bank.
+  int inFlight = 1;      ///< Whether it takes one of the places of `Machine::inFlight`.
+  int adder = 0;         ///< Whether it waits for the adder of its pipe.
+  int holdsAdder = 0;    ///< The cycles from its start until that adder is free.
 
   bool operator==(const Rate&) const = default;
 };
@@ -125,6 +127,10 @@ struct Model {
   [[nodiscard]] std::optional<size_t> classify(const ir::Function& function, const ir::Op& op,
                                                int maskBytes) const;
   [[nodiscard]] Use use(const Rate& rate) const;
+  [[nodiscard]] bool limitsInFlight(const Rate& rate) const {
+    return rate.unit >= SubUnit::Arithmetic && rate.inFlight != 0 &&
+           (rate.unit != SubUnit::Special || machine.specialInFlight != 0);
+  }
   /// The least gap from the start of `producer` to the start of an instruction on `consumer`.
   [[nodiscard]] int forwarding(const Rate& producer, SubUnit consumer) const;
 };

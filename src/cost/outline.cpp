@@ -137,9 +137,11 @@ class Outliner {
     for (const exec::Step& step : block.steps) {
       if (!step.instruction) {
         body.nodes.push_back(outlineRegions(step, inScope, loop));
-      } else if (auto node = outlineInstruction(step, inScope, loop)) {
-        body.nodes.push_back(std::move(*node));
+        continue;
       }
+      if (!inScope && step.instruction->traits().loads && !isVectorOp(*step.op))
+        body.nodes.push_back({.kind = Kind::Wait, .op = step.op});
+      if (auto node = outlineInstruction(step, inScope, loop)) body.nodes.push_back(std::move(*node));
     }
     if (loop != kNoLoop) body.work = loops_->scalarWork(*block.region);
     return body;

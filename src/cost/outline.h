@@ -30,6 +30,7 @@ struct Node {
     Pointer,   ///< It gives a pointer that is linear in its operands.
     Vector,    ///< It has a register, mask or align state, or it is a barrier.
     Boundary,  ///< DMA or a sync, which ends a run of vector instructions that have no scope around them.
+    Wait,      ///< A scalar load, which keeps the next scope from being queued early.
     Scope,
     If,
     For,

@@ -74,10 +74,11 @@ class Pipes {
       if (queue.size() == 0) pipe.occupied &= ~(1U << best);
       --pipe.waiting;
       queue.freeAt = now + rate.interval;
+      pipe.adderFreeAt = std::max(pipe.adderFreeAt, now + rate.holdsAdder);
       queue.lastEntry = scope_.steps[step].entry;
       Completions& completions = completionsAt(now + rate.latency);
       completions.ports |= portOf(index, step);
-      if (machine_.limitsInFlight(rate.unit)) {
+      if (model_.limitsInFlight(rate)) {
         ++pipe.inFlight;
         ++completions.count[index];
       }
@@ -106,6 +107,7 @@ class Pipes {
     unsigned occupied = 0;  ///< One bit for each queue that is not empty.
     int waiting = 0;
     int inFlight = 0;
+    int64_t adderFreeAt = 0;
   };
   struct Completions {
     std::array<uint8_t, kPipes> count{};
@@ -129,7 +131,8 @@ class Pipes {
     const Rate& rate = rateAt(step);
     const bool switches = rate.unit == SubUnit::Special && scope_.steps[step].entry != queue.lastEntry;
     return now >= queue.freeAt + (switches ? machine_.specialSwitch : 0) &&
-           (pipes_[pipe].inFlight < machine_.inFlight || !machine_.limitsInFlight(rate.unit)) &&
+           (rate.adder == 0 || now >= pipes_[pipe].adderFreeAt) &&
+           (pipes_[pipe].inFlight < machine_.inFlight || !model_.limitsInFlight(rate)) &&
            (completionsAt(now + rate.latency).ports & portOf(pipe, step)) == 0;
   }
 

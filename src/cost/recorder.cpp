@@ -127,6 +127,7 @@ void Recorder::beginIteration(int loop, int64_t trip, int64_t trips) {
 
 void Recorder::endIteration(int loop, int64_t trip, int64_t trips) {
   if (loop == kNoLoop) return;
+  pending_.exits |= trip + 1 == trips && trace_.loops[loop].obstacle.empty();
   Loop::Sample& sample = trace_.loops[loop].sample;
   if (sample.trips == 0 || sample.nextEnd != 0) return;
   const auto end = static_cast<uint32_t>(scope_.steps.size());
@@ -137,7 +138,7 @@ void Recorder::endIteration(int loop, int64_t trip, int64_t trips) {
 void Recorder::endScope() {
   pending_ = {};
   if (scope_.steps.empty()) return;
-  trace_.scopes.push_back(std::exchange(scope_, {}));
+  trace_.scopes.push_back(std::exchange(scope_, {.queued = true}));
   loadBarrier_ = storeBarrier_ = std::nullopt;
 }
 

@@ -18,6 +18,8 @@ class Recorder {
   void beginIteration(int loop, int64_t trip, int64_t trips);
   void endIteration(int loop, int64_t trip, int64_t trips);
   void endScope();
+  /// The next scope is not queued behind the last.
+  void emptyQueue() { scope_.queued &= !scope_.steps.empty(); }
   [[nodiscard]] Trace finish() &&;
 
  private:

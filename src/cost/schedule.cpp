@@ -64,7 +64,7 @@ class Scheduler {
       if (!compute_.empty()) waitingCompute_ -= pipes_.admit(compute_, now_);
       if (!pipes_.idle()) pipes_.issue(now_, begin);
     }
-    return std::max({end_, ports_.end(), now_}) + machine_.exit;
+    return std::max({end_, ports_.end(), now_}) + machine_.exit - hiddenEntry(machine_, scope_);
   }
 
  private:

@@ -105,7 +105,8 @@ class Reader {
 
   void readEntry(const JsonValue& entry) {
     entry.allowOnly({"name", "unit", "ops", "dist", "mask", "from", "to", "kind", "latency", "interval",
-                     "slots", "pass_cycles", "random_passes", "grade", "source"});
+                     "slots", "pass_cycles", "random_passes", "in_flight", "adder", "holds_adder", "grade",
+                     "source"});
     Pattern pattern{entry.at("name").text(), listOf(entry, "ops"),      listOf(entry, "dist"),
                     listOf(entry, "mask"),   elementsOf(entry, "from"), elementsOf(entry, "to"),
                     listOf(entry, "kind")};

@@ -71,7 +71,8 @@ class Tracer {
           break;
         case Kind::Pointer: locate(node, states_[node.op->results[0]]); break;
         case Kind::Vector: runVector(node); break;
-        case Kind::Boundary: recorder_.endScope(); break;
+        case Kind::Boundary: recorder_.endScope(); [[fallthrough]];
+        case Kind::Wait: recorder_.emptyQueue(); break;
         case Kind::Scope:
           recorder_.endScope();
           runBranch(node, 0);

@@ -18,6 +18,7 @@ struct Control {
   uint8_t branches = 0;  ///< Iterations of loops that are no hardware loops.
   uint8_t scalars = 0;   ///< Scalar ops that no address generator can do.
   uint8_t divides = 0;
+  bool exits = false;  ///< A hardware loop has ended. That alone takes no time.
 
   [[nodiscard]] bool any() const { return (repeats | loops | branches | scalars | divides) != 0; }
 };
@@ -69,6 +70,7 @@ struct Loop {
 struct Scope {
   std::vector<Step> steps;
   std::vector<uint32_t> inputs;
+  bool queued = false;  ///< It follows another scope, with nothing between them that waits.
 
   /// The earlier steps that `step` waits for.
   [[nodiscard]] std::span<const uint32_t> inputsOf(const Step& step) const {
@@ -93,6 +95,11 @@ struct Trace {
 /// the limits. The program may be logical. Throws `OutOfTime`.
 [[nodiscard]] bool fitsOnChip(const Model& model, const exec::Program& program,
                               std::span<const int64_t> scalars, const Deadline& deadline);
+
+/// The cycles of its entry that pass while the scope before it still runs.
+[[nodiscard]] inline int hiddenEntry(const Machine& machine, const Scope& scope) {
+  return scope.queued && machine.queuedScopes != 0 ? machine.entry : 0;
+}
 
 /// The rate of `step`: that of its entry, or slower if its addresses conflict with each other.
 [[nodiscard]] inline Rate rateOf(const Model& model, const Step& step) {

@@ -56,7 +56,11 @@ Scope randomScope(std::mt19937& random) {
          .passes = static_cast<uint8_t>(accesses && random() % 8 == 0 ? random() % 4 : 1),
          .awaitsLoads = barrier && random() % 2 == 0,
          .awaitsStores = barrier,
-         .before = {.repeats = rarely(), .loops = rarely(), .branches = rarely(), .scalars = rarely()}});
+         .before = {.repeats = rarely(),
+                    .loops = rarely(),
+                    .branches = rarely(),
+                    .scalars = rarely(),
+                    .exits = rarely() != 0}});
   }
   return scope;
 }
@@ -110,6 +114,40 @@ TEST_CASE("the lower bound counts the in-flight limit") {
   const Scope scope = repeated("multiply", 1400);
   CHECK(lowerBound(defaults(), scope).cycles >= 800);
   CHECK(schedule(defaults(), scope) < 850);
+}
+
+TEST_CASE("reductions start in every cycle, and hold up the adder of their pipe") {
+  CHECK(perHundred("reduce-extreme") == 100);
+  const auto besideReductions = [](std::string_view entry) {
+    Scope scope;
+    for (int i = 0; i < 100; ++i) {
+      for (const std::string_view each : {std::string_view("reduce-sum-half"), entry, entry, entry})
+        add(scope, each);
+    }
+    return schedule(defaults(), scope);
+  };
+  CHECK(besideReductions("extreme") > besideReductions("select") + 50);
+}
+
+TEST_CASE("a loop is set up while the instructions before it are dispatched") {
+  Scope early;
+  Scope late;
+  for (Scope* scope : {&early, &late}) {
+    for (int i = 0; i < 100; ++i) {
+      add(*scope, "load", {}, {.before = {.loops = 1}});
+      add(*scope, "load", {}, {.before = {.exits = scope == &early}});
+      for (int k = 0; k < 5; ++k) add(*scope, "add");
+    }
+  }
+  CHECK(schedule(defaults(), late) - schedule(defaults(), early) == 99);
+}
+
+TEST_CASE("a queued scope does not pay for its entry") {
+  Scope scope = repeated("load", 10);
+  const int64_t alone = schedule(defaults(), scope);
+  scope.queued = true;
+  CHECK(schedule(defaults(), scope) == alone - defaults().machine.entry);
+  CHECK(lowerBound(defaults(), scope).cycles <= schedule(defaults(), scope));
 }
 
 TEST_CASE("barriers pass one at a time, and the lower bound knows it") {

@@ -34,6 +34,7 @@ def scope(body):
     return f"pto.vecscope {{\n{body}\n}}\n"
 
 
+QUEUED_COPY = 50 - 19
 REPEATED_COPY = kernel(f"scf.for %i = %c0 to %n step %c1 {{\n{scope(COPY)}}}", ", %n: index")
 
 
@@ -67,14 +68,19 @@ def test_a_store_is_costed_by_how_its_mask_was_made(mask, slow):
 
 def test_scopes_add_up():
     assert cost(kernel(scope(COPY)))["cycles"] == 50
-    assert cost(kernel(scope(COPY) * 3))["cycles"] == 150
+    assert cost(kernel(scope(COPY) * 3))["cycles"] == 50 + 2 * QUEUED_COPY
+    assert cost(kernel((scope(COPY) + "pto.barrier #pto.pipe<PIPE_V>\n") * 3))["cycles"] == 150
     assert cost(kernel(""))["cycles"] == 0
     assert cost(kernel(""))["bottleneck"] == "none"
 
 
 def test_a_run_time_length_is_given_or_noted():
     text = REPEATED_COPY
-    assert cost(text, "--arg", "n=7")["cycles"] == cost(text, "--arg", "n=1..7")["cycles"] == 350
+    assert (
+        cost(text, "--arg", "n=7")["cycles"]
+        == cost(text, "--arg", "n=1..7")["cycles"]
+        == 50 + 6 * QUEUED_COPY
+    )
     assert cost(text, "--arg", "n=7")["notes"] == []
     assert "n = 8000" in cost(text)["notes"][0]
     assert "limit" in lanesmith("cost", "-", "--arg", f"n={2**62}", input=text, expect=2).stderr
@@ -170,7 +176,7 @@ def test_measurements_carry_their_own_arguments(tmp_path):
     points = [{"kernel": "k.pto", "cycles": 100, "args": [f"n={n}"]} for n in (1, 3)]
     (tmp_path / "m.json").write_text(json.dumps({"version": 1, "measurements": points}))
     answer = lanesmith_json("cost", "--measurements", tmp_path / "m.json")
-    assert [point["error"] for point in answer["points"]] == [-50, 50]
+    assert [point["error"] for point in answer["points"]] == [-50, 2 * QUEUED_COPY - 50]
 
 
 def test_a_timing_file_saved_by_an_editor_replaces_the_built_in_one(tmp_path):
