@@ -1,7 +1,10 @@
 #include "cost/scalars.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <functional>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -21,6 +24,11 @@ std::string noteOn(const ir::Function& function, int position, int64_t value, st
   const std::string& given = function.values[function.body.arguments[position]].name;
   const std::string name = given.empty() ? std::to_string(position) : given;
   return fmt::format("assumes {0} = {1}{2}; give another value with --arg {0}=N", name, value, reason);
+}
+
+int64_t largestOf(const ir::Function& function, const Size& size) {
+  const int width = ir::bits(function.argumentType(size.position).element);
+  return static_cast<int64_t>(term::lowBits(std::max(1, width - 1)));
 }
 
 std::vector<Size> sizesOf(const ir::Function& function, const Options& options) {
@@ -51,6 +59,26 @@ bool shrink(std::span<const Size> sizes, std::vector<int64_t>& scalars) {
   return true;
 }
 
+/// Where most of the code does not run, as in a loop from `begin` to `end` or under `if (mode == 1)`, gives
+/// one open size after another the value at which most of it does.
+void reachCode(std::span<const Size> sizes, std::vector<int64_t>& scalars, const ir::Function& function,
+               const std::function<std::optional<double>()>& coverage) {
+  constexpr double kEnough = 0.5;
+  constexpr std::array<int64_t, 8> kValues{4096, 1024, 64, 8, 3, 2, 1, 0};
+  double best = coverage().value_or(1);
+  for (double before = -1; best < kEnough && std::exchange(before, best) < best;) {
+    for (const Size& size : sizes) {
+      for (const int64_t value : kValues) {
+        if (!size.open || value > largestOf(function, size)) continue;
+        const int64_t old = std::exchange(scalars[size.position], value);
+        const double reached = coverage().value_or(0);
+        if (reached <= best) scalars[size.position] = old;
+        best = std::max(best, reached);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& options,
@@ -67,8 +95,7 @@ std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& 
   const int64_t length =
       open.size() > 1 ? std::min(options.defaultInteger, kOneOfSeveral) : options.defaultInteger;
   for (const Size& size : open) {
-    const int width = ir::bits(function.argumentType(size.position).element);
-    scalars[size.position] = std::min(length, static_cast<int64_t>(term::lowBits(std::max(1, width - 1))));
+    scalars[size.position] = std::min(length, largestOf(function, size));
     notes.push_back(noteOn(function, size.position, scalars[size.position]));
   }
   return scalars;
@@ -81,19 +108,25 @@ Options withSizes(const Timing& timing, const exec::Program& program, Options op
   std::vector<std::string> unused;
   const std::vector<int64_t> preferred = chooseScalars(function, options, unused);
   std::vector<int64_t> scalars = preferred;
-  while (!fitsOnChip(*timing.scenarios().front().model, program, scalars, options.deadline)) {
+  const auto coverage = [&] {
+    return coverageOnChip(*timing.scenarios().front().model, program, scalars, options.deadline);
+  };
+  while (!coverage()) {
     if (shrink(sizes, scalars)) continue;
     scalars = preferred;
     options.guesses.emplace_back("at no size do the buffers fit in the Unified Buffer together");
     break;
   }
+  const std::vector<int64_t> fitting = scalars;
+  reachCode(sizes, scalars, function, coverage);
   for (const Size& size : sizes) {
     const int64_t value = scalars[size.position];
-    const bool lowered = value != preferred[size.position];
+    const std::string_view reason = value != fitting[size.position]     ? ", so that more of the code runs"
+                                    : value != preferred[size.position] ? ", to fit the Unified Buffer"
+                                                                        : "";
     options.arguments[size.position] = value;
-    if (size.open || lowered)
-      options.guesses.push_back(
-          noteOn(function, size.position, value, lowered ? ", to fit the Unified Buffer" : ""));
+    if (size.open || !reason.empty())
+      options.guesses.push_back(noteOn(function, size.position, value, reason));
   }
   options.leastArguments.clear();
   return options;

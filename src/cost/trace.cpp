@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
@@ -30,7 +29,7 @@ class Tracer {
         deadline_(deadline) {}
 
   /// With `confined`, it throws `LimitExceeded` once the accesses do not fit in the Unified Buffer.
-  Trace run(std::span<const int64_t> scalars, bool confined) && {
+  void run(std::span<const int64_t> scalars, bool confined) {
     confined_ = confined;
     for (int i = 0; i < std::ssize(scalars); ++i) {
       const ir::Type& type = function_.argumentType(i);
@@ -39,7 +38,15 @@ class Tracer {
     }
     runBody(outline_.body);
     checkExtents();
-    return std::move(recorder_).finish();
+  }
+
+  Trace finish() && { return std::move(recorder_).finish(); }
+
+  [[nodiscard]] double coverage() const {
+    const auto sites = std::span(states_).subspan(function_.values.size());
+    return sites.empty() ? 1
+                         : static_cast<double>(std::ranges::count(sites, true, &State::seen)) /
+                               static_cast<double>(sites.size());
   }
 
  private:
@@ -217,16 +224,19 @@ Trace takeTrace(const Model& model, const exec::Program& program, std::span<cons
                                          "'lanesmith optimize' lowers the kernel and reports its cost",
                                          op.name));
   });
-  return Tracer(model, program, deadline).run(scalars, false);
+  Tracer tracer(model, program, deadline);
+  tracer.run(scalars, false);
+  return std::move(tracer).finish();
 }
 
-bool fitsOnChip(const Model& model, const exec::Program& program, std::span<const int64_t> scalars,
-                const Deadline& deadline) {
+std::optional<double> coverageOnChip(const Model& model, const exec::Program& program,
+                                     std::span<const int64_t> scalars, const Deadline& deadline) {
   try {
-    std::ignore = Tracer(model, program, deadline).run(scalars, true);
-    return true;
+    Tracer tracer(model, program, deadline);
+    tracer.run(scalars, true);
+    return tracer.coverage();
   } catch (const LimitExceeded&) {
-    return false;
+    return std::nullopt;
   }
 }
 

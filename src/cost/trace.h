@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -91,10 +92,12 @@ struct Trace {
 [[nodiscard]] Trace takeTrace(const Model& model, const exec::Program& program,
                               std::span<const int64_t> scalars, const Deadline& deadline);
 
-/// Whether the bytes that the vector code reaches fit in the Unified Buffer together, and the run is within
-/// the limits. The program may be logical. Throws `OutOfTime`.
-[[nodiscard]] bool fitsOnChip(const Model& model, const exec::Program& program,
-                              std::span<const int64_t> scalars, const Deadline& deadline);
+/// The share of the vector instructions, as they are written, that run at least once. None if the bytes that
+/// they reach do not fit in the Unified Buffer together, or the run is past a limit. The program may be
+/// logical. Throws `OutOfTime`.
+[[nodiscard]] std::optional<double> coverageOnChip(const Model& model, const exec::Program& program,
+                                                   std::span<const int64_t> scalars,
+                                                   const Deadline& deadline);
 
 /// The cycles of its entry that pass while the scope before it still runs.
 [[nodiscard]] inline int hiddenEntry(const Machine& machine, const Scope& scope) {
