@@ -50,7 +50,8 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
   hoist();
   apply(Split, "split a loop over rows into passes, at the statistics that it stores",
         [&] { return recipe.splitsRows && splitRowLoops(nest); });
-  const bool packed = apply(Reductions, "reduced eight rows at a time", [&] { return packRows(nest); });
+  const bool packed =
+      apply(Reductions, "reduced eight rows at a time", [&] { return recipe.packsRows && packRows(nest); });
   const bool skewed =
       apply(Banks, "moved blocks along diagonals, to avoid bank conflicts", [&] { return skewBlocks(nest); });
   apply(Shuffles, "deinterleaved in loads", [&] { return deinterleaveInLoads(nest); });
@@ -62,7 +63,8 @@ std::vector<std::function<void(Recipe&)>> recipeVariations() {
   const auto without = [](Capability capability) {
     return [=](Recipe& recipe) { recipe.enabled.reset(bit(capability)); };
   };
-  return {without(Capability::Reductions),
+  return {[](Recipe& recipe) { recipe.packsRows = false; },
+          without(Capability::Reductions),
           without(Capability::Banks),
           [](Recipe& recipe) { recipe.pairsPasses = true; },
           [](Recipe& recipe) { recipe.unrollLimit = 256; },

@@ -15,6 +15,7 @@ struct Recipe {
   int hoistedRegisters = 24;  ///< For each loop.
   bool sharesLoads = true;    ///< A value that is loaded twice stays in its register.
   bool pairsPasses = false;
+  bool packsRows = true;
   bool splitsRows = false;
   bool permutesRepeats = false;
   bool narrowsExtremes = true;

@@ -81,6 +81,11 @@ void assess(const Workbench& bench, const cost::Timing& timing, const Shortlist&
       }
     }
     if (plan) chain.steadier = shortlist.ranking(site).steadier;
+    // The loops may have been restructured since the chain was ranked.
+    if (chain.steadier && result.after)
+      chain.steadier->chosenCycles =
+          std::ranges::find(result.after->scenarios, chain.steadier->scenario, &cost::Prediction::scenario)
+              ->cycles;
     std::ranges::move(frontOf(shortlist.ranking(site), static_cast<int>(site), plan),
                       std::back_inserter(result.front));
     // Chains may keep different units busy, so their bounds do not add up.
