@@ -148,9 +148,11 @@ driver::Validation compareVersions(const Invocation& invocation, ir::Function so
                                    "functions are equivalent if {0} still has the same value",
                                    *doubted)};
   }
-  checked.verdict.assumptions.push_back(fmt::format(
-      "only the vector functions {} and {} are compared, and arguments of one name hold one value",
-      definitionOf(source.name), definitionOf(target.name)));
+  const std::string own = definitionOf(source.name);
+  const std::string other = definitionOf(target.name);
+  checked.verdict.assumptions.push_back(
+      fmt::format("only the vector functions {} are compared, and arguments of one name hold one value",
+                  own == other ? "named " + own : own + " and " + other));
   return checked;
 }
 

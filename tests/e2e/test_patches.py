@@ -137,6 +137,39 @@ def test_code_for_some_arguments_keeps_the_original_for_the_others(option, tmp_p
         lanesmith("verify", old, tmp_path / "kernel.cpp", f"--arg=stride={stride}", "--arg=count=0..70")
 
 
+WITH_LANES = edit(
+    HALF_ONLY,
+    "i * VL",
+    "i * lanes_",
+    "private:",
+    "    __aicore__ inline void Init() { bytes_ = 256; lanes_ = bytes_ / (2 * sizeof(T)); }\n\n"
+    "private:\n    uint32_t bytes_ = 0, lanes_ = 0;",
+)
+
+
+def test_a_patch_holds_the_original_once_and_is_one_function(tmp_path):
+    text, answer = optimized(tmp_path, WITH_LANES, "--function", "Compute")
+    assert answer["changed"]
+    assert "if (IsSameType<T, half>::value && this->lanes_ == 64" in text
+    assert text.count("Reg::UpdateMask<float>(count)") == 1
+
+    old = tmp_path / "old.cpp"
+    old.write_text(WITH_LANES)
+    for lanes in (64, 128):
+        sizes = [f"--arg=lanes_={lanes}", "--arg=count=0..1000"]
+        lanesmith("verify", old, tmp_path / "kernel.cpp", "--function=Compute", *sizes)
+    assert len(lanesmith_json("scan", tmp_path / "kernel.cpp", "--no-cache")["functions"]) == 1
+    again, answer = optimized(tmp_path, text, "--function", "Compute", expect=3)
+    assert again == text and "already optimized" in answer["message"]
+
+    # An edit to either branch is seen.
+    first, last = text.index("factor_,"), text.rindex("factor_,")
+    for at, lanes in ((first, 64), (last, 128)):
+        (tmp_path / "kernel.cpp").write_text(text[:at] + "-" + text[at:])
+        sizes = [f"--arg=lanes_={lanes}", "--arg=count=0..1000"]
+        lanesmith("verify", old, tmp_path / "kernel.cpp", "--function=Compute", *sizes, expect=1)
+
+
 @needs("git")
 def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
     library = tmp_path / "my library"

@@ -24,6 +24,7 @@ std::string headline(const std::string& text) { return text.substr(0, text.find(
 std::string whyUnchanged(const Optimized& result) {
   if (!result.rejected.empty()) return "a faster form was not proved: " + headline(result.rejected.front());
   if (result.stop == search::Stop::Deadline) return "out of time";
+  if (result.before->instructions == 0) return "no sizes were found at which it runs";
   return "nothing faster was found";
 }
 
@@ -35,6 +36,9 @@ class Patcher {
       : isa_(isa), timing_(timing), project_(project), file_(file), function_(function) {
     for (const front::cce::Instance& instance : function.instances) {
       options_.push_back(optionsFor(instance.function));
+      // New code that needs such a value stands behind a test of it.
+      for (const auto& [position, value] : instance.likely)
+        options_.back().proof.arguments.try_emplace(position, std::pair(value, value));
       patched_.instances.push_back({instance.arguments});
     }
     place_.emplace(file.text, function.site, dialectOf(options_.front().target));
@@ -83,7 +87,7 @@ class Patcher {
     const size_t end = function_.site.span.end + text.size() - file_.text.size();
     std::optional<Error> unread;
     for (VectorFunction& each : extractForRewriting(project_, {file_.name, text}, options)) {
-      if (each.site.span.begin < function_.site.span.begin || each.site.span.end > end) continue;
+      if (each.site.span.end <= function_.site.span.begin || each.site.span.end > end) continue;
       if (each.instances.empty() && !unread) unread = each.unread;
       if (each.instances.empty()) continue;
       if (!each.instances.front().obstacle.empty())
@@ -103,7 +107,9 @@ class Patcher {
   void improve(size_t i, const Deadline& deadline) {
     const front::cce::Instance& instance = function_.instances[i];
     Patched::Instance& outcome = patched_.instances[i];
-    outcome.reason = place_->obstacle().empty() ? instance.obstacle : place_->obstacle();
+    outcome.reason = function_.site.isPatch       ? "it is already optimized"
+                     : place_->obstacle().empty() ? instance.obstacle
+                                                  : place_->obstacle();
     if (!outcome.reason.empty()) return;
     OptimizeOptions options = options_[i];
     options.proof.deadline = deadline;

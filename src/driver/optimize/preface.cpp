@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "exec/naming.h"
+#include "front/cce/markers.h"
 #include "ir/integers.h"
 #include "support/text.h"
 
@@ -96,15 +97,33 @@ bool holdsInGeneral(const Workbench& bench, const Attempt& written) {
   return bench.prove(written.function, general).proved();
 }
 
-std::string whatWasDone(const Optimized& result) {
+/// Whether `target` loads, computes or stores registers in a way that `source` does not.
+bool hasOtherInstructions(const ir::Function& source, const ir::Function& target) {
+  bool found = false;
+  ir::walk(target.body, [&](const ir::Op& op) {
+    const auto isRegister = [&](ir::ValueId value) { return isVector(target.typeOf(value)); };
+    if (!op.regions.empty() || ir::isTerminator(op) ||
+        (std::ranges::none_of(op.operands, isRegister) && std::ranges::none_of(op.results, isRegister)))
+      return;
+    bool isOld = false;
+    ir::walk(source.body,
+             [&](const ir::Op& old) { isOld |= old.name == op.name && old.attributes == op.attributes; });
+    found |= !isOld;
+  });
+  return found;
+}
+
+std::string whatWasDone(const ir::Function& source, const Optimized& result) {
   Sentences done;
   if (std::ranges::any_of(result.chains, [](const Chain& chain) { return !chain.lowering.empty(); }))
-    done.emplace_back("chose other loads, conversions and stores");
+    done.emplace_back(hasOtherInstructions(source, result.function)
+                          ? "chose other loads, conversions and stores"
+                          : "regrouped the trips of the loop");
   for (const opt::Transformation& each : result.transformations) {
     if (std::ranges::count(done, each.description) == 0) done.push_back(each.description);
   }
   if (done.empty()) done.emplace_back("removed repeated work");
-  return fmt::format("Optimized by lanesmith, which {}.", fmt::join(done, "; "));
+  return fmt::format("{}, which {}.", front::cce::kPatchNote, fmt::join(done, "; "));
 }
 
 /// What the proof assumes and no test checks.
@@ -142,7 +161,7 @@ emit::Version versionOf(const Workbench& bench, const Attempt& written, const Op
     for (const std::string& fact : written.verdict.narrowing.required) tests.push_back(conditions.test(fact));
   }
 
-  Sentences notes{whatWasDone(result)};
+  Sentences notes{whatWasDone(bench.source(), result)};
   notes.push_back(fmt::format("Proved to match the original{}{}.", facts.empty() ? "" : " if ",
                               enumerated(facts, "and")));
 

@@ -14,6 +14,7 @@
 #include "driver/scan/diff.h"
 #include "driver/scan/findings.h"
 #include "support/digest.h"
+#include "support/sort.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -139,6 +140,8 @@ Replacements improve(const ScanChecks& checks, const ScanOptions& options, std::
       open.emplace_back(i, key);
     }
   }
+  // A function whose faults were not decided is the least likely to be proved, should time run out.
+  sortStably(open, [&](const auto& job) { return entries[job.first]["status"] == "unknown"; });
 
   size_t done = 0;
   const auto run = [&](size_t job, const ChildJobs::Send& send) {

@@ -53,8 +53,8 @@ std::string anyOf(const std::vector<std::string>& tests, bool isInner) {
   return fmt::format(fmt::runtime(isInner && tests.size() > 1 ? "({})" : "{}"), fmt::join(tests, " || "));
 }
 
-/// Empty if it holds for all arguments.
-std::string conditionOf(const Branch& branch, const cce::Style& style) {
+/// Empty if it holds for all arguments. With `isInner` it can be an operand of `&&`.
+std::string conditionOf(const Branch& branch, const cce::Style& style, bool isInner = false) {
   std::vector<std::string> alternatives;
   for (const Case& each : branch.cases) {
     std::vector<std::vector<std::string>> parts;
@@ -71,11 +71,12 @@ std::string conditionOf(const Branch& branch, const cce::Style& style) {
     }
     if (parts.empty()) return "";
     std::vector<std::string> all;
-    for (const std::vector<std::string>& tests : parts) all.push_back(anyOf(tests, parts.size() > 1));
+    for (const std::vector<std::string>& tests : parts)
+      all.push_back(anyOf(tests, parts.size() > 1 || (isInner && branch.cases.size() == 1)));
     alternatives.push_back(fmt::format(
         fmt::runtime(branch.cases.size() > 1 && all.size() > 1 ? "({})" : "{}"), fmt::join(all, " && ")));
   }
-  return anyOf(alternatives, false);
+  return anyOf(alternatives, isInner);
 }
 
 /// With each type that the author does not spell out as the template parameter that it is.
@@ -104,6 +105,35 @@ Lines commentOf(const std::vector<std::string>& notes) {
     lines.push_back({"", fmt::format("// {}", rest.substr(0, end))});
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
+  return lines;
+}
+
+Lines commented(const Branch& branch) {
+  Lines lines = commentOf(branch.version->notes);
+  append(lines, branch.body, 0);
+  return lines;
+}
+
+/// One chain of tests, with the original once, at its end.
+Lines chosenAmong(const std::vector<Branch>& branches, Lines original, const cce::Style& style) {
+  Lines lines;
+  for (const Branch& branch : branches) {
+    const std::string& guard = branch.version->guard;
+    const std::string types = conditionOf(branch, style);
+    const bool hasBoth = !guard.empty() && !types.empty();
+    const std::string test = guard.empty() ? fmt::format("constexpr ({})", types)
+                             : !hasBoth    ? fmt::format("({})", guard)
+                                        : fmt::format("({} && {})", conditionOf(branch, style, true), guard);
+    lines.push_back({fmt::format("{}if {} {{", lines.empty() ? "" : "} else ", test)});
+    append(lines, commentOf(branch.version->notes), 1);
+    // The new code need not compile for other types.
+    if (hasBoth) append(lines, {{fmt::format("if constexpr ({}) {{", types)}}, 1);
+    append(lines, branch.body, hasBoth ? 2 : 1);
+    if (hasBoth) append(lines, {{"}"}}, 1);
+  }
+  lines.push_back({"} else {"});
+  append(lines, std::move(original), 1);
+  lines.push_back({"}"});
   return lines;
 }
 
@@ -192,31 +222,8 @@ Replacement Place::replace(const std::vector<Version>& versions) const {
     join(same->cases);
   }
 
-  Lines lines;
-  bool isBare = false;
-  for (const Branch& branch : branches) {
-    Lines own = commentOf(branch.version->notes);
-    const std::string& guard = branch.version->guard;
-    if (!guard.empty()) own.push_back({fmt::format("if ({}) {{", guard)});
-    append(own, branch.body, guard.empty() ? 0 : 1);
-    if (!guard.empty()) {
-      own.push_back({"} else {"});
-      append(own, original(), 1);
-      own.push_back({"}"});
-    }
-    const std::string condition = conditionOf(branch, style);
-    if (condition.empty()) {
-      lines = std::move(own);
-      isBare = guard.empty();
-      break;
-    }
-    lines.push_back({fmt::format("{}if constexpr ({}) {{", lines.empty() ? "" : "} else ", condition)});
-    append(lines, std::move(own), 1);
-    if (&branch != &branches.back()) continue;
-    lines.push_back({"} else {"});
-    append(lines, original(), 1);
-    lines.push_back({"}"});
-  }
+  const bool isBare = branches.front().version->guard.empty() && conditionOf(branches.front(), style).empty();
+  Lines lines = isBare ? commented(branches.front()) : chosenAmong(branches, original(), style);
 
   const size_t begin = isScope_ ? text_.rfind(kScope, braces_.begin) : braces_.begin;
   const std::string_view last =

@@ -359,8 +359,11 @@ Expression Scalars::factor(const Atom& atom) {
     }
     case Kind::Counter: return {counters_.at(atom->id), ir::Type::scalar(Element::U16)};
     case Kind::Quotient: {
-      const Expression dividend = outside(atom->operands[0], true);
       const auto divisor = static_cast<uint64_t>(atom->id);
+      // Unsigned arithmetic may wrap on the way to a value that fits.
+      Expression dividend = outside(atom->operands[0], false);
+      if (dividend.type.element != Element::U32 || !atom->operands[0].range().within(unsignedRange(32)))
+        dividend = outside(atom->operands[0], true);
       // C++ rounds a quotient to zero.
       if (atom->range.low < 0 && std::has_single_bit(divisor))
         return joined(dividend, ">>", number(std::countr_zero(divisor)), Binding::Loose);

@@ -1,6 +1,7 @@
 // A vector function, taken out of the code around it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Extracted {
   /// For each argument, a C++ expression that gives its value where the vector function starts. It is empty
   /// if the variable has changed by then. The address of a tensor is an integer, and needs a cast.
   std::vector<std::string> spellings;
+  /// By position: the one constant that a method was seen to assign to a member. It is only a guess.
+  std::map<int, int64_t> likely;
 
   // These are only made for a function that is to be rewritten.
   std::vector<Variable> variables;

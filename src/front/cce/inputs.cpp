@@ -25,7 +25,8 @@ std::string variableOf(std::string path) {
 Inputs::Path Inputs::Path::to(const Field& field, const Type& owner) const {
   if (field.name.empty()) return *this;
   if (field.name.starts_with('[')) return {name + field.name, spelling + field.name, ".", pointers};
-  if (field.name != "__start") return {name + "." + field.name, spelling + joint + field.name, ".", pointers};
+  if (field.name != "__start")
+    return {name + "." + field.name, spelling + joint + field.name, ".", pointers, field.likely};
   const char* tensor = owner.name.starts_with("AscendC::TBuf") ? "template Get<uint8_t>()." : "";
   return {name, spelling + joint + tensor + "GetPhyAddr()", ".", pointers};
 }
@@ -74,7 +75,7 @@ void Inputs::fill(Local at, const Type& type, const Path& path) {
   } else if (!type.is(Type::Kind::Other) && !type.is(Type::Kind::Align) && !type.is(Type::Kind::Void)) {
     const Value value = argument(type, path.name);
     locals_.write(at, type.bytes, {{0, {value, &type}}}, code_.location());
-    inputs_[newest_] = {at, value, path.name, path.spelling, !forgetting_.empty()};
+    inputs_[newest_] = {at, value, path.name, path.spelling, !forgetting_.empty(), path.likely};
   }
 }
 
@@ -182,8 +183,12 @@ Extracted Inputs::name(ir::Function function, const Unit& unit) const {
   }
   std::erase_if(function.body.arguments, [&](ValueId argument) { return !used.contains(argument); });
   Extracted result{std::move(function)};
-  for (const ValueId argument : result.function.body.arguments)
-    result.spellings.push_back(inputs_.at(argument).spelling);
+  for (const ValueId argument : result.function.body.arguments) {
+    const Input& input = inputs_.at(argument);
+    if (input.likely && !input.spelling.empty())
+      result.likely[static_cast<int>(result.spellings.size())] = *input.likely;
+    result.spellings.push_back(input.spelling);
+  }
   return result;
 }
 

@@ -43,7 +43,8 @@ class Inputs {
     std::string name;      ///< `this.tiling.rows`
     std::string spelling;  ///< `this->tiling->rows`
     std::string joint = ".";
-    int pointers = 0;  ///< How many it has followed.
+    int pointers = 0;               ///< How many it has followed.
+    std::optional<int64_t> likely;  ///< Of the field at its end.
 
     [[nodiscard]] Path to(const Field& field, const Type& owner) const;
   };
@@ -58,6 +59,7 @@ class Inputs {
     std::string name;
     std::string spelling;
     bool isComputed = false;  ///< By code of the function that has no model.
+    std::optional<int64_t> likely;
   };
 
   Local create(const Type& type, const Path& path, bool isVisible);

@@ -143,6 +143,7 @@ Extracted Lowering::lowerExtracted(bool forRewriting) && {
   if (!surroundings_) return named;
   surroundings_->function = std::move(named.function);
   surroundings_->spellings = std::move(named.spellings);
+  surroundings_->likely = std::move(named.likely);
   if (!unit_.isPart && !lacksVectorScope(unit_) && unit_.functions.front().body.kind != Kind::VectorScope)
     surroundings_->obstacle = "its vector scopes are in other functions";
   return std::move(*surroundings_);

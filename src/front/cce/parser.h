@@ -37,6 +37,8 @@ struct Site {
   int ordinal = 0;       ///< Which scope of its function it is, from 1; 0 for a whole function.
   int scopes = 0;        ///< How many its function has.
   bool isPlain = false;  ///< Its function is no member, and takes only pointers and numbers.
+  bool isPatch =
+      false;  ///< It is an `if` that chooses between new code and the original, and `span` is all of it.
 };
 
 /// What a template parameter, or a macro for an element type, stands for. Both sides are C++.

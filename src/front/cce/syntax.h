@@ -22,6 +22,7 @@ struct Field {
   int64_t offset = 0;
   const Type* type = nullptr;
   std::optional<int64_t> constant;  ///< What it always holds, if that is known.
+  std::optional<int64_t> likely;    ///< A guess at that, on which nothing may rely.
 };
 
 struct Type {

@@ -109,13 +109,15 @@ class Extractor {
           !llvm::isa<clang::CXXMethodDecl>(written_) && llvm::all_of(written_.parameters(), isPlain);
       targets_.push_back({site, scope});
     };
-    const std::vector<const clang::Stmt*> scopes = scopesIn(written_.getBody());
+    const std::vector<const clang::Stmt*> scopes = scopesIn(written_.getBody(), sources);
     if (isAnnotated(written_, "vector function") || (scopes.empty() && !request_.function.empty())) {
       return add(nullptr, written_.getLocation(), written_.getBody());
     }
     for (const clang::Stmt* scope : scopes) {
-      const clang::Stmt* body = llvm::cast<clang::IfStmt>(scope)->getElse();
+      const bool isPatch = !isVectorScope(*scope);
+      const clang::Stmt* body = isPatch ? nullptr : llvm::cast<clang::IfStmt>(scope)->getElse();
       add(scope, scope->getBeginLoc(), body != nullptr ? body : scope);
+      targets_.back().site.isPatch = isPatch;
       targets_.back().site.ordinal = static_cast<int>(targets_.size());
       targets_.back().site.scopes = static_cast<int>(scopes.size());
     }

@@ -20,7 +20,8 @@ std::vector<TokenRange> partsOf(const clang::Decl& declaration, const Tokens& to
   std::vector<TokenRange> parts{tokens.of(range).value_or(TokenRange{})};
   const clang::FunctionDecl* function = declaration.getAsFunction();
   if (function == nullptr || !function->doesThisDeclarationHaveABody()) return parts;
-  for (const clang::Stmt* scope : scopesIn(function->getBody())) {
+  for (const clang::Stmt* scope :
+       scopesIn(function->getBody(), function->getASTContext().getSourceManager())) {
     if (const auto hole = tokens.of(scope->getSourceRange()))
       parts.push_back({hole->end, std::exchange(parts.back().end, hole->begin)});
   }

@@ -6,6 +6,7 @@
 #include <llvm/ADT/SetOperations.h>
 
 #include "front/cce/clang/changes.h"
+#include "front/cce/markers.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -17,6 +18,18 @@ Names borrowedAmong(const std::vector<const clang::NamedDecl*>& variables) {
     if (value != nullptr && isOnlyBorrowed(value->getType())) names.insert(each->getIdentifier());
   }
   return names;
+}
+
+bool isScopeOrPatch(const clang::Stmt& statement, const clang::SourceManager& sources) {
+  if (isVectorScope(statement)) return true;
+  const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
+  const auto* first =
+      branch != nullptr ? llvm::dyn_cast_or_null<clang::CompoundStmt>(branch->getThen()) : nullptr;
+  if (first == nullptr || !first->getLBracLoc().isFileID()) return false;
+  const auto [file, brace] = sources.getDecomposedLoc(first->getLBracLoc());
+  llvm::StringRef text = sources.getBufferData(file).substr(brace + 1).ltrim();
+  return text.consume_front("//") && text.ltrim().starts_with(kPatchNote) &&
+         !scopesIn(branch->getElse(), sources).empty();
 }
 
 class Slicer {
@@ -39,8 +52,8 @@ class Slicer {
 
   void visit(const clang::Stmt* written) {
     if (written == nullptr) return;
-    if (isVectorScope(*written)) return visitScope(*written);
-    if (scopesIn(written).empty()) return add(*written, compile(*written));
+    if (isScopeOrPatch(*written, sources())) return visitScope(*written);
+    if (scopesIn(written, sources()).empty()) return add(*written, compile(*written));
     if (const auto* block = llvm::dyn_cast<clang::CompoundStmt>(written)) return visitBlock(*block);
     if (const auto* branch = llvm::dyn_cast<clang::IfStmt>(written)) return visitBranch(*branch);
     if (const auto* marked = llvm::dyn_cast<clang::AttributedStmt>(written))
@@ -48,7 +61,7 @@ class Slicer {
     if (const auto* label = llvm::dyn_cast<clang::SwitchCase>(written)) return visit(label->getSubStmt());
     if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::SwitchStmt>(written))
       return visitRepeated(*written);
-    for (const clang::Stmt* scope : scopesIn(written)) {
+    for (const clang::Stmt* scope : scopesIn(written, sources())) {
       slices[scope].error = {{},
                              "a vector scope in a lambda, or in this kind of statement, is not supported"};
     }
@@ -60,6 +73,8 @@ class Slicer {
     clang::Stmt* code = nullptr;
     std::optional<ParseError> error;
   };
+
+  [[nodiscard]] const clang::SourceManager& sources() const { return sema_.getSourceManager(); }
 
   [[nodiscard]] TokenRange rangeOf(clang::SourceRange range) const {
     return damage_.tokens.of(range).value_or(body_);
@@ -160,8 +175,8 @@ class Slicer {
 
   void visitKeeping(const clang::Stmt* written) {
     const auto range = written == nullptr ? std::nullopt : damage_.tokens.of(written->getSourceRange());
-    if (!range || isVectorScope(*written)) return visit(written);
-    keepText(*range, !scopesIn(written).empty(), [&] { visit(written); });
+    if (!range || isScopeOrPatch(*written, sources())) return visit(written);
+    keepText(*range, !scopesIn(written, sources()).empty(), [&] { visit(written); });
   }
 
   void add(const clang::Stmt& written, const Compiled& compiled) {
@@ -170,7 +185,7 @@ class Slicer {
     if (compiled.code == nullptr) return addText(rangeOf(written.getSourceRange()));
     escaped_.merge(escapingFrom(*compiled.code));
     const Names changed = changedBy(*compiled.code);
-    addStep(isVectorScope(written) ? nullptr : compiled.code, changed, changed);
+    addStep(isScopeOrPatch(written, sources()) ? nullptr : compiled.code, changed, changed);
   }
 
   void visitScope(const clang::Stmt& written) {
@@ -277,7 +292,7 @@ class Slicer {
                            damage_.tokens.has(text.range, clang::tok::kw_break);
         llvm::set_union(text.changed, jumps ? changed_ : escapedInside);
       }
-      for (const clang::Stmt* scope : scopesIn(&written)) {
+      for (const clang::Stmt* scope : scopesIn(&written, sources())) {
         const auto slice = slices.find(scope);
         if (slice == slices.end()) continue;
         std::vector<Slice::Step>& steps = slice->second.steps;
@@ -313,14 +328,14 @@ std::vector<const clang::NamedDecl*> Slice::variables() const {
   return all;
 }
 
-std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code) {
+std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code, const clang::SourceManager& sources) {
   std::vector<const clang::Stmt*> scopes;
   std::vector<const clang::Stmt*> open{code};
   while (!open.empty()) {
     const clang::Stmt* next = open.back();
     open.pop_back();
     if (next == nullptr) continue;
-    if (isVectorScope(*next)) {
+    if (isScopeOrPatch(*next, sources)) {
       scopes.push_back(next);
     } else {
       llvm::append_range(open, next->children());

@@ -40,8 +40,9 @@ struct Slice {
   [[nodiscard]] std::vector<const clang::NamedDecl*> variables() const;
 };
 
-/// The vector scopes in `code`, in order. One inside another does not count.
-[[nodiscard]] std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code);
+/// The vector scopes in `code`, in order. One inside another does not count, and a patch counts as one.
+[[nodiscard]] std::vector<const clang::Stmt*> scopesIn(const clang::Stmt* code,
+                                                       const clang::SourceManager& sources);
 
 /// `instance` is `written` itself, or an instance of it. The keys are scopes of `written`. One that
 /// `if constexpr` discards has no slice.

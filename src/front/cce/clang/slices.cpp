@@ -1,5 +1,6 @@
 // A slice as a kernel, and the parts of the objects that it finds.
 #include "front/cce/clang/changes.h"
+#include "front/cce/clang/members.h"
 #include "front/cce/clang/origins.h"
 #include "front/cce/clang/translator.h"
 
@@ -14,21 +15,6 @@ bool holdsRegisters(const clang::ASTContext& context, clang::QualType type) {
   return record != nullptr && record->getIdentifier() != nullptr &&
          (record->getName() == "RegTensor" ||
           (isBuiltIn(*record) && record->getName().starts_with("vector_")));
-}
-
-/// The value of a member of the class of `method` that no code changes. Tiling data is set by the host.
-std::optional<int64_t> fixedValue(const clang::FieldDecl& member, const Slice& slice) {
-  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(slice.function);
-  const clang::Expr* initializer = member.getInClassInitializer();
-  clang::Expr::EvalResult result;
-  if (method == nullptr || initializer == nullptr || initializer->isValueDependent() ||
-      !member.getType()->isIntegerType() || !llvm::is_contained(membersOf(*method->getParent()), &member) ||
-      !initializer->EvaluateAsInt(result, member.getASTContext()) || result.Val.getInt().isZero() ||
-      (member.getAccess() == clang::AS_public && !member.getType().isConstQualified()) ||
-      slice.tokens->isEverChanged(member)) {
-    return std::nullopt;
-  }
-  return static_cast<int64_t>(result.Val.getInt().extOrTrunc(64).getZExtValue());
 }
 
 }  // namespace
@@ -96,8 +82,8 @@ void Translator::describeFields(Type& whole, const clang::CXXRecordDecl& record,
     if (!namedFields_.contains(part)) continue;
     if (part->hasInClassInitializer() && part->getInClassInitializer() == nullptr)
       (void)sema_.BuildCXXDefaultInitExpr(part->getLocation(), const_cast<clang::FieldDecl*>(part));
-    whole.fields.push_back(
-        {part->getNameAsString(), offsetOf(*part), type(part->getType()), fixedValue(*part, slice)});
+    whole.fields.push_back({part->getNameAsString(), offsetOf(*part), type(part->getType()),
+                            fixedValue(*part, slice), likelyValue(sema_, *part)});
     if (record.isUnion()) break;
   }
 }

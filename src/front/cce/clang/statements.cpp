@@ -87,17 +87,18 @@ Node Translator::block(llvm::ArrayRef<const clang::Stmt*> statements) {
 void Translator::noteArms(const clang::IfStmt& branch) {
   const Location where = locate(branch.getBeginLoc());
   bool holds = false;
-  if (tokens_ == nullptr || !where.file || branch.getCond()->isValueDependent() ||
-      !branch.getCond()->EvaluateAsBooleanCondition(holds, context_))
-    return;
+  if (tokens_ == nullptr || !where.file || branch.getCond()->isValueDependent()) return;
+  // A test that one instance leaves to run time, another may settle.
+  const bool isOpen = !branch.getCond()->EvaluateAsBooleanCondition(holds, context_);
   const auto wordsOf = [&](clang::SourceRange range) {
     return tokens_->spelled(tokens_->of(range).value_or(TokenRange{}), context_);
   };
   const std::string condition = wordsOf({branch.getLParenLoc(), branch.getRParenLoc()});
-  unit_.staticArms.push_back({where, condition + wordsOf(branch.getThen()->getSourceRange()), holds});
+  unit_.staticArms.push_back(
+      {where, condition + wordsOf(branch.getThen()->getSourceRange()), isOpen || holds});
   if (const clang::Stmt* other = branch.getElse()) {
-    unit_.staticArms.push_back(
-        {locate(branch.getElseLoc()), condition + "else " + wordsOf(other->getSourceRange()), !holds});
+    unit_.staticArms.push_back({locate(branch.getElseLoc()),
+                                condition + "else " + wordsOf(other->getSourceRange()), isOpen || !holds});
   }
 }
 
