@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <functional>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -59,24 +60,45 @@ bool shrink(std::span<const Size> sizes, std::vector<int64_t>& scalars) {
   return true;
 }
 
+/// Lowers `sizes` until the run fits. Leaves them as they are if it never does.
+bool fit(std::span<const Size> sizes, std::vector<int64_t>& scalars, const std::function<DryRun()>& run) {
+  const std::vector<int64_t> given = scalars;
+  while (!run().fits) {
+    if (!sizes.empty() && shrink(sizes, scalars)) continue;
+    scalars = given;
+    return false;
+  }
+  return true;
+}
+
 /// Where most of the code does not run, as in a loop from `begin` to `end` or under `if (mode == 1)`, gives
-/// one open size after another the value at which most of it does.
-void reachCode(std::span<const Size> sizes, std::vector<int64_t>& scalars, const ir::Function& function,
-               const std::function<std::optional<double>()>& coverage) {
+/// one open size after another the value at which most of it does. Returns their positions.
+std::set<int> reachCode(std::span<const Size> sizes, std::vector<int64_t>& scalars,
+                        const ir::Function& function, const std::function<DryRun()>& run) {
   constexpr double kEnough = 0.5;
   constexpr std::array<int64_t, 8> kValues{4096, 1024, 64, 8, 3, 2, 1, 0};
-  double best = coverage().value_or(1);
+  std::set<int> chosen;
+  double best = run().coverage;
   for (double before = -1; best < kEnough && std::exchange(before, best) < best;) {
     for (const Size& size : sizes) {
+      std::vector<Size> others;
+      std::ranges::copy_if(sizes, std::back_inserter(others), [&](const Size& each) {
+        return each.position != size.position && !chosen.contains(each.position);
+      });
       for (const int64_t value : kValues) {
         if (!size.open || value > largestOf(function, size)) continue;
-        const int64_t old = std::exchange(scalars[size.position], value);
-        const double reached = coverage().value_or(0);
-        if (reached <= best) scalars[size.position] = old;
-        best = std::max(best, reached);
+        const std::vector<int64_t> old = scalars;
+        scalars[size.position] = value;
+        if (run().coverage > best && fit(others, scalars, run) && run().coverage > best) {
+          best = run().coverage;
+          chosen.insert(size.position);
+        } else {
+          scalars = old;
+        }
       }
     }
   }
+  return chosen;
 }
 
 }  // namespace
@@ -108,20 +130,18 @@ Options withSizes(const Timing& timing, const exec::Program& program, Options op
   std::vector<std::string> unused;
   const std::vector<int64_t> preferred = chooseScalars(function, options, unused);
   std::vector<int64_t> scalars = preferred;
-  const auto coverage = [&] {
-    return coverageOnChip(*timing.scenarios().front().model, program, scalars, options.deadline);
+  const auto run = [&] {
+    return dryRun(*timing.scenarios().front().model, program, scalars, options.deadline);
   };
-  while (!coverage()) {
-    if (shrink(sizes, scalars)) continue;
-    scalars = preferred;
+  std::set<int> reaching;
+  if (fit(sizes, scalars, run)) {
+    reaching = reachCode(sizes, scalars, function, run);
+  } else {
     options.guesses.emplace_back("at no size do the buffers fit in the Unified Buffer together");
-    break;
   }
-  const std::vector<int64_t> fitting = scalars;
-  reachCode(sizes, scalars, function, coverage);
   for (const Size& size : sizes) {
     const int64_t value = scalars[size.position];
-    const std::string_view reason = value != fitting[size.position]     ? ", so that more of the code runs"
+    const std::string_view reason = reaching.contains(size.position)    ? ", so that more of the code runs"
                                     : value != preferred[size.position] ? ", to fit the Unified Buffer"
                                                                         : "";
     options.arguments[size.position] = value;

@@ -229,14 +229,14 @@ Trace takeTrace(const Model& model, const exec::Program& program, std::span<cons
   return std::move(tracer).finish();
 }
 
-std::optional<double> coverageOnChip(const Model& model, const exec::Program& program,
-                                     std::span<const int64_t> scalars, const Deadline& deadline) {
+DryRun dryRun(const Model& model, const exec::Program& program, std::span<const int64_t> scalars,
+              const Deadline& deadline) {
+  Tracer tracer(model, program, deadline);
   try {
-    Tracer tracer(model, program, deadline);
     tracer.run(scalars, true);
-    return tracer.coverage();
+    return {true, tracer.coverage()};
   } catch (const LimitExceeded&) {
-    return std::nullopt;
+    return {false, tracer.coverage()};
   }
 }
 

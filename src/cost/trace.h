@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -92,12 +91,18 @@ struct Trace {
 [[nodiscard]] Trace takeTrace(const Model& model, const exec::Program& program,
                               std::span<const int64_t> scalars, const Deadline& deadline);
 
-/// The share of the vector instructions, as they are written, that run at least once. None if the bytes that
-/// they reach do not fit in the Unified Buffer together, or the run is past a limit. The program may be
-/// logical. Throws `OutOfTime`.
-[[nodiscard]] std::optional<double> coverageOnChip(const Model& model, const exec::Program& program,
-                                                   std::span<const int64_t> scalars,
-                                                   const Deadline& deadline);
+struct DryRun {
+  /// The bytes that the vector code reaches fit in the Unified Buffer together, and the run is within the
+  /// limits.
+  bool fits = true;
+  /// The share of the vector instructions, as they are written, that ran. A run that does not fit stops
+  /// early.
+  double coverage = 1;
+};
+
+/// The program may be logical. Throws `OutOfTime`.
+[[nodiscard]] DryRun dryRun(const Model& model, const exec::Program& program,
+                            std::span<const int64_t> scalars, const Deadline& deadline);
 
 /// The cycles of its entry that pass while the scope before it still runs.
 [[nodiscard]] inline int hiddenEntry(const Machine& machine, const Scope& scope) {

@@ -170,6 +170,39 @@ def test_a_patch_holds_the_original_once_and_is_one_function(tmp_path):
         lanesmith("verify", old, tmp_path / "kernel.cpp", "--function=Compute", *sizes, expect=1)
 
 
+def test_a_patch_keeps_the_findings_of_its_original_and_its_new_code_is_checked(tmp_path):
+    def checks():
+        (function,) = lanesmith_json("scan", tmp_path / "kernel.cpp", "--no-cache", expect=None)["functions"]
+        return [(each["severity"], each["check"]) for each in function["findings"]]
+
+    text, _ = optimized(tmp_path, WITH_LANES, "--function", "Compute")
+    assert "lanes_ == 64" in text and checks() == []
+    for at in (text.index("xAddr + "), text.rindex("xAddr + ")):
+        (tmp_path / "kernel.cpp").write_text(text[:at] + "1 + " + text[at:])
+        assert ("error", "misaligned") in checks()
+
+
+def test_code_in_another_branch_does_not_read_what_a_scope_changes(tmp_path):
+    source = edit(
+        HALF_ONLY,
+        "        __VEC_SCOPE__",
+        "        if (loops > 1) {\n        __VEC_SCOPE__",
+        "        }\n    }\n",
+        "        }\n        } else {\n            factor_ = count;\n        }\n    }\n",
+    )
+    assert optimized(tmp_path, source, "--function", "Compute")[1]["changed"]
+    later = edit(source, "count;\n        }\n", "count;\n        }\n        factor_ = count;\n")
+    assert "changes a variable" in optimized(tmp_path, later, "--function", "Compute", expect=3)[1]["message"]
+
+
+def test_a_guessed_instance_with_default_arguments_is_patched(tmp_path):
+    source = edit(
+        HALF_ONLY, "<typename T>", "<typename T, uint8_t Mode = 1>", "template class Narrow<half>;", ""
+    )
+    text, _ = optimized(tmp_path, source, "--function", "Compute")
+    assert "Mode == 1" in text
+
+
 @needs("git")
 def test_a_patch_applies_and_a_second_scan_resumes(tmp_path):
     library = tmp_path / "my library"

@@ -62,7 +62,8 @@ ScanEntry uncheckedEntry(const front::cce::VectorFunction& function, const std::
                   {"before", nullptr},
                   {"after", nullptr}};
   for (const Instance& instance : function.instances) {
-    if (!instance.arguments.empty()) entry["instances"].push_back(instance.arguments);
+    const bool isNew = std::ranges::count(entry["instances"], ScanEntry(instance.arguments)) == 0;
+    if (!instance.arguments.empty() && isNew) entry["instances"].push_back(instance.arguments);
   }
   return entry;
 }

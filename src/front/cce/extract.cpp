@@ -142,6 +142,7 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
           return collector.take(site, offer);
         }};
     extraction.withVariants = options.withVariants;
+    extraction.splitsPatches = options.forFaultsOnly && purpose == Purpose::Checking;
     for (auto& [file, left] : units) {
       if (std::erase(left, unit) > 0) extraction.files.emplace_back(absolutePath(file), file);
     }

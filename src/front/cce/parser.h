@@ -70,6 +70,8 @@ struct Extraction {
   std::function<std::optional<ParseError>(const Site&, const Offer&)> take;
   /// Also offers each other instance that the code uses, and each that has one argument changed.
   bool withVariants = false;
+  /// Offers a patch twice: the original without its test, as it was before, and then the new code alone.
+  bool splitsPatches = false;
 };
 
 struct ParseRequest {

@@ -161,7 +161,8 @@ struct Unit {
   /// By the name of a variable or a member: the words of the code that sets it before the scope.
   std::map<std::string, std::string> origins;
   std::vector<ir::StaticArm> staticArms;
-  bool isPart = false;  ///< It is one vector scope, and not a whole C++ function.
+  bool lacksNewCode = false;  ///< Of some patch, only the original was read.
+  bool isPart = false;        ///< It is one vector scope, and not a whole C++ function.
 };
 
 }  // namespace lanesmith::front::cce

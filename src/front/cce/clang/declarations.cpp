@@ -7,6 +7,7 @@
 #include <clang/Basic/SourceManager.h>
 
 #include "front/cce/header.h"
+#include "front/cce/markers.h"
 #include "front/cce/parser.h"
 
 namespace lanesmith::front::cce {
@@ -60,6 +61,16 @@ bool isVectorScope(const clang::Stmt& statement) {
   const auto* call = test == nullptr ? nullptr : llvm::dyn_cast<clang::CallExpr>(test->IgnoreImplicit());
   const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
   return callee != nullptr && callee->getNameAsString() == "__cce_outside_vector_scope";
+}
+
+bool isPatch(const clang::Stmt* statement, const clang::SourceManager& sources) {
+  const auto* branch = llvm::dyn_cast_or_null<clang::IfStmt>(statement);
+  const clang::Stmt* first = branch != nullptr ? branch->getThen() : nullptr;
+  if (first == nullptr || !first->getBeginLoc().isFileID()) return false;
+  const auto [file, brace] = sources.getDecomposedLoc(first->getBeginLoc());
+  llvm::StringRef text = sources.getBufferData(file).substr(brace);
+  return text.consume_front("{") && (text = text.ltrim()).consume_front("//") &&
+         text.ltrim().starts_with(kPatchNote);
 }
 
 bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation) {

@@ -40,6 +40,8 @@ void instantiate(clang::Sema& sema, const clang::FunctionDecl& function);
 [[nodiscard]] bool isIntrinsic(const clang::FunctionDecl& function);
 /// `__VEC_SCOPE__` expands to `if (__cce_outside_vector_scope()) {} else`.
 [[nodiscard]] bool isVectorScope(const clang::Stmt& statement);
+/// An `if` whose first branch opens with the comment above new code. Its last `else` holds the original.
+[[nodiscard]] bool isPatch(const clang::Stmt* statement, const clang::SourceManager& sources);
 /// The built-in header defines the qualifiers of functions as annotations.
 [[nodiscard]] bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation);
 

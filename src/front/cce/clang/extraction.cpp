@@ -123,6 +123,24 @@ class Extractor {
     }
   }
 
+  /// Returns why the offer was refused.
+  std::optional<ParseError> present(const Site& site, const Slice& slice, Offer offer) {
+    if (slice.error) {
+      offer.error = *slice.error;
+      return request_.take(site, offer);
+    }
+    using enum Translator::Patches;
+    const auto flawOf = [&](const clang::FunctionDecl& callee) { return damage_.inFunction(callee); };
+    offer.unit =
+        Translator(sema_, locator_, flawOf, request_.splitsPatches ? Original : Whole).translate(slice);
+    std::optional<ParseError> refusal = request_.take(site, offer);
+    if (refusal || !offer.unit->lacksNewCode) return refusal;
+    offer.unit = Translator(sema_, locator_, flawOf, NewCode).translate(slice);
+    // It is refused for the types that the patch is not for.
+    request_.take(site, offer);
+    return std::nullopt;
+  }
+
   /// Returns the line up to which the instance was read, which is the largest int if it all was.
   int offer(clang::FunctionDecl* instance, bool isGuess, Need need) {
     const auto isWanted = [&](const Target& each) {
@@ -151,14 +169,8 @@ class Extractor {
       }
       Offer made{Instances::label(*instance), isGuess, need == Need::Variants};
       made.bindings = instances_.bindings(*instance);
-      if (slice->second.error) {
-        made.error = *slice->second.error;
-      } else {
-        const auto flawOf = [&](const clang::FunctionDecl& callee) { return damage_.inFunction(callee); };
-        made.unit = Translator(sema_, locator_, flawOf).translate(slice->second);
-      }
       ++target.offers;
-      const std::optional<ParseError> refusal = request_.take(target.site, made);
+      const std::optional<ParseError> refusal = present(target.site, slice->second, std::move(made));
       if (!refusal && target.taken++ == 0) target.first = instance;
       if (refusal)
         reached = std::min(

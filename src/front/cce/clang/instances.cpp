@@ -43,6 +43,9 @@ std::string spell(const clang::TemplateArgument& argument, clang::ASTContext& co
       return name;
     }
   }
+  // Clang would write a `uint8_t` as a character.
+  if (argument.getKind() == clang::TemplateArgument::Integral && argument.getIntegralType()->isCharType())
+    return std::to_string(argument.getAsIntegral().getExtValue());
   std::string text;
   llvm::raw_string_ostream stream(text);
   argument.print(context.getPrintingPolicy(), stream, /*IncludeType=*/false);
@@ -90,6 +93,7 @@ Instances::Instances(clang::Sema& sema, Damage& damage, clang::FunctionDecl& wri
     };
     while (count > list.getMinRequiredArguments() && !isFlag(list.getParam(count - 1))) --count;
     parameters_.insert(parameters_.end(), list.begin(), list.begin() + count);
+    llvm::append_range(withDefaults_, list);
   };
   add(owner_);
   ofClass_ = parameters_.size();
@@ -174,7 +178,10 @@ clang::FunctionDecl* Instances::make(const Choice& choice) {
     return list;
   };
   clang::NamedDecl* member = written_.getDescribedFunctionTemplate();
-  const size_t split = member == nullptr ? choice.size() : std::min(ofClass_, choice.size());
+  const size_t ofClass = owner_ != nullptr && choice.size() == withDefaults_.size()
+                             ? owner_->getTemplateParameters()->size()
+                             : ofClass_;
+  const size_t split = member == nullptr ? choice.size() : std::min(ofClass, choice.size());
   // What goes wrong here is no error of the text.
   const clang::Sema::InstantiatingTemplate trying(sema_, at, written_.getTranslationUnitDecl());
   if (owner_ != nullptr) {
@@ -253,11 +260,14 @@ Instances::Choice Instances::candidates(const clang::NamedDecl& parameter) const
 
 std::optional<Instances::Choice> Instances::parse(const std::vector<std::string>& words) const {
   clang::ASTContext& context = sema_.getASTContext();
+  const auto& parameters = words.size() == withDefaults_.size() || !written_.getDescribedFunctionTemplate()
+                               ? withDefaults_
+                               : parameters_;
   Choice choice;
   for (const std::string& word : words) {
     const clang::QualType type = typeNamed(context, word);
     const clang::NamedDecl* parameter =
-        choice.size() < parameters_.size() ? parameters_[choice.size()] : nullptr;
+        choice.size() < parameters.size() ? parameters[choice.size()] : nullptr;
     const auto* value = llvm::dyn_cast_or_null<clang::NonTypeTemplateParmDecl>(parameter);
     const Choice known = parameter == nullptr ? Choice{} : candidates(*parameter);
     const auto named = llvm::find_if(known, [&](const clang::TemplateArgument& each) {

@@ -50,6 +50,7 @@ class Instances {
   clang::FunctionDecl& written_;
   clang::ClassTemplateDecl* owner_ = nullptr;
   std::vector<clang::NamedDecl*> parameters_;
+  std::vector<clang::NamedDecl*> withDefaults_;  ///< Those too that a guess leaves out.
   size_t ofClass_ = 0;
 };
 

@@ -6,7 +6,6 @@
 #include <llvm/ADT/SetOperations.h>
 
 #include "front/cce/clang/changes.h"
-#include "front/cce/markers.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -21,15 +20,9 @@ Names borrowedAmong(const std::vector<const clang::NamedDecl*>& variables) {
 }
 
 bool isScopeOrPatch(const clang::Stmt& statement, const clang::SourceManager& sources) {
-  if (isVectorScope(statement)) return true;
-  const auto* branch = llvm::dyn_cast<clang::IfStmt>(&statement);
-  const auto* first =
-      branch != nullptr ? llvm::dyn_cast_or_null<clang::CompoundStmt>(branch->getThen()) : nullptr;
-  if (first == nullptr || !first->getLBracLoc().isFileID()) return false;
-  const auto [file, brace] = sources.getDecomposedLoc(first->getLBracLoc());
-  llvm::StringRef text = sources.getBufferData(file).substr(brace + 1).ltrim();
-  return text.consume_front("//") && text.ltrim().starts_with(kPatchNote) &&
-         !scopesIn(branch->getElse(), sources).empty();
+  return isVectorScope(statement) ||
+         (isPatch(&statement, sources) &&
+          !scopesIn(llvm::cast<clang::IfStmt>(statement).getElse(), sources).empty());
 }
 
 class Slicer {
@@ -195,7 +188,10 @@ class Slicer {
     slice.error = compiled.error;
     if (damage_.tokens.has(body_, clang::tok::kw_goto))
       slice.error = {{}, "a function with a 'goto' is not supported"};
-    slice.usedLater = damage_.tokens.named({rangeOf(written.getSourceRange()).end, body_.end});
+    size_t next = rangeOf(written.getSourceRange()).end;
+    for (const TokenRange skipped : llvm::reverse(notTaken_))
+      slice.usedLater.merge(damage_.tokens.named({std::exchange(next, skipped.end), skipped.begin}));
+    slice.usedLater.merge(damage_.tokens.named({next, body_.end}));
     add(written, compiled);
   }
 
@@ -257,7 +253,12 @@ class Slicer {
         if (isKnown && known != holds) continue;
         path_ = start;
         if (test != nullptr) path_.steps.push_back({test, holds});
+        const std::optional<TokenRange> other = holds && branch.getElse() != nullptr
+                                                    ? damage_.tokens.of(branch.getElse()->getSourceRange())
+                                                    : std::nullopt;
+        if (other) notTaken_.push_back(*other);
         visitKeeping(holds ? branch.getThen() : branch.getElse());
+        if (other) notTaken_.pop_back();
       }
       // For the next trip of a loop, the test decides what the branches change.
       if (ofTest < visited_.size()) visited_[ofTest].changed = changed_;
@@ -313,6 +314,7 @@ class Slicer {
   Slice path_;     ///< What leads to the statement that is being visited.
   Names changed_;  ///< By the innermost construct so far.
   Names escaped_;
+  std::vector<TokenRange> notTaken_;  ///< The `else` of each `if` in whose first branch the visit is.
   std::vector<Slice::Text> visited_;  ///< The statements so far that hold no scope.
   std::map<Name, ParseError> lost_;
 };

@@ -108,9 +108,16 @@ Node Translator::ifStatement(const clang::IfStmt& branch) {
   noteArms(branch);
   const auto arm = [&](const clang::Stmt* given) { return given == nullptr ? nothing() : block({given}); };
   const std::optional<const clang::Stmt*> taken = branch.getNondiscardedCase(context_);
-  return taken ? arm(*taken)
-               : make(Kind::Conditional, type(context_.VoidTy), expression(branch.getCond()),
-                      arm(branch.getThen()), arm(branch.getElse()));
+  if (taken) return arm(*taken);
+  const clang::SourceManager& sources = context_.getSourceManager();
+  const clang::Stmt* other = branch.getElse();
+  if (patches_ != Patches::Whole && isPatch(&branch, sources)) {
+    unit_.lacksNewCode = patches_ == Patches::Original;
+    if (unit_.lacksNewCode) return arm(other);
+    if (!isPatch(other, sources)) other = nullptr;
+  }
+  return make(Kind::Conditional, type(context_.VoidTy), expression(branch.getCond()), arm(branch.getThen()),
+              arm(other));
 }
 
 Node Translator::loop(Kind kind, const clang::Expr* condition, Node body, const clang::Expr* step) {

@@ -25,8 +25,15 @@ class Translator {
   /// The error, if any, that keeps the body of a function from being trusted.
   using FlawOf = std::function<std::optional<ParseError>(const clang::FunctionDecl&)>;
 
-  Translator(clang::Sema& sema, Locator& locator, FlawOf flawOf)
-      : sema_(sema), context_(sema.getASTContext()), locator_(locator), flawOf_(std::move(flawOf)) {}
+  /// What is read of a patch that has a test at run time.
+  enum class Patches : uint8_t { Whole, Original, NewCode };
+
+  Translator(clang::Sema& sema, Locator& locator, FlawOf flawOf, Patches patches = Patches::Whole)
+      : sema_(sema),
+        context_(sema.getASTContext()),
+        locator_(locator),
+        flawOf_(std::move(flawOf)),
+        patches_(patches) {}
 
   Unit translate(const clang::FunctionDecl& kernel) &&;
   Unit translate(const Slice& slice) &&;
@@ -155,6 +162,7 @@ class Translator {
   clang::ASTContext& context_;
   Locator& locator_;
   FlawOf flawOf_;
+  Patches patches_;
   const Tokens* tokens_ = nullptr;  ///< Of a slice.
   Unit unit_;
   std::map<const clang::Type*, Type*> types_;
