@@ -126,6 +126,19 @@ def test_a_type_that_the_build_chooses_is_tested_for(tmp_path):
     assert "if constexpr (IsSameType<DTYPE_Y, half>::value) {" in text
 
 
+@pytest.mark.parametrize(
+    ("before", "is_tested"),
+    [
+        ("struct Other { DTYPE_Y* unrelated; void Compute(DTYPE_Y) {} };\nconstexpr uint32_t VL = 64;", False),
+        ("#define SAME(x) x\nusing Y = SAME(DTYPE_Y);\nconstexpr uint32_t VL = 128 / sizeof(Y);", True),
+    ],
+)
+def test_such_a_type_is_tested_for_only_where_the_function_depends_on_it(before, is_tested, tmp_path):
+    source = edit(HALF_ONLY, "constexpr uint32_t VL = 64;", before)
+    text, _ = optimized(tmp_path, source, "--function", "Narrow::Compute", "-D", "DTYPE_Y=half")
+    assert ("IsSameType<DTYPE_Y, half>" in text) == is_tested
+
+
 @pytest.mark.parametrize("option", ["--arg=stride=64", "--assume=stride == 64"])
 def test_code_for_some_arguments_keeps_the_original_for_the_others(option, tmp_path):
     text, answer = optimized(tmp_path, ROWS, option, "--arg=count=0..64")
@@ -155,6 +168,8 @@ def test_a_patch_holds_the_original_once_and_is_one_function(tmp_path):
 
     old = tmp_path / "old.cpp"
     old.write_text(WITH_LANES)
+    # The gain is that at the sizes of the original, and where the test holds.
+    assert answer["after"]["instructions"] > 0.7 * answer["before"]["instructions"]
     for lanes in (64, 128):
         sizes = [f"--arg=lanes_={lanes}", "--arg=count=0..1000"]
         lanesmith("verify", old, tmp_path / "kernel.cpp", "--function=Compute", *sizes)

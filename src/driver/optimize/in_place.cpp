@@ -133,7 +133,7 @@ class Patcher {
     Optimized& result = *patched_.instances[i].result;
     ir::Function source = function_.instances[i].function;
     const OptimizeOptions& options = options_[i];
-    cost::Options costing = options.cost;
+    cost::Options costing = result.costing;
     costing.deadline = options.proof.deadline;
     result.after = cost::predict(timing_, exec::Program(isa_, target), costing);
     for (size_t k = 0; k < result.after->scenarios.size(); ++k) {

@@ -115,7 +115,7 @@ void addPreface(const Workbench& bench, const Attempt& written, Optimized& resul
 Optimized optimizeOn(const Workbench& bench, const isa::Isa& isa, const cost::Timing& timing,
                      const NamedText& file) {
   const ir::Function& source = bench.source();
-  Optimized result;
+  Optimized result{.costing = bench.options().cost};
   if (!source.isLogical()) result.before = costOf(bench, source);
   Shortlist shortlist(bench, {isa, timing, [&](const isa::Form& form) {
                                 return hasInstruction(bench.options().target, form);

@@ -122,6 +122,7 @@ struct Optimized {
   /// `function`.
   std::vector<std::pair<std::string, std::string>> lostInPlace;
 
+  cost::Options costing;             ///< With the sizes at which `before` and `after` were predicted.
   std::optional<cost::Cost> before;  ///< None for a logical kernel.
   std::optional<cost::Cost> after;   ///< None only if time ran out.
   /// No kernel of the class `kBoundClass` takes fewer cycles under the default scenario.

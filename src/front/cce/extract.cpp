@@ -75,7 +75,10 @@ class Collector {
   void add(VectorFunction& function, const Offer& offer) const {
     Instance made{Lowering(*offer.unit).lowerExtracted(purpose_ == Purpose::Rewriting), offer.arguments,
                   offer.isGuess, offer.bindings.value_or(std::vector<TemplateArgument>{})};
-    std::ranges::copy(elementTypes, std::back_inserter(made.bindings));
+    // A macro that is no type is there for directives, which may change any code.
+    std::ranges::copy_if(elementTypes, std::back_inserter(made.bindings), [&](const TemplateArgument& macro) {
+      return !macro.isType || function.site.macros.contains(macro.name);
+    });
     if (!offer.bindings) made.obstacle = "no `if constexpr` can test for its template arguments";
     if (offer.unit->isPart && !hasVectorScope(made.function))
       throw Error(function.site.location, "no run reaches this vector scope");
@@ -143,6 +146,7 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
         }};
     extraction.withVariants = options.withVariants;
     extraction.splitsPatches = options.forFaultsOnly && purpose == Purpose::Checking;
+    extraction.findsMacros = purpose == Purpose::Rewriting;
     for (auto& [file, left] : units) {
       if (std::erase(left, unit) > 0) extraction.files.emplace_back(absolutePath(file), file);
     }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct Site {
   bool isPlain = false;  ///< Its function is no member, and takes only pointers and numbers.
   bool isPatch =
       false;  ///< It is an `if` that chooses between new code and the original, and `span` is all of it.
+  std::set<std::string> macros;  ///< Those that its function may expand, with `Extraction::findsMacros`.
 };
 
 /// What a template parameter, or a macro for an element type, stands for. Both sides are C++.
@@ -72,6 +74,7 @@ struct Extraction {
   bool withVariants = false;
   /// Offers a patch twice: the original without its test, as it was before, and then the new code alone.
   bool splitsPatches = false;
+  bool findsMacros = false;
 };
 
 struct ParseRequest {

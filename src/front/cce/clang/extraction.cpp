@@ -91,6 +91,18 @@ class Extractor {
     bool isSettled = false;  ///< No guess is needed for it, or none can help.
   };
 
+  /// Its own name is left out, since that would bring in each function of that name.
+  [[nodiscard]] std::set<std::string> macros() const {
+    const Tokens& tokens = damage_.tokens;
+    const TokenRange all{0, tokens.size()};
+    const TokenRange whole = tokens.of(written_.getSourceRange()).value_or(all);
+    const TokenRange name = tokens.of(written_.getLocation()).value_or(TokenRange{whole.begin, whole.begin});
+    std::set<std::string> found =
+        damage_.meanings.macrosBehind({whole.begin, name.begin}, tokens, sema_.getASTContext());
+    found.merge(damage_.meanings.macrosBehind({name.end, whole.end}, tokens, sema_.getASTContext()));
+    return found;
+  }
+
   void findSites() {
     const clang::SourceManager& sources = sema_.getSourceManager();
     const auto add = [&](const clang::Stmt* scope, clang::SourceLocation at, const clang::Stmt* body) {
@@ -107,6 +119,7 @@ class Extractor {
                        sources.getFileOffset(whole.getEnd()) + size_t{1}};
       site.isPlain =
           !llvm::isa<clang::CXXMethodDecl>(written_) && llvm::all_of(written_.parameters(), isPlain);
+      if (request_.findsMacros) site.macros = macros();
       targets_.push_back({site, scope});
     };
     const std::vector<const clang::Stmt*> scopes = scopesIn(written_.getBody(), sources);

@@ -11,13 +11,18 @@ namespace lanesmith::front::cce {
 namespace {
 
 /// Of a class, only its head: each member is a declaration of its own.
-std::vector<TokenRange> partsOf(const clang::Decl& declaration, const Tokens& tokens) {
+TokenRange ownText(const clang::Decl& declaration, const Tokens& tokens) {
   clang::SourceRange range = declaration.getSourceRange();
   const auto* generic = llvm::dyn_cast<clang::ClassTemplateDecl>(&declaration);
   if (const auto* record =
           generic != nullptr ? generic->getTemplatedDecl() : llvm::dyn_cast<clang::RecordDecl>(&declaration))
     range.setEnd(record->getBraceRange().getBegin());
-  std::vector<TokenRange> parts{tokens.of(range).value_or(TokenRange{})};
+  return tokens.of(range).value_or(TokenRange{});
+}
+
+/// Less its vector scopes.
+std::vector<TokenRange> partsOf(const clang::Decl& declaration, const Tokens& tokens) {
+  std::vector<TokenRange> parts{ownText(declaration, tokens)};
   const clang::FunctionDecl* function = declaration.getAsFunction();
   if (function == nullptr || !function->doesThisDeclarationHaveABody()) return parts;
   for (const clang::Stmt* scope :
@@ -78,6 +83,24 @@ uint64_t Meanings::digestOf(Name name, const Tokens& tokens, const clang::ASTCon
     llvm::copy_if(text.uses, std::back_inserter(open), [&](Name use) { return seen.insert(use).second; });
   }
   return digest->second;
+}
+
+std::set<std::string> Meanings::macrosBehind(TokenRange text, const Tokens& tokens,
+                                             const clang::ASTContext& context) const {
+  std::set<std::string> macros;
+  Names seen;
+  for (std::vector<TokenRange> open{text}; !open.empty();) {
+    macros.merge(tokens.macros(open.back(), context));
+    Names uses = tokens.named(open.back());
+    open.pop_back();
+    uses.insert(nullptr);
+    for (const Name use : uses) {
+      const auto found = declarations_.find(use);
+      if (found == declarations_.end() || !seen.insert(use).second) continue;
+      for (const clang::Decl* declaration : found->second) open.push_back(ownText(*declaration, tokens));
+    }
+  }
+  return macros;
 }
 
 }  // namespace lanesmith::front::cce

@@ -18,6 +18,10 @@ class Meanings {
   /// stands for those that apply without being named: operators and using-directives.
   [[nodiscard]] uint64_t digestOf(Name name, const Tokens& tokens, const clang::ASTContext& context) const;
 
+  /// The macros in `text`, in all declarations of the names that it uses, and so on.
+  [[nodiscard]] std::set<std::string> macrosBehind(TokenRange text, const Tokens& tokens,
+                                                   const clang::ASTContext& context) const;
+
  private:
   struct Text {
     uint64_t hash = 0;

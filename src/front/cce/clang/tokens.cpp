@@ -76,6 +76,18 @@ std::string Tokens::spelled(TokenRange range, const clang::ASTContext& context) 
   return words;
 }
 
+std::set<std::string> Tokens::macros(TokenRange range, const clang::ASTContext& context) const {
+  const clang::SourceManager& sources = context.getSourceManager();
+  std::set<std::string> names;
+  for (size_t i = range.begin; i < range.end; ++i) {
+    clang::SourceLocation at = locationOf(i);
+    while (sources.isMacroArgExpansion(at)) at = sources.getImmediateSpellingLoc(at);
+    if (at.isMacroID())
+      names.emplace(clang::Lexer::getImmediateMacroName(at, sources, context.getLangOpts()));
+  }
+  return names;
+}
+
 Names Tokens::named(TokenRange range) const {
   Names names;
   for (size_t i = range.begin; i < range.end; ++i) names.insert(tokens_[i].name);

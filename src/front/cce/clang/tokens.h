@@ -43,6 +43,8 @@ class Tokens {
 
   [[nodiscard]] std::string spelled(TokenRange range, const clang::ASTContext& context) const;
   [[nodiscard]] Names named(TokenRange range) const;
+  /// The macros whose own text gave some of its tokens.
+  [[nodiscard]] std::set<std::string> macros(TokenRange range, const clang::ASTContext& context) const;
   /// Those that it uses without a subscript or a member.
   [[nodiscard]] Names namedWhole(TokenRange range) const;
   /// Whether it uses `this` for more than reaching a member.
