@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "cost/trace.h"
+#include "ir/steering.h"
 
 namespace lanesmith::cost {
 namespace {
@@ -114,9 +115,15 @@ std::vector<int64_t> chooseScalars(const ir::Function& function, const Options& 
   std::erase_if(open, [](const Size& size) { return !size.open; });
   // Several lengths may belong to nested loops, and then they multiply.
   constexpr int64_t kOneOfSeveral = 128;
-  const int64_t length =
-      open.size() > 1 ? std::min(options.defaultInteger, kOneOfSeveral) : options.defaultInteger;
+  const std::set<ir::ValueId> steering =
+      open.size() > 1 ? ir::steeringValues(function) : std::set<ir::ValueId>{};
+  const auto isLength = [&](const Size& size) {
+    return open.size() == 1 || steering.contains(function.body.arguments[size.position]);
+  };
   for (const Size& size : open) {
+    const bool isOnlyLength = isLength(size) && std::ranges::count_if(open, isLength) == 1;
+    const int64_t length =
+        isOnlyLength ? options.defaultInteger : std::min(options.defaultInteger, kOneOfSeveral);
     scalars[size.position] = std::min(length, largestOf(function, size));
     notes.push_back(noteOn(function, size.position, scalars[size.position]));
   }

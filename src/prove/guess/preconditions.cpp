@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/steering.h"
 #include "prove/guess/atoms.h"
 #include "term/facts.h"
 
@@ -197,26 +198,7 @@ std::string preconditionFor(Trial& trial, const Goal& goal, std::span<const Term
 
 std::vector<std::string> boundsOnSizes(const Question& question) {
   const ir::Function& function = question.function();
-  const auto isScalar = [&](ir::ValueId value) {
-    return isIntegerScalar(function.typeOf(value)) || isPointer(function.typeOf(value));
-  };
-  const auto isData = [&](ir::ValueId value) { return isVector(function.typeOf(value)); };
-  std::set<ir::ValueId> steering;
-  for (size_t known = SIZE_MAX; known != steering.size();) {
-    known = steering.size();
-    walk(function.body, [&](const ir::Op& op) {
-      const bool computes = op.regions.empty() && !op.results.empty();
-      const bool hasAddress = std::ranges::any_of(
-          op.operands, [&](ir::ValueId value) { return isPointer(function.typeOf(value)); });
-      if (computes && !hasAddress &&
-          (std::ranges::any_of(op.operands, isData) || std::ranges::any_of(op.results, isData)))
-        return;
-      if (computes && std::ranges::all_of(op.results, isScalar) &&
-          std::ranges::none_of(op.results, [&](ir::ValueId value) { return steering.contains(value); }))
-        return;
-      std::ranges::copy_if(op.operands, std::inserter(steering, steering.end()), isScalar);
-    });
-  }
+  const std::set<ir::ValueId> steering = ir::steeringValues(function);
   std::vector<std::string> bounds;
   for (const Parameter& each : question.parameters) {
     if (each.constrained || each.isBlock() ||
