@@ -36,7 +36,7 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
         [&] { return recipe.sharesLoads && numberValues(nest.body, Loads::Share); });
   apply(Algebra, "", [&] {
     const std::vector<std::string> rules = applyLaneRules(nest, builtinLaneRules(), freedoms.nansEqual);
-    description = fmt::format("applied the lane rules {}", fmt::join(rules, ", "));
+    description = fmt::format("simplified the arithmetic ({})", fmt::join(rules, ", "));
     return !rules.empty();
   });
   apply(Algebra, "took a maximum or minimum before the widening",

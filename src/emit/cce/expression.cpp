@@ -222,8 +222,13 @@ Expression integerLiteral(int64_t value, Element type) {
   value = wrap(value, type);
   const bool isPlain = value >= (ir::isUnsigned(type) ? 0 : -INT32_MAX) && value <= INT32_MAX;
   const ir::Type typed = ir::Type::scalar(type);
-  return {isPlain ? std::to_string(value)
-                  : fmt::format("({}){:#x}", typeName(typed, {}), static_cast<uint64_t>(value)),
+  // A large number with few digits that are not zero is likely the bits of a float, or a mask of them.
+  constexpr int64_t kRound = 1 << 20;
+  const bool isPattern = value >= 16 * kRound && value % kRound == 0;
+  const uint64_t bits = static_cast<uint64_t>(value) & (UINT64_MAX >> (64 - ir::bits(type)));
+  return {!isPlain    ? fmt::format("({}){:#x}", typeName(typed, {}), bits)
+          : isPattern ? fmt::format("{:#x}", value)
+                      : std::to_string(value),
           typed, Binding::Tight, value};
 }
 

@@ -104,12 +104,14 @@ std::string roleOf(const ir::Function& function, const ir::Op& op, size_t result
 }
 
 std::string dataBehind(std::string pointer) {
+  const std::string number = pointer.substr(pointer.find_last_not_of("0123456789") + 1);
+  pointer.resize(pointer.size() - number.size());
   for (const std::string_view suffix :
        {"Cursor", "Addr", "Ptr", "_ptr", "Tensor", "Local", "Ub", "UB", "_ub", "Buf"}) {
     if (pointer.size() > suffix.size() && pointer.ends_with(suffix))
       pointer.resize(pointer.size() - suffix.size());
   }
-  return pointer;
+  return pointer + number;
 }
 
 }  // namespace lanesmith::emit::cce

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "emit/cce/names.h"
 #include "emit/cce/style.h"
 #include "front/cce/project/outline.h"
 #include "ir/integers.h"
@@ -115,6 +116,18 @@ int Scalars::weightOf(const Index& index) const {
   return weight;
 }
 
+/// Whether it is what some whole trips leave over.
+bool Scalars::isRest(const Index& index) const {
+  return std::ranges::any_of(index.terms(), [&](const Index::Term& term) {
+    return std::ranges::any_of(term.factors, [&](const Atom& atom) {
+      const Name* name = nameOf(atom);
+      const Atom meant = name != nullptr ? name->index.asAtom().value_or(atom) : atom;
+      if (term.coefficient < 0 && meant->kind == Kind::Quotient) return true;
+      return std::ranges::any_of(atom->operands, [&](const Index& operand) { return isRest(operand); });
+    });
+  });
+}
+
 /// Takes multiples of the names out of `index`, as long as that makes it lighter.
 Index Scalars::withNames(Index index, bool isExact) const {
   for (;;) {
@@ -185,7 +198,8 @@ Index Scalars::hoisted(const Index& index, Element type, const std::string& stem
   const std::optional<Atom> only = value.asAtom();
   const bool chooses = only && ((*only)->kind == Kind::Minimum || (*only)->kind == Kind::Maximum);
   const std::string text = (chooses ? extreme(*only) : outside(value, ir::bits(type) == 64)).text;
-  std::string wanted = stem;
+  std::string wanted =
+      isRest(index) && (stem == "trips" || stem == "count") ? Stem{"rest", stem}.joined() : stem;
   if (only && (*only)->kind == Kind::Value && !subjectOf(text).empty())
     wanted = subjectOf(text) + (isIdentifier(text) ? std::to_string(ir::bits(type)) : "");
 
@@ -239,8 +253,9 @@ std::string Scalars::trips(const Index& index) {
   const Index named = withNames(index, true);
   if (named.asAtom() && isPlain(named) && factor(*named.asAtom()).type.element == Element::U16)
     return factor(*named.asAtom()).text;
-  return sum(hoisted(named, Element::U16, index.range().high <= kFewTrips ? "restTrips" : "trips"), false)
-      .text;
+  const bool isGuard = index.range().high == 1 && index.asAtom() && (*index.asAtom())->kind == Kind::Minimum;
+  const char* stem = isGuard ? "anyTrips" : index.range().high <= kFewTrips ? "restTrips" : "trips";
+  return sum(hoisted(named, Element::U16, stem), false).text;
 }
 
 Expression Scalars::root(const Atom& atom, const ir::Type& pointer) {

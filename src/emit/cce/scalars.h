@@ -59,6 +59,7 @@ class Scalars {
   [[nodiscard]] Atom atomOf(size_t name) const;
   [[nodiscard]] const Name* nameOf(const Atom& atom) const;
   [[nodiscard]] int weightOf(const Index& index) const;
+  [[nodiscard]] bool isRest(const Index& index) const;
   [[nodiscard]] Index withNames(Index index, bool isExact) const;
   [[nodiscard]] Index inUnits(const Index& offset) const;
 
