@@ -40,6 +40,16 @@ def findings_of(functions: list[Entry]) -> set[tuple[str, str, str]]:
     }
 
 
+def new_findings(before: list[Entry], after: list[Entry]) -> dict[str, object]:
+    """A check that ran out of time may get further in the second scan, whatever the patch did."""
+    cut_short = {(each["file"], each["name"]) for each in before if each["status"] == "unknown"}
+    new = sorted(findings_of(after) - findings_of(before))
+    return {
+        "new_findings": [each for each in new if each[:2] not in cut_short],
+        "findings_where_the_first_scan_was_undecided": [each for each in new if each[:2] in cut_short],
+    }
+
+
 def count_read(functions: list[Entry]) -> int:
     return sum(each["status"] != "unread" for each in functions)
 
@@ -56,13 +66,14 @@ def figures_of(before: list[Entry], after: list[Entry]) -> dict[str, object]:
         "functions": len(before),
         "patched": len(faster),
         "at_least": {f"{step}x": sum(gain >= step for gain in gains) for step in STEPS},
+        "at_least_1.1x_for_guessed_types": sum(each["guessed"] and each["speedup"] >= 1.1 for each in faster),
         "geometric_mean_of_patched": round(math.prod(gains) ** (1 / len(gains)), 2) if gains else None,
         "slower_under_some_scenario": sum(one["least_speedup"] < 1 for one in instances),
         "unchanged": dict(
             Counter(cause(each["unchanged"]) for each in before if not each["diff"]).most_common()
         ),
         "read": {"before": count_read(before), "after": count_read(after)},
-        "new_findings": sorted(findings_of(after) - findings_of(before)),
+        **new_findings(before, after),
         "gains": {f"{each['file']}:{each['line']}": each["speedup"] for each in faster},
     }
 

@@ -106,6 +106,7 @@ def test_older_names_and_tabs_are_kept(tmp_path):
             ["        __VEC_SCOPE__", "        for (int k = 0; k < 2; ++k) __VEC_SCOPE__"],
             "changes a variable",
         ),
+        (["Reg::StoreAlign<", "if constexpr (sizeof(T) == 1) Reg::StoreAlign<"], "has no effect"),
         (
             ["            Reg::RegTensor<T> yReg;\n", "#if 1\nReg::RegTensor<T> yReg;\n#endif\n"],
             "preprocessor",
@@ -216,6 +217,14 @@ def test_a_guessed_instance_with_default_arguments_is_patched(tmp_path):
     )
     text, _ = optimized(tmp_path, source, "--function", "Compute")
     assert "Mode == 1" in text
+
+
+def test_types_under_which_a_value_is_never_set_are_not_patched(tmp_path):
+    (tmp_path / "kernel.cpp").write_text(
+        edit(HALF_ONLY, "template class Narrow<half>;", "", "Reg::Cast<", "if constexpr (sizeof(T) == 1) Reg::Cast<")
+    )
+    (function,) = lanesmith_json("scan", tmp_path, "--optimize", "--no-cache", expect=None)["functions"]
+    assert function["diff"] is None and "uninitialised" in function["unchanged"]
 
 
 @needs("git")

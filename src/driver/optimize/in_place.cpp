@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "analysis/op_table.h"
 #include "driver/optimize/workbench.h"
 #include "front/pairing.h"
 #include "ir/fingerprint.h"
@@ -18,13 +19,23 @@ using front::cce::VectorFunction;
 constexpr double kFinalShare = 0.25;
 /// In percent. Less is within the error of the model, and not worth a review.
 constexpr int kLeastGain = 5;
+constexpr const char* kDoesNotRun = "no sizes were found at which it runs";
+
+bool hasEffect(const isa::Isa& isa, const ir::Function& function) {
+  const analysis::OpTable ops(isa, function);
+  bool stores = false;
+  ir::walk(function.body, [&](const ir::Op& op) {
+    stores |= ir::isInstruction(op) && ops.of(function, op).traits().stores;
+  });
+  return stores || !function.resultNames.empty();
+}
 
 std::string headline(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 std::string whyUnchanged(const Optimized& result) {
   if (!result.rejected.empty()) return "a faster form was not proved: " + headline(result.rejected.front());
   if (result.stop == search::Stop::Deadline) return "out of time";
-  if (result.before->instructions == 0) return "no sizes were found at which it runs";
+  if (result.before->instructions == 0) return kDoesNotRun;
   return "nothing faster was found";
 }
 
@@ -36,7 +47,8 @@ class Patcher {
       : isa_(isa), timing_(timing), project_(project), file_(file), function_(function) {
     for (const front::cce::Instance& instance : function.instances) {
       options_.push_back(optionsFor(instance.function));
-      // New code that needs such a value stands behind a test of it.
+      // New code that needs a bound or such a value stands behind a test of it.
+      options_.back().proof.mayBoundSizes = true;
       for (const auto& [position, value] : instance.likely)
         options_.back().proof.arguments.try_emplace(position, std::pair(value, value));
       patched_.instances.push_back({instance.arguments});
@@ -104,12 +116,18 @@ class Patcher {
                     (unread ? unread->message() : "no vector function was found in its place"));
   }
 
+  /// Why `instance` is not even tried. Empty if it is.
+  [[nodiscard]] std::string obstacleOf(const front::cce::Instance& instance) const {
+    if (function_.site.isPatch) return "it is already optimized";
+    if (std::string obstacle = place_->obstacle(); !obstacle.empty()) return obstacle;
+    if (!instance.obstacle.empty() || hasEffect(isa_, instance.function)) return instance.obstacle;
+    return "it has no effect, perhaps only with these template arguments";
+  }
+
   void improve(size_t i, const Deadline& deadline) {
     const front::cce::Instance& instance = function_.instances[i];
     Patched::Instance& outcome = patched_.instances[i];
-    outcome.reason = function_.site.isPatch       ? "it is already optimized"
-                     : place_->obstacle().empty() ? instance.obstacle
-                                                  : place_->obstacle();
+    outcome.reason = obstacleOf(instance);
     if (!outcome.reason.empty()) return;
     OptimizeOptions options = options_[i];
     options.proof.deadline = deadline;
@@ -136,6 +154,7 @@ class Patcher {
     cost::Options costing = result.costing;
     costing.deadline = options.proof.deadline;
     result.after = cost::predict(timing_, exec::Program(isa_, target), costing);
+    if (result.after->instructions == 0) return kDoesNotRun;
     for (size_t k = 0; k < result.after->scenarios.size(); ++k) {
       if (result.after->scenarios[k].cycles > result.before->scenarios[k].cycles)
         return "the faster form is slower under the scenario " + result.after->scenarios[k].scenario;

@@ -11,6 +11,7 @@
 #include "emit/saturation.h"
 #include "exec/naming.h"
 #include "opt/optimizer.h"
+#include "prove/diagnose/traps.h"
 #include "rules/ave_names.h"
 #include "search/lift/scopes.h"
 #include "search/lift/signature.h"
@@ -18,6 +19,8 @@
 
 namespace lanesmith::driver {
 namespace {
+
+constexpr double kLintSeconds = 1;
 
 /// Without the marks that tell `spliceMlir` what to print.
 ir::Function unmarked(ir::Function function) {
@@ -28,6 +31,16 @@ ir::Function unmarked(ir::Function function) {
 ir::Function withScopes(const isa::Isa& isa, const ir::Function& function) {
   return lift::hasLogicalSignature(function) ? lift::lowerSignature(function)
                                              : lift::encloseVectorCode(isa, function);
+}
+
+/// What `lint` tells of `function`. Only one that has an unset value is worth running.
+std::vector<prove::Finding> warningsOf(const isa::Isa& isa, const ir::Function& function,
+                                       prove::Options options) {
+  bool hasUnset = false;
+  ir::walk(function.body, [&](const ir::Op& op) { hasUnset |= op.name == "lanesmith.undef"; });
+  if (!hasUnset) return prove::traps(isa, function);
+  options.deadline = options.deadline.atMost(kLintSeconds);
+  return prove::lint(isa, function, options).findings;
 }
 
 }  // namespace
@@ -170,6 +183,18 @@ prove::Verdict Workbench::prove(const ir::Function& target, const prove::Options
   }
 }
 
+std::optional<std::string> Workbench::newWarning(const Attempt& proved) const {
+  prove::Options narrowed = options_.proof;
+  std::ranges::copy(proved.verdict.narrowing.required, std::back_inserter(narrowed.assume));
+  const std::vector<prove::Finding> own = warningsOf(isa_, proved.function, narrowed);
+  if (own.empty()) return std::nullopt;
+  const std::vector<prove::Finding> old = warningsOf(isa_, source(), options_.proof);
+  for (const prove::Finding& each : own) {
+    if (std::ranges::count(old, each.check, &prove::Finding::check) == 0) return each.message;
+  }
+  return std::nullopt;
+}
+
 /// The callers of a function in a library are not known, so it must stay right for those that pass one buffer
 /// twice.
 Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Options& proof) const {
@@ -184,6 +209,8 @@ Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Opt
   }
   attempt.verdict = prove(attempt.function, proof);
   if (!attempt.verdict.proved() || !options_.destination) return attempt;
+  if (const std::optional<std::string> warning = newWarning(attempt))
+    return {.verdict = {prove::Unknown{"lint would warn of it, and not of the original: " + *warning}}};
   const auto lost = lostInPlace(attempt.function, attempt.verdict);
   if (lost.empty()) return attempt;
   return {.verdict = {prove::Unknown{

@@ -82,6 +82,7 @@ class Workbench {
 
  private:
   [[nodiscard]] std::optional<Destination> ownBody() const;
+  [[nodiscard]] std::optional<std::string> newWarning(const Attempt& proved) const;
   [[nodiscard]] Attempt attemptInPlace(const ir::Function& function, const prove::Options& proof) const;
   [[nodiscard]] std::string print(const ir::Function& function) const;
   [[nodiscard]] ir::Function readAgain(const std::string& text) const;

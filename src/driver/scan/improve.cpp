@@ -71,7 +71,7 @@ ScanEntry improveOne(const ScanChecks& checks, const ScanOptions& options, Proje
       optimizeInPlace(checks.isa, checks.timing, project, file, *function, [&](const ir::Function& instance) {
         OptimizeOptions own{
             .target = defaultTarget(instance, file.text), .read = reading, .checksUnchanged = false};
-        own.proof.infer = own.proof.mayBoundSizes = true;
+        own.proof.infer = true;
         own.proof.deadline = deadline;
         return own;
       });
@@ -90,7 +90,12 @@ std::string exclusion(const ScanEntry& entry) {
   if (entry["status"] == "unread") return "it was not read";
   const bool hasError = std::ranges::any_of(
       entry["findings"], [](const ScanEntry& each) { return each["severity"] == "error"; });
-  return hasError ? "it has an error" : "";
+  if (hasError) return "it has an error";
+  const bool leaks = std::ranges::any_of(
+      entry["findings"], [](const ScanEntry& each) { return each["check"] == "uninitialised"; });
+  // No build is likely to use such types.
+  return leaks && entry["guessed"] ? "with the guessed template arguments it stores an uninitialised value"
+                                   : "";
 }
 
 void record(ScanEntry outcome, ScanEntry& entry, Replacements& replacements) {
