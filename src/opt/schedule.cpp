@@ -1,6 +1,7 @@
 #include "opt/schedule.h"
 
 #include <algorithm>
+#include <set>
 
 #include "opt/copier.h"
 #include "opt/rewriter.h"
@@ -26,6 +27,27 @@ Statement withoutTail(Rewriter& rewriter, Statement loop) {
   return loop;
 }
 
+/// Whether it has a masked tail, and a store whose mask comes from the data. To prove other trips for such a
+/// loop takes minutes of solver queries.
+bool hasTailUnderData(const Statement& loop) {
+  std::set<ValueId> fromData;
+  bool hasTail = false;
+  bool storesUnderData = false;
+  for (const Statement& each : loop.body) {
+    if (each.isLoop()) continue;
+    hasTail |= each.is(OpClass::TailMask);
+    bool isMasked = false;
+    forEachUse(each, [&](ValueId value) { isMasked |= fromData.contains(value); });
+    storesUnderData |= isMasked && each.info->traits().stores;
+    const isa::Form& form = each.info->form;
+    if (!isMasked && std::ranges::none_of(form.operands, ir::isVector)) continue;
+    for (size_t i = 0; i < each.results.size(); ++i) {
+      if (isMask(form.results[i])) fromData.insert(each.results[i]);
+    }
+  }
+  return hasTail && storesUnderData;
+}
+
 void keepWithinRegisters(Statement& loop) {
   reorder(loop, std::vector<int>(loop.body.size()));
   for (Statement& inner : loop.body) {
@@ -49,6 +71,7 @@ std::vector<int> stagesOf(const std::vector<int>& times, const std::vector<int>&
 
 Values appendScheduled(Rewriter& rewriter, const Statement& loop, const Schedule& schedule,
                        const Latency& latency) {
+  if (hasTailUnderData(loop)) throw NoMatch{};
   LoopNest& nest = rewriter.nest();
   const Statement whole = withoutTail(rewriter, loop);
   Block alone{jammed(nest, whole, schedule.factor, quotient(whole.trips, schedule.factor))};
