@@ -256,12 +256,12 @@ Index wrapped(const Index& a, ir::Element type) {
 }
 
 Index unclamped(const Index& a, int lanes) {
-  const std::optional<Atom> atom = a.asAtom();
+  const std::optional<Atom> atom = a.variablePart().asAtom();
   if (!atom || (*atom)->operands.size() != 2) return a;
-  const std::optional<int64_t> limit = (*atom)->operands[1].asConstant();
+  const std::optional<int64_t> limit = ((*atom)->operands[1] + a.constant()).asConstant();
   const bool clamps =
       ((*atom)->kind == Kind::Maximum && limit == 0) || ((*atom)->kind == Kind::Minimum && limit >= lanes);
-  return clamps ? unclamped((*atom)->operands[0], lanes) : a;
+  return clamps ? unclamped((*atom)->operands[0] + a.constant(), lanes) : a;
 }
 
 }  // namespace lanesmith::analysis

@@ -42,6 +42,12 @@ def test_a_tail_is_a_hardware_loop(language, tmp_path):
     assert lanesmith_json("lint", out, "--arg", "count=0..300")["findings"] == []
 
 
+def test_a_count_that_is_clamped_before_it_is_lowered_runs_down_too(tmp_path):
+    out = tmp_path / "out.cpp"
+    lanesmith("optimize", ROOT / "bench/cases/chains/intlv-f32-f16-256-tail/logical.pto", "--emit=cce", "-o", out)
+    assert breaches(out.read_text()) == [] and ">> 31" not in out.read_text()
+
+
 def test_parts_are_merged_as_integers(tmp_path):
     """The vendor's `Or` refuses floats."""
     out = tmp_path / "out.cpp"
