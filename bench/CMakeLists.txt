@@ -8,4 +8,5 @@ add_executable(prover_bench prover.cpp)
 target_link_libraries(prover_bench PRIVATE lanesmith_prove lanesmith_front z3::libz3)
 
 add_executable(cost_bench cost.cpp)
-target_link_libraries(cost_bench PRIVATE lanesmith_cost lanesmith_front)
+# It measures what one prediction costs the optimizer, so it allocates as that does.
+target_link_libraries(cost_bench PRIVATE lanesmith_cost lanesmith_front allocator)
