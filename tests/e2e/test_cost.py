@@ -159,17 +159,28 @@ def test_an_open_size_is_lowered_until_the_buffers_fit():
 
 @pytest.mark.parametrize(
     ("head", "bound", "note"),
-    [("if (mode == 1) __VEC_SCOPE__", "rows", "mode = 1"), ("__VEC_SCOPE__", "(rows + mode) / 512", "rows = 4096")],
+    [
+        ("if (mode == 1) __VEC_SCOPE__", "rows", "mode = 1"),
+        ("__VEC_SCOPE__", "(rows + mode) / 512", "rows = 4096"),
+    ],
 )
 def test_open_sizes_are_ones_at_which_the_code_runs(head, bound, note):
-    text = edit(ROWS, "__VEC_SCOPE__", head, "< rows", f"< {bound}", "uint16_t rows", "uint16_t rows, int mode")
+    text = edit(
+        ROWS, "__VEC_SCOPE__", head, "< rows", f"< {bound}", "uint16_t rows", "uint16_t rows, int mode"
+    )
     answer = cost(text)
     assert answer["loops"][0]["iterations"] > 1
     assert f"{note}, so that more of the code runs" in "\n".join(answer["notes"])
 
 
 def test_an_integer_that_is_only_data_is_no_second_size():
-    text = edit(ROWS, "uint16_t rows", "uint16_t rows, int bias", "vsts(x", "vadds((vector_s32&)x, (vector_s32&)x, bias, all); vsts(x")
+    text = edit(
+        ROWS,
+        "uint16_t rows",
+        "uint16_t rows, int bias",
+        "vsts(x",
+        "vadds((vector_s32&)x, (vector_s32&)x, bias, all); vsts(x",
+    )
     assert cost(text)["loops"][0]["iterations"] == 256
 
 

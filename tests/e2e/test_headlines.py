@@ -48,6 +48,13 @@ def library():
     return f"{figures['functions']:,} vector functions{share}, {read:.0f}% read and {decided:.0f}% decided"
 
 
+def patches():
+    figures = result("library-patch")
+    gaining, guessed = figures["at_least"]["1.1x"], figures["at_least_1.1x_for_guessed_types"]
+    losing = f"{figures['slower_under_some_scenario']} lose under some scenario"
+    return f"{gaining} functions gain 1.1x or more, {guessed} of them for guessed types; {losing}"
+
+
 def random_pairs():
     figures = result("false-verdicts")
     return f"{len(figures['wrong_seeds'])} false verdicts in {figures['pairs']:,} pairs"
@@ -60,7 +67,7 @@ def model_error():
     return f"{unseen} on {count} points that were held back, and {by_group} with each fitted group held out"
 
 
-HEADLINES = [workloads, times, chains, tables, library, random_pairs, model_error]
+HEADLINES = [workloads, times, chains, tables, library, patches, random_pairs, model_error]
 
 
 @pytest.mark.parametrize("headline", HEADLINES)

@@ -44,7 +44,9 @@ def test_a_tail_is_a_hardware_loop(language, tmp_path):
 
 def test_a_count_that_is_clamped_before_it_is_lowered_runs_down_too(tmp_path):
     out = tmp_path / "out.cpp"
-    lanesmith("optimize", ROOT / "bench/cases/chains/intlv-f32-f16-256-tail/logical.pto", "--emit=cce", "-o", out)
+    lanesmith(
+        "optimize", ROOT / "bench/cases/chains/intlv-f32-f16-256-tail/logical.pto", "--emit=cce", "-o", out
+    )
     assert breaches(out.read_text()) == [] and ">> 31" not in out.read_text()
 
 
@@ -136,7 +138,10 @@ def test_a_type_that_the_build_chooses_is_tested_for(tmp_path):
 @pytest.mark.parametrize(
     ("before", "is_tested"),
     [
-        ("struct Other { DTYPE_Y* unrelated; void Compute(DTYPE_Y) {} };\nconstexpr uint32_t VL = 64;", False),
+        (
+            "struct Other { DTYPE_Y* unrelated; void Compute(DTYPE_Y) {} };\nconstexpr uint32_t VL = 64;",
+            False,
+        ),
         ("#define SAME(x) x\nusing Y = SAME(DTYPE_Y);\nconstexpr uint32_t VL = 128 / sizeof(Y);", True),
     ],
 )
@@ -227,7 +232,13 @@ def test_a_guessed_instance_with_default_arguments_is_patched(tmp_path):
 
 def test_types_under_which_a_value_is_never_set_are_not_patched(tmp_path):
     (tmp_path / "kernel.cpp").write_text(
-        edit(HALF_ONLY, "template class Narrow<half>;", "", "Reg::Cast<", "if constexpr (sizeof(T) == 1) Reg::Cast<")
+        edit(
+            HALF_ONLY,
+            "template class Narrow<half>;",
+            "",
+            "Reg::Cast<",
+            "if constexpr (sizeof(T) == 1) Reg::Cast<",
+        )
     )
     (function,) = lanesmith_json("scan", tmp_path, "--optimize", "--no-cache", expect=None)["functions"]
     assert function["diff"] is None and "uninitialised" in function["unchanged"]
