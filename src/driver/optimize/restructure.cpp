@@ -21,6 +21,8 @@ using opt::Capability;
 constexpr double kSearchShare = 0.35;
 constexpr double kProofShare = 0.75;
 constexpr int kAttempts = 5;
+/// With no timeout, a proof of other loops gets this long. One that needs more usually needs many minutes.
+constexpr double kProofSeconds = 40;
 
 /// The hardest to prove come first. After a failed proof, the first two that were used are left out in turn.
 constexpr std::array kSuspects{Capability::Split,      Capability::Pipeline, Capability::Algebra,
@@ -159,7 +161,8 @@ class Restructurer {
       return std::pair(other.candidate.used(), other.cost.cycles()) == failed_.back();
     });
     try {
-      Attempt attempt = bench_.attempt(entry.candidate.function, proofDeadline_);
+      const Deadline deadline = bench_.deadline().isSet() ? proofDeadline_ : Deadline::after(kProofSeconds);
+      Attempt attempt = bench_.attempt(entry.candidate.function, deadline);
       if (sourceFaults(attempt.verdict)) return true;
       if (attempt.verdict.proved()) {
         result.proved = std::move(attempt);
@@ -168,7 +171,7 @@ class Restructurer {
         result.transformations = std::move(entry.candidate.transformations);
         return true;
       }
-      proofDeadline_.check();
+      deadline.check();
       result.rejected.push_back(attempt.verdict.describe());
     } catch (const Error& error) {
       // The language to write has no form for one of its instructions.
