@@ -78,6 +78,8 @@ class Case {
   [[nodiscard]] bool isPoint() const;
   /// The least sum of the absolute values of a point that it may hold.
   [[nodiscard]] Wide magnitude() const;
+  /// Whether it leaves out values at which an address of the source wraps round 64 bits.
+  [[nodiscard]] bool omitsWraps() const { return omitsWraps_; }
   [[nodiscard]] int depth() const { return branch_ != nullptr ? branch_->depth : 0; }
 
  private:
@@ -100,6 +102,7 @@ class Case {
   std::vector<std::pair<std::shared_ptr<const Formula>, bool>> facts_;
   std::shared_ptr<const Branch> branch_;
   bool isEmpty_ = false;
+  bool omitsWraps_ = false;
   bool isDetached_ = false;  ///< It is no part of the whole.
 };
 

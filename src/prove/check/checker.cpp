@@ -57,9 +57,11 @@ std::optional<Failure> Checker::next(Effort effort, const GoalFilter& wanted) {
 }
 
 std::optional<Proved> Checker::proof() const {
-  if (isEmpty_) return Proved(trial_.values(), {});
-  if (!goals_ || !std::ranges::all_of(*goals_, &Entry::isProved)) return std::nullopt;
-  return Proved(trial_.values(), runs_->reliance);
+  if (!isEmpty_ && (!goals_ || !std::ranges::all_of(*goals_, &Entry::isProved))) return std::nullopt;
+  Reliance reliance = isEmpty_ ? Reliance{} : runs_->reliance;
+  if (trial_.values().omitsWraps())
+    reliance.notes.insert("no offset is so large that an address of the source wraps round 64 bits");
+  return Proved(trial_.values(), std::move(reliance));
 }
 
 }  // namespace lanesmith::prove

@@ -64,15 +64,35 @@ std::optional<Progression> progressionOf(exec::Symbols& symbols, Term address,
 
 }  // namespace
 
-void Domain::exclude(Term outside, bool isBefore) {
+void Domain::exclude(Term outside, Exit exit) {
   if (change_ == Change::Empty || !mayHold(outside)) return;
   std::optional<Formula> formula = Formula::of(outside, trial_.values_.axes());
   if (!formula) return;
   if (!trial_.excluded_.insert(outside).second) return;
-  listener_(outside, isBefore);
+  trial_.values_.omitsWraps_ |= exit == Exit::Wrap;
+  if (exit != Exit::Wrap) listener_(outside, exit == Exit::Before);
   trial_.values_.facts_.emplace_back(std::make_shared<const Formula>(std::move(*formula)), false);
   assume(trial_.pool(), ~outside);
   change_ = isConsistent(trial_.pool()) ? Change::Narrower : Change::Empty;
+}
+
+// Over the integers, such an address is far outside memory. Modulo 2^64 it may be inside again.
+void Domain::excludeWraps(Term address) {
+  constexpr int kNearBits = 60;
+  const term::Linear sum = toLinear(address);
+  for (const auto& [node, coefficient] : sum.parts) {
+    const std::optional<Part> part = partOf(*node);
+    if (!part || trial_.question().parameters[part->parameter].constrained) continue;
+    const term::Linear own{{{node, coefficient}}};
+    if (rangeOf(own).within(signedRange(64)) ||
+        !rangeOf(term::Linear(sum).add(own, -1)).within(signedRange(kNearBits)))
+      continue;
+    trial_.hasWraps = true;
+    if (!trial_.omitsWraps) return;
+    const int64_t most = std::abs((int64_t{1} << (kNearBits + 1)) / coefficient);
+    exclude(slt(whole(*node), wide(-most)), Exit::Wrap);
+    exclude(slt(wide(most), whole(*node)), Exit::Wrap);
+  }
 }
 
 // Suppose that two neighbouring addresses are both in memory, and differ by a step modulo some number. If the
@@ -82,11 +102,12 @@ void Domain::bound(const exec::Footprint& access, int64_t first, int64_t last) {
   exec::Symbols& symbols = trial_.symbols();
   const int64_t capacity = exec::capacityOf(trial_.question().function(), access.at.buffer);
   const auto keepInside = [&](Term frame) {
-    exclude(slt(frame + wide(first), wide(0)), true);
-    exclude(slt(wide(capacity - 1 - (last - first)), frame + wide(first)), false);
+    exclude(slt(frame + wide(first), wide(0)), Exit::Before);
+    exclude(slt(wide(capacity - 1 - (last - first)), frame + wide(first)), Exit::Past);
   };
   const std::vector<const exec::Loop*> nest = nestOf(access.loop);
   std::vector<Term> corner(nest.size(), wide(0));
+  excludeWraps(at(symbols, access.at.frame, nest, corner));
   keepInside(at(symbols, access.at.frame, nest, corner));
   const std::optional<Progression> progression = progressionOf(symbols, access.at.frame, nest);
   Term address = progression ? progression->start : access.at.frame;
@@ -102,7 +123,8 @@ void Domain::bound(const exec::Footprint& access, int64_t first, int64_t last) {
       continue;
     }
     if (!range.contains(0))
-      exclude(slt(wide(capacity / (range.low > 0 ? range.low : -range.high) + 1), count), range.low < 0);
+      exclude(slt(wide(capacity / (range.low > 0 ? range.low : -range.high) + 1), count),
+              range.low < 0 ? Exit::Before : Exit::Past);
     address = address + step * nest[i]->variable;
   }
   for (size_t ends = 1; ends < size_t{1} << nest.size() && change_ != Change::Empty; ++ends) {
@@ -121,8 +143,8 @@ void Domain::boundGuarded(const exec::Footprint& access) {
   const auto keepInside = [&](std::span<const Term> iterations) {
     const Term when = at(symbols, access.enabled(0), nest, iterations);
     const Term there = at(symbols, address, nest, iterations);
-    exclude(when & slt(there, wide(0)), true);
-    exclude(when & sle(wide(capacity), there), false);
+    exclude(when & slt(there, wide(0)), Exit::Before);
+    exclude(when & sle(wide(capacity), there), Exit::Past);
   };
   std::vector<Term> corner(nest.size(), wide(0));
   keepInside(corner);
@@ -144,7 +166,8 @@ Domain::Change Domain::narrow(Trial& trial, const exec::Outcome& source, const L
     return Change::Empty;
   }
   for (const exec::Risk& risk : source.risks) {
-    if (risk.fault.kind == exec::Fault::Kind::OutOfRange) domain.exclude(risk.when, risk.fault.offset < 0);
+    if (risk.fault.kind == exec::Fault::Kind::OutOfRange)
+      domain.exclude(risk.when, risk.fault.offset < 0 ? Exit::Before : Exit::Past);
   }
   exec::Clusters clusters;
   for (const exec::Footprint& access : source.footprints) {

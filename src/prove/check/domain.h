@@ -20,7 +20,11 @@ class Domain {
  private:
   Domain(Trial& trial, const Listener& listener) : trial_(trial), listener_(listener) {}
 
-  void exclude(term::Term outside, bool isBefore);
+  /// How an address leaves memory.
+  enum class Exit : uint8_t { Before, Past, Wrap };
+
+  void exclude(term::Term outside, Exit exit);
+  void excludeWraps(term::Term address);
   void bound(const exec::Footprint& access, int64_t first, int64_t last);
   void boundGuarded(const exec::Footprint& access);
 

@@ -35,6 +35,10 @@ class Trial {
   /// How the runs that follow make their choices.
   exec::Guide* guide = nullptr;
   int64_t mostWork = limits::kWork;
+  /// Whether the domain leaves out the offsets at which an address wraps round 64 bits, and whether it has
+  /// any.
+  bool omitsWraps = false;
+  bool hasWraps = false;
   std::array<exec::Lessons, 2> lessons;  ///< By side.
   /// Sees each input that steers a program and is no parameter.
   std::function<void(exec::InputByte, ir::Element)> onField;

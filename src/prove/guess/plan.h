@@ -27,7 +27,8 @@ struct Plan {
   std::optional<Part> pinned;  ///< The case is divided until this has one value.
   /// A precondition that no value of the case meets, such as that a count fits its type.
   std::string violates;
-  bool isLong = false;  ///< A first attempt took too much work.
+  bool isLong = false;      ///< A first attempt took too much work.
+  bool omitsWraps = false;  ///< As in `Trial`.
 };
 
 struct Task {

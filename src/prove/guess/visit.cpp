@@ -63,6 +63,7 @@ class Visitor {
         checker_(trial_, inquiry.lemmas,
                  [this](Term outside, bool isBefore) { onExclusion(outside, isBefore); }) {
     trial_.guide = &planner_;
+    trial_.omitsWraps = plan_.omitsWraps;
     if (isProbe) trial_.mostWork = infersForLint() ? kInferringWork : kProbeWork;
     if (isFirstAttempt()) trial_.mostWork = kFirstAttemptWork;
     trial_.onField = [this](exec::InputByte at, ir::Element type) {
@@ -294,6 +295,7 @@ class Visitor {
     if (!isCoarse && !judgement.isSuspect && !goal.fault)
       return defer(goal, sampled_ ? std::nullopt : typical(judgement.where));
 
+    omitWraps();
     probe(smallestPoint(trial_, judgement.where), &goal);
     if (isWanted(goal) && plan_.stage == Stage::Plain) probe(typical(judgement.where), &goal);
     if (!isWanted(goal)) return;
@@ -313,6 +315,14 @@ class Visitor {
     enumerate(addresses);
     trySamples(typical(judgement.where));
     if (isWanted(goal)) giveUp(&goal, doubtOf(question_, goal, {}, judgement.reason));
+  }
+
+  /// That is one more assumption, so only a case that has failed makes it.
+  void omitWraps() const {
+    if (!trial_.hasWraps || plan_.omitsWraps) return;
+    Plan plan = plan_;
+    plan.omitsWraps = true;
+    refiner_.replan(std::move(plan));
   }
 
   /// Makes addresses linear in the iterations.
@@ -368,6 +378,7 @@ class Visitor {
   [[noreturn]] void onUndecided(const exec::Undecided& undecided) {
     const std::array terms{undecided.term};
     if (!isPoint()) {
+      omitWraps();
       if (undecided.term.width() == 1) refiner_.splitByLiteral(undecided.term);
       straighten(terms, true);
       if (plan_.stage == Stage::Plain) probe(typical(term::boolean(true)), nullptr);
