@@ -4,6 +4,7 @@
 
 #include "numeric/values.h"
 #include "prove/check/goals.h"
+#include "prove/check/refinement.h"
 #include "prove/check/reroll.h"
 #include "prove/lane/nans.h"
 #include "prove/placement.h"
@@ -46,7 +47,7 @@ class Collector {
       Goal goal{kind, join(expected.subspan(first, count)), join(actual.subspan(first, count)), here};
       if (goal.expected != goal.actual && trial_.question().options.nansEqual && whole && count == width &&
           hasNans(type)) {
-        goal.expected = withOneNan(trial_.pool(), type, goal.expected);
+        goal.expected = withOneNan(trial_.pool(), type, chooseUndefined(goal.expected, goal.actual));
         goal.actual = withOneNan(trial_.pool(), type, goal.actual);
       }
       add(std::move(goal));

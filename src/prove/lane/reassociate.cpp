@@ -24,11 +24,19 @@ class Reassociator::Passes {
 
   Term normalise(Term term, Term target) {
     freeSums_.lookIn(target);
-    return regroup(simplify_(term));
+    return regroup(narrowed(simplify_(term)));
   }
 
  private:
   static bool isLeaf(const Node& node) { return node.kind == Kind::Variable || node.bounds != nullptr; }
+
+  /// The low bits of an integer sum, as a sum of that width.
+  static Term narrowed(Term term) {
+    if (term.isConstant() || term.low() != 0) return term;
+    const Node& sum = term.node();
+    if (sum.kind != Kind::Add || isLeaf(sum) || sum.width == term.width()) return term;
+    return extract(sum.operands[0], 0, term.width()) + extract(sum.operands[1], 0, term.width());
+  }
 
   Term simplified(const Node& node, std::span<const Term> operands) {
     return isLeaf(node) ? whole(node) : simplifier_.make(node, operands);
