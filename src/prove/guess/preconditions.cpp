@@ -1,6 +1,8 @@
 #include "prove/guess/preconditions.h"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -17,6 +19,7 @@ using term::wide;
 
 constexpr int64_t kLargestMultiple = 256;
 constexpr Wide kLargestBound = 1 << 16;
+constexpr int kWidestSize = 33;  ///< In bits, with the sign.
 /// A bound below this would not describe a row. It would hide a race.
 constexpr Wide kShortestRow = 64;
 /// And a size that must be above this would leave little to check.
@@ -79,6 +82,19 @@ class Proposer {
         const Term holds = eq(urem(valueOf(stride), wide(multiple)), wide(0));
         if (!mayHold(goal_.actual & holds)) return isMultiple(stride, multiple);
       }
+    }
+    for (const size_t stride : placing) {
+      if (const std::string found = counted_.contains(stride) ? "" : leastStride(stride); !found.empty())
+        return found;
+    }
+    // A product of sizes that have all 64 bits may wrap to anything.
+    std::vector<size_t> sizes = widths;
+    sizes.insert(sizes.end(), counted_.begin(), counted_.end());
+    for (const size_t index : sizes) {
+      const Range range = rangeOf(valueOf(index));
+      if (range.within(signedRange(kWidestSize)) || trial_.question().parameters[index].constrained) continue;
+      return range.low < 0 ? nameOf(index) + " >= 0"
+                           : fmt::format("{} <= {}", nameOf(index), static_cast<int64_t>(kLargestBound - 1));
     }
     // A stride that is computed must not be zero.
     for (const size_t index : widths) {
@@ -172,6 +188,13 @@ class Proposer {
           return says(fmt::format("{} * {}", nameOf(width), nameOf(other)));
       }
     }
+    // A row may end in a tail that its count leaves out.
+    for (const size_t width : widths) {
+      for (int64_t times = 2; times <= kLargestMultiple; times *= 2) {
+        if (avoids(sle((valueOf(width) + wide(1)) * wide(times), value)))
+          return says(fmt::format("{} * ({} + 1)", times, nameOf(width)));
+      }
+    }
     return "";
   }
 
@@ -179,6 +202,18 @@ class Proposer {
     const std::optional<Range> faulty = rangeWhere(valueOf(index), goal_.actual);
     if (!faulty || faulty->high >= std::min(kLongestRow, rangeOf(valueOf(index)).high)) return "";
     return fmt::format("{} >= {}", nameOf(index), static_cast<int64_t>(faulty->high + 1));
+  }
+
+  /// By bisection, which sees through the product of a stride and a counter.
+  [[nodiscard]] std::string leastStride(size_t index) const {
+    const auto suffices = [&](int64_t least) {
+      return !mayHold(goal_.actual & sle(wide(least), valueOf(index)));
+    };
+    const auto bounds = std::views::iota(1, static_cast<int>(kLongestRow));
+    const auto found = std::ranges::partition_point(bounds, std::not_fn(suffices));
+    return found != bounds.end() && mayHold(sle(wide(*found), valueOf(index)))
+               ? fmt::format("{} >= {}", nameOf(index), *found)
+               : "";
   }
 
   Trial& trial_;
@@ -189,9 +224,12 @@ class Proposer {
 }  // namespace
 
 std::string preconditionFor(Trial& trial, const Goal& goal, std::span<const Term> counts) {
-  if (goal.kind != Goal::Kind::Fault || isFromData(goal.actual)) return "";
+  if (goal.kind != Goal::Kind::Fault) return "";
   const Proposer proposer(trial, goal, counts);
-  if (goal.risk != nullptr && goal.risk->alignment > 1) return proposer.alignment();
+  // Data may decide whether the access takes place, as long as it has no part in the address.
+  if (goal.risk != nullptr && goal.risk->alignment > 1)
+    return isFromData(goal.risk->address) ? "" : proposer.alignment();
+  if (isFromData(goal.actual)) return "";
   if (goal.race && goal.race->kind != exec::Race::Kind::Indexed) return proposer.separation();
   return goal.fault->kind == exec::Fault::Kind::Illegal ? proposer.legality() : "";
 }
