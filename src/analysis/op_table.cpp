@@ -171,4 +171,22 @@ const OpInfo* OpTable::find(const isa::Form& form) const {
   return legal && legal->listed ? &of(form) : nullptr;
 }
 
+std::vector<const OpInfo*> OpTable::variants(const OpInfo& info, std::string_view attribute) const {
+  std::vector<ir::Element> elements;
+  for (const ir::Type& type : {info.form.operands.front(), info.form.results.front()})
+    elements.push_back(type.element);
+  std::vector<const OpInfo*> found{&info};
+  for (const isa::LegalForm& other : isa_.forms(info.form.name, elements)) {
+    const auto value = std::ranges::find(other.form.attributes, attribute, &ir::Attribute::name);
+    if (value == other.form.attributes.end()) continue;
+    isa::Form form = info.form;
+    std::erase_if(form.attributes, [&](const ir::Attribute& each) { return each.name == attribute; });
+    form.attributes.push_back(*value);
+    std::ranges::sort(form.attributes, {}, &ir::Attribute::name);
+    if (const OpInfo* variant = find(form); variant != nullptr && std::ranges::count(found, variant) == 0)
+      found.push_back(variant);
+  }
+  return found;
+}
+
 }  // namespace lanesmith::analysis

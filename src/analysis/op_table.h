@@ -65,6 +65,9 @@ class OpTable {
   /// Null unless both PTOAS and the vendor have the form, so that it may be written into any kernel.
   [[nodiscard]] const OpInfo* find(const isa::Form& form) const;
 
+  /// The forms that `find` gives and that differ from `info` in this attribute alone, or not at all.
+  [[nodiscard]] std::vector<const OpInfo*> variants(const OpInfo& info, std::string_view attribute) const;
+
   [[nodiscard]] Evaluation run(const OpInfo& info, term::Pool& pool,
                                std::span<const isa::Value> operands) const {
     return evaluate(info.instruction, ctrl_, pool, operands, info.form.results.size());

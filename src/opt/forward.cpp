@@ -194,9 +194,7 @@ bool removeDeadStores(LoopNest& nest, const Scratch& scratch) {
     std::vector<size_t> dead;
     if (overwrites && write.extent) findOverwritten(rewriter, store, dead);
     if (dead.empty()) return std::nullopt;
-    // A loop of no trips holds its place until the nest is simplified.
-    for (const size_t at : dead)
-      rewriter.block()[at] = {.counter = Atom::counter(rewriter.nest().fresh(), 0)};
+    for (const size_t at : dead) rewriter.erase(at);
     rewriter.block().push_back(store);
     return Values{};
   });

@@ -5,13 +5,10 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "opt/copier.h"
 #include "opt/rewriter.h"
 #include "opt/shuffles.h"
 #include "opt/simplify.h"
-#include "opt/uses.h"
 #include "support/arithmetic.h"
 
 namespace lanesmith::opt {
@@ -186,31 +183,6 @@ ValueId replaceRepeat(Rewriter& rewriter, const Statement& permutation) {
   return value;
 }
 
-bool movesWholeRegister(const Statement* access) {
-  const std::string_view dist = access != nullptr ? access->info->text("dist") : "-";
-  return (dist.empty() || dist.starts_with("NORM")) &&
-         (access->isNamed("pto.vlds") || access->isNamed("pto.vsts"));
-}
-
-std::optional<Values> deinterleaveInLoad(Rewriter& rewriter, const Uses& uses, const Statement& shuffle) {
-  const Statement* low = rewriter.definition(shuffle.value(0));
-  const Statement* high = rewriter.definition(shuffle.value(1));
-  const Block& block = rewriter.block();
-  const auto first = std::ranges::find(block, Values{shuffle.value(0)}, &Statement::results);
-  if (!movesWholeRegister(low) || !movesWholeRegister(high) ||
-      high->address() != low->address() + ir::kRegisterBytes || uses.count(shuffle.value(0)) != 1 ||
-      uses.count(shuffle.value(1)) != 1 || first == block.end() ||
-      std::any_of(first, block.end(),
-                  [](const Statement& each) { return each.is(OpClass::Barrier) || each.isLoop(); }))
-    return std::nullopt;
-  const Element element = shuffle.info->form.results[0].element;
-  return rewriter.add({"pto.vldsx2",
-                       {Type::pointer(element), Type::scalar(Element::Index)},
-                       shuffle.info->form.results,
-                       {{"dist", fmt::format("DINTLV_B{}", ir::bits(element))}}},
-                      {low->address(), Index(0)}, low->source);
-}
-
 }  // namespace
 
 bool replaceGathers(LoopNest& nest) {
@@ -230,13 +202,6 @@ bool replaceGathers(LoopNest& nest) {
   simplify(trial, Loads::Share);
   nest = std::move(trial);
   return true;
-}
-
-bool deinterleaveInLoads(LoopNest& nest) {
-  const Uses uses(nest.body);
-  return Rewriter::run(nest, [&](Rewriter& rewriter, const Statement& shuffle) {
-    return shuffle.isNamed("pto.vdintlv") ? deinterleaveInLoad(rewriter, uses, shuffle) : std::nullopt;
-  });
 }
 
 }  // namespace lanesmith::opt

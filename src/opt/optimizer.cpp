@@ -174,6 +174,8 @@ class Optimizer::GroupSearch {
                                 [&](Capability capability, const std::string& text, const LoopNest& nest) {
                                   note(capability, where, text, nest);
                                 }));
+    if (variant.tuned.schedules.contains(kNoLabel))
+      note(Capability::Jam, where, "reordered the instructions", variant.tuned.nest);
     Schedules some;
     forEachStatement(variant.nest.body, [&](const Statement& loop) {
       const auto found = variant.tuned.schedules.find(loop.label);

@@ -156,6 +156,16 @@ std::vector<int> startTimes(const Block& body, const Latency& latency) {
   return times;
 }
 
+std::vector<int> latestTimes(const Block& body, const Latency& latency) {
+  const std::vector<std::vector<size_t>> producers = producersIn(body);
+  std::vector<int> times(body.size());
+  for (size_t i = body.size(); i-- > 0;) {
+    times[i] -= latency(*body[i].info);
+    for (const size_t producer : producers[i]) times[producer] = std::min(times[producer], times[i]);
+  }
+  return times;
+}
+
 void reorder(Statement& loop, const std::vector<int>& priorities) {
   loop.body = ListScheduler(loop).run(priorities);
 }

@@ -6,6 +6,7 @@
 #include "opt/lane_rule.h"
 #include "opt/shuffles.h"
 #include "opt/simplify.h"
+#include "opt/statistics.h"
 
 namespace lanesmith::opt {
 
@@ -32,8 +33,11 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
     if (recipe.pairsPasses) pairPasses(nest);
     return fuseLoops(nest, freedoms.scratch);
   });
-  apply(Forward, "kept in registers what was loaded twice",
-        [&] { return recipe.sharesLoads && numberValues(nest.body, Loads::Share); });
+  apply(Forward, "kept in registers what was loaded twice", [&] {
+    if (!recipe.sharesLoads) return false;
+    const bool merged = mergeLoads(nest);
+    return numberValues(nest.body, Loads::Share) || merged;
+  });
   apply(Algebra, "", [&] {
     const std::vector<std::string> rules = applyLaneRules(nest, builtinLaneRules(), freedoms.nansEqual);
     description = fmt::format("simplified the arithmetic ({})", fmt::join(rules, ", "));
@@ -42,6 +46,7 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
   apply(Algebra, "took a maximum or minimum before the widening",
         [&] { return freedoms.nansEqual && recipe.narrowsExtremes && narrowExtremes(nest); });
   apply(Shuffles, "replaced gathers or permutations by shuffles", [&] { return replaceGathers(nest); });
+  apply(Shuffles, "interleaved in stores", [&] { return recipe.pairsStores && interleaveInStores(nest); });
   apply(Shuffles, "repeated lanes by one permutation",
         [&] { return recipe.permutesRepeats && permuteRepeats(nest); });
   apply(Reductions, "computed only the first lane where no other is read",
@@ -50,6 +55,8 @@ LoopNest transform(LoopNest nest, const Recipe& recipe, const Freedoms& freedoms
   hoist();
   apply(Split, "split a loop over rows into passes, at the statistics that it stores",
         [&] { return recipe.splitsRows && splitRowLoops(nest); });
+  apply(Split, "computed the statistics of 64 rows at once",
+        [&] { return recipe.batchesStatistics && batchStatistics(nest); });
   const bool packed =
       apply(Reductions, "reduced eight rows at a time", [&] { return recipe.packsRows && packRows(nest); });
   const bool skewed =
@@ -68,7 +75,9 @@ std::vector<std::function<void(Recipe&)>> recipeVariations() {
           without(Capability::Banks),
           [](Recipe& recipe) { recipe.pairsPasses = true; },
           [](Recipe& recipe) { recipe.unrollLimit = 256; },
-          [](Recipe& recipe) { recipe.splitsRows = true; },
+          [](Recipe& recipe) { recipe.batchesStatistics = true; },
+          [](Recipe& recipe) { recipe.splitsRows = recipe.batchesStatistics = true; },
+          [](Recipe& recipe) { recipe.pairsStores = true; },
           [](Recipe& recipe) { recipe.permutesRepeats = true; },
           without(Capability::Shuffles),
           without(Capability::Unroll),

@@ -17,6 +17,8 @@ struct Recipe {
   bool pairsPasses = false;
   bool packsRows = true;
   bool splitsRows = false;
+  bool batchesStatistics = false;
+  bool pairsStores = false;
   bool permutesRepeats = false;
   bool narrowsExtremes = true;
 

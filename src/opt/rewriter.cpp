@@ -67,6 +67,10 @@ void Rewriter::visit(Block& block, const Rule& rule) {
       made.push_back(std::move(statement));
     }
     for (const Statement& added : std::span(made).subspan(before)) define(added);
+    std::ranges::sort(erased_, std::greater{});
+    for (const size_t position : std::exchange(erased_, {})) {
+      if (results) made.erase(made.begin() + static_cast<ptrdiff_t>(position));
+    }
   }
   block = std::move(made);
 }

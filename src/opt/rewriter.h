@@ -38,6 +38,9 @@ class Rewriter {
   /// Whether all 32-bit lanes of `value` are known to be equal.
   [[nodiscard]] bool isUniform(ValueId value) const;
 
+  /// Removes an earlier store of `block()`, once the rule has matched.
+  void erase(size_t position) { erased_.push_back(position); }
+
   /// These throw `NoMatch` if the machine has no such instruction.
   Values add(const isa::Form& form, std::vector<Operand> operands, const ir::Op* source = nullptr);
   Values add(Statement statement);
@@ -66,6 +69,7 @@ class Rewriter {
   Block* block_ = nullptr;
   int depth_ = 0;
   bool changed_ = false;
+  std::vector<size_t> erased_;
   std::unordered_map<ValueId, ValueId> replaced_;
   std::unordered_map<ValueId, Statement> definitions_;
   std::unordered_map<ValueId, std::optional<isa::Value>> constants_;

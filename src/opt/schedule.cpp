@@ -27,8 +27,8 @@ Statement withoutTail(Rewriter& rewriter, Statement loop) {
   return loop;
 }
 
-/// Whether it has a masked tail, and a store whose mask comes from the data. To prove other trips for such a
-/// loop takes minutes of solver queries.
+/// Whether it has a masked tail, and a store whose mask comes from the data. The prover cannot show that
+/// other trips of such a loop stay in memory, since only the data says how far the source reaches.
 bool hasTailUnderData(const Statement& loop) {
   std::set<ValueId> fromData;
   bool hasTail = false;
@@ -98,6 +98,12 @@ Values appendScheduled(Rewriter& rewriter, const Statement& loop, const Schedule
 
 bool applySchedules(LoopNest& nest, const Schedules& schedules, const Latency& latency) {
   if (schedules.empty()) return true;
+  if (const auto straight = schedules.find(kNoLabel); straight != schedules.end()) {
+    Statement all{.body = std::move(nest.body)};
+    reorder(all, straight->second.byTime ? startTimes(all.body, latency) : latestTimes(all.body, latency));
+    nest.body = std::move(all.body);
+    return true;
+  }
   int refused = 0;
   Rewriter::run(nest, [&](Rewriter& rewriter, const Statement& loop) -> std::optional<Values> {
     const auto found = loop.isLoop() ? schedules.find(loop.label) : schedules.end();

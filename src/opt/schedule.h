@@ -31,7 +31,8 @@ struct Schedule {
   auto operator<=>(const Schedule&) const = default;
 };
 
-/// By the label of the loop.
+/// By the label of the loop. `kNoLabel` orders a nest that has no loops: by `startTimes`, or else by
+/// `latestTimes`.
 using Schedules = std::map<int64_t, Schedule>;
 
 /// A scheduled loop runs only the trips whose tail masks are full, and a copy of the old loop runs the rest.
@@ -44,6 +45,8 @@ using Schedules = std::map<int64_t, Schedule>;
 
 /// When each statement of a straight body should start. What only feeds others starts as late as it can.
 [[nodiscard]] std::vector<int> startTimes(const Block& body, const Latency& latency);
+/// The last at which each may start without delaying the end, which is at 0.
+[[nodiscard]] std::vector<int> latestTimes(const Block& body, const Latency& latency);
 
 /// Sorts each straight part of the body of `loop` by `priorities`, as far as dependences and registers allow.
 void reorder(Statement& loop, const std::vector<int>& priorities);

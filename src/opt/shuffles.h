@@ -18,6 +18,10 @@ bool computeFirstLanes(LoopNest& nest, bool nansEqual);
 /// Replaces two adjacent loads and a deinterleave by one load that deinterleaves.
 bool deinterleaveInLoads(LoopNest& nest);
 
+/// Where two adjacent stores take the two results of an interleave, computes the even and the odd 32-bit
+/// lanes apart, and leaves the interleave to one store.
+bool interleaveInStores(LoopNest& nest);
+
 /// In a loop that reduces one short row on each trip, puts several rows in each register, and the results of
 /// eight rows in one.
 bool packRows(LoopNest& nest);

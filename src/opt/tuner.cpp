@@ -124,6 +124,20 @@ class LoopTuner {
   std::optional<Score> best_;
 };
 
+/// For a nest with no loops.
+Schedules bestOrder(const Judge& judge, const LoopNest& nest) {
+  Schedules chosen;
+  std::optional<Score> best = judge.score(nest);
+  for (const bool byTime : {false, true}) {
+    const Schedules trial{{kNoLabel, evenly(1, 1, byTime)}};
+    const std::optional<Score> score = judge.score(scheduled(judge, nest, trial).value());
+    if (!score || (best && score->rank >= best->rank)) continue;
+    best = score;
+    chosen = trial;
+  }
+  return chosen;
+}
+
 }  // namespace
 
 std::optional<LoopNest> scheduled(const Judge& judge, LoopNest nest, const Schedules& schedules) {
@@ -133,7 +147,8 @@ std::optional<LoopNest> scheduled(const Judge& judge, LoopNest nest, const Sched
 }
 
 std::optional<Tuned> tune(const Judge& judge, const LoopNest& nest, Capabilities enabled, Effort effort) {
-  Schedules schedules;
+  const bool isStraight = depthOf(nest.body) == 0 && enabled[bit(Capability::Jam)];
+  Schedules schedules = isStraight ? bestOrder(judge, nest) : Schedules{};
   for (const Statement& statement : nest.body)
     schedules.merge(LoopTuner(judge, nest, statement, enabled).tune(effort));
   // Schedules that fit one by one may share invariants, which then hold their registers for longer.
