@@ -48,7 +48,7 @@ PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa, c
                             const ir::Function& target, bool isLast) {
   try {
     Invocation own = invocation;
-    if (own.deadline.isSet() && !isLast) own.deadline = own.deadline.atMost(own.deadline.secondsLeft() / 2);
+    if (!isLast) own.deadline = own.deadline.share(0.5);
     const auto compare = [&](const ir::Function& first, const ir::Function& second) {
       own = forArgumentsOf(own, first);
       return driver::validate(isa, first, second, validateOptions(own, proofOptions(own, first)));

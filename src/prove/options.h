@@ -51,6 +51,10 @@ struct Options {
   /// Receives each query that Z3 answered "unsat", as SMT-LIB, in a fixed order.
   std::function<void(const std::string&)> emitQuery;
   Deadline deadline;
+  /// For a caller that has other things to try. Unlike a deadline, these end a proof at the same point on
+  /// every machine: what all queries may take in Z3's units, and all cases in those of `limits::kWork`.
+  std::optional<int64_t> mostSolverEffort;
+  std::optional<int64_t> mostWork;
 };
 
 }  // namespace lanesmith::prove

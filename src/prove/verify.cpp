@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "exec/naming.h"
+#include "ir/views.h"
 #include "prove/assumptions.h"
 #include "prove/diagnose/story.h"
 #include "prove/guess/edges.h"
@@ -20,12 +21,21 @@ struct Attempt {
   bool reduces = false;
 };
 
+bool mayProduce(const exec::Program& program) {
+  const ir::Function& function = program.function();
+  bool stores = false;
+  walk(function.body, [&](const ir::Op& op) {
+    stores = stores || (isInstruction(op) && program.isa().bind(function, op).traits().stores);
+  });
+  return stores || !function.resultTypes.empty();
+}
+
 /// A proof over no inputs would prove nothing, and nor would one over the empty lengths alone. Either is a
 /// fault of the source.
 std::optional<decltype(Verdict::outcome)> emptyDomain(const Question& question, const Findings& found) {
   const bool isSure =
       !found.ran.empty() && found.ran[0].produces && found.ran[0].staysInside && !found.outside;
-  if (isSure || inhabitantOf(question, found, true)) return std::nullopt;
+  if (isSure || inhabitantOf(question, found, mayProduce(*question.source))) return std::nullopt;
   std::vector<std::optional<Point>> points{found.outside};
   for (const Report& report : found.ran) {
     Trial trial(question, *report.ran);
@@ -53,6 +63,8 @@ std::vector<std::string> remarksOn(const Question& question, const Findings& fou
 Attempt attempt(Question question, Persistence persistence) {
   Lemmas lemmas(question.options);
   Findings found = explore(question, lemmas, persistence);
+  if (lemmas.isExhausted())
+    return {{Unknown{"Z3 spent the work that this proof is allowed"}, listAssumptions(question, {})}};
   Attempt result{{Unknown{found.doubt.reason.empty() ? "some case was not proved" : found.doubt.reason},
                   listAssumptions(question, found.reliance)},
                  found.doubt,

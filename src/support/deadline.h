@@ -19,6 +19,8 @@ class Deadline {
 
   /// This deadline, or `seconds` from now if that comes first.
   [[nodiscard]] Deadline atMost(double seconds) const;
+  /// The end of this share of the time that is left. A deadline that is not set stays so.
+  [[nodiscard]] Deadline share(double part) const { return isSet() ? atMost(secondsLeft() * part) : *this; }
   [[nodiscard]] bool isSet() const { return end_ != Clock::time_point::max(); }
   [[nodiscard]] double secondsLeft() const;
   [[nodiscard]] bool passed() const { return Clock::now() >= end_; }

@@ -22,6 +22,17 @@ z3::solver solverFor(z3::context& context, size_t nodes) {
       .mk_solver();
 }
 
+/// Of its whole context so far, modulo 2^32.
+unsigned effortOf(const z3::solver& solver) {
+  const z3::stats statistics = solver.statistics();
+  for (unsigned i = 0; i < statistics.size(); ++i) {
+    if (statistics.key(i) != "rlimit count") continue;
+    return statistics.is_uint(i) ? statistics.uint_value(i)
+                                 : static_cast<unsigned>(static_cast<uint64_t>(statistics.double_value(i)));
+  }
+  return 0;
+}
+
 }  // namespace
 
 Solution solve(std::span<const Term> conditions, const Deadline& deadline, unsigned effort) {
@@ -39,11 +50,13 @@ Solution solve(std::span<const Term> conditions, const Deadline& deadline, unsig
   limits.set("rlimit", effort);
   solver.set(limits);
   solver.add(context.parse_string(smtLib(conditions).c_str()));
+  const unsigned before = effortOf(solver);
   const z3::check_result answer = solver.check();
-  if (answer != z3::sat)
-    return {answer == z3::unsat ? Solution::Answer::Unsatisfiable : Solution::Answer::Unknown};
+  Solution solution{.effort = effortOf(solver) - before};
+  if (answer == z3::unsat) solution.answer = Solution::Answer::Unsatisfiable;
+  if (answer != z3::sat) return solution;
 
-  Solution solution{Solution::Answer::Satisfiable};
+  solution.answer = Solution::Answer::Satisfiable;
   const z3::model model = solver.get_model();
   for (const Node* variable : nodes) {
     if (variable->kind != Kind::Variable) continue;

@@ -14,6 +14,7 @@ struct Solution {
   enum class Answer : uint8_t { Unsatisfiable, Satisfiable, Unknown };
   Answer answer = Answer::Unknown;
   std::map<Symbol, uint64_t> model;  ///< If satisfiable: the variables that the query mentions.
+  unsigned effort = 0;               ///< What it took, in the units of `solve`.
 };
 
 /// Whether all of `conditions` can hold at once. Every function is uninterpreted: `expand` opens the Exact

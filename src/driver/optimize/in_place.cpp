@@ -58,7 +58,7 @@ class Patcher {
 
   Patched run() && {
     const Deadline& deadline = options_.front().proof.deadline;
-    const Deadline searching = deadline.atMost(deadline.secondsLeft() * (1 - kFinalShare));
+    const Deadline searching = deadline.share(1 - kFinalShare);
     std::vector<std::string> prints;
     for (const front::cce::Instance& instance : function_.instances)
       prints.push_back(fingerprint(instance.function));
@@ -66,7 +66,7 @@ class Patcher {
     for (size_t i = 0; i < prints.size(); ++i) {
       const auto first = static_cast<size_t>(std::ranges::find(prints, prints[i]) - prints.begin());
       if (first == i) {
-        improve(i, searching.atMost(searching.secondsLeft() / static_cast<double>(left--)));
+        improve(i, searching.share(1 / static_cast<double>(left--)));
       } else if (function_.instances[i].obstacle.empty()) {
         patched_.instances[i].result = patched_.instances[first].result;
         patched_.instances[i].reason = patched_.instances[first].reason;
@@ -163,8 +163,7 @@ class Patcher {
       return fmt::format("nothing was found that gains {}%", kLeastGain);
 
     // Where a precondition fails, the original faults, or a test runs the original.
-    prove::Options proof = options.proof;
-    std::ranges::copy(result.verdict.narrowing.required, std::back_inserter(proof.assume));
+    prove::Options proof = narrowedBy(result.verdict, options.proof);
     proof.infer = false;
     // The code that sets CTRL is elsewhere.
     std::vector<uint64_t> controls{source.entryCtrl};

@@ -89,7 +89,7 @@ class ModuleJob {
     const size_t rounds = (waiting_-- + threads - 1) / threads;
     const Deadline& whole = options_.deadline;
     const double share = std::min(1 - kReserve, 2 * (1 - kReserve) / static_cast<double>(rounds + 1));
-    return whole.isSet() ? whole.atMost(whole.secondsLeft() * share) : whole;
+    return whole.share(share);
   }
 
   void attempt(const front::FunctionText& function, Work& work) {
@@ -210,7 +210,7 @@ class ModuleJob {
       const ir::Function target = after.read();
       if (emit::printMlir(source) == emit::printMlir(target)) return true;
       const Deadline& whole = options_.deadline;
-      const Deadline deadline = whole.isSet() ? whole.atMost(whole.secondsLeft() / 2) : whole;
+      const Deadline deadline = whole.share(0.5);
       return prove::verify({isa_, source}, {isa_, target}, options_.forFunction(source, deadline).proof)
           .proved();
     } catch (const Error&) {

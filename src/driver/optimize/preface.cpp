@@ -93,7 +93,7 @@ bool holdsInGeneral(const Workbench& bench, const Attempt& written) {
   general.arguments.clear();
   general.assume.clear();
   general.infer = false;
-  general.deadline = general.deadline.atMost(general.deadline.secondsLeft() * kUnguardedShare);
+  general.deadline = general.deadline.share(kUnguardedShare);
   return bench.prove(written.function, general).proved();
 }
 

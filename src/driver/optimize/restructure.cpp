@@ -21,8 +21,8 @@ using opt::Capability;
 constexpr double kSearchShare = 0.35;
 constexpr double kProofShare = 0.75;
 constexpr int kAttempts = 5;
-/// With no timeout, a proof of other loops gets this long. One that needs more usually needs many minutes.
-constexpr double kProofSeconds = 40;
+/// What Z3 may spend on a proof of other loops. One that needs more usually needs many minutes.
+constexpr int64_t kSolverEffort = 40'000'000;
 
 /// The hardest to prove come first. After a failed proof, the first two that were used are left out in turn.
 constexpr std::array kSuspects{Capability::Split,      Capability::Pipeline, Capability::Algebra,
@@ -37,8 +37,8 @@ class Restructurer {
       : bench_(bench),
         isa_(isa),
         timing_(timing),
-        searchDeadline_(share(kSearchShare)),
-        proofDeadline_(share(kProofShare)) {}
+        searchDeadline_(bench.deadline().share(kSearchShare)),
+        proofDeadline_(bench.deadline().share(kProofShare)) {}
 
   void run(const Shortlist& shortlist, Restructured& result) {
     const Selection& chains = shortlist.best();
@@ -85,10 +85,6 @@ class Restructurer {
     opt::Candidate candidate;
     cost::Cost cost;
   };
-
-  [[nodiscard]] Deadline share(double part) const {
-    return bench_.deadline().atMost(bench_.deadline().secondsLeft() * part);
-  }
 
   [[nodiscard]] int marginOf(const Seed& seed) const {
     return bench_.options().margin + (seed.isSteadier ? kSteadierAllowance : 0);
@@ -161,8 +157,7 @@ class Restructurer {
       return std::pair(other.candidate.used(), other.cost.cycles()) == failed_.back();
     });
     try {
-      const Deadline deadline = bench_.deadline().isSet() ? proofDeadline_ : Deadline::after(kProofSeconds);
-      Attempt attempt = bench_.attempt(entry.candidate.function, deadline);
+      Attempt attempt = bench_.attempt(entry.candidate.function, proofDeadline_, kSolverEffort);
       if (sourceFaults(attempt.verdict)) return true;
       if (attempt.verdict.proved()) {
         result.proved = std::move(attempt);
@@ -171,7 +166,7 @@ class Restructurer {
         result.transformations = std::move(entry.candidate.transformations);
         return true;
       }
-      deadline.check();
+      proofDeadline_.check();
       result.rejected.push_back(attempt.verdict.describe());
     } catch (const Error& error) {
       // The language to write has no form for one of its instructions.

@@ -13,12 +13,8 @@ constexpr double kRankShare = 0.65;
 
 constexpr int kRegistersSetAside = 8;
 
-Deadline shareOf(const Deadline& deadline, double share) {
-  return deadline.atMost(deadline.secondsLeft() * share);
-}
-
 search::Options searchOptions(const Workbench& bench) {
-  search::Options options{.deadline = shareOf(bench.deadline(), kSearchShare)};
+  search::Options options{.deadline = bench.deadline().share(kSearchShare)};
   // A tile uses all the registers it is given, and what was not lifted needs some across it.
   if (bench.isConfined() || !bench.lifted().obstacles.empty())
     options.registers.vectors -= kRegistersSetAside;
@@ -40,7 +36,7 @@ std::optional<lift::Plan> anyPlan(const std::vector<Planner>& planners) {
 
 Shortlist::Shortlist(const Workbench& bench, search::Searcher searcher)
     : bench_(bench),
-      rankDeadline_(shareOf(bench.deadline(), kRankShare)),
+      rankDeadline_(bench.deadline().share(kRankShare)),
       solutions_(std::move(searcher), searchOptions(bench)),
       best_(bench.nothing()) {
   for (const auto& [op, reason] : bench.lifted().obstacles)

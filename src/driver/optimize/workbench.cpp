@@ -20,7 +20,8 @@
 namespace lanesmith::driver {
 namespace {
 
-constexpr double kLintSeconds = 1;
+/// About a second.
+constexpr int64_t kLintWork = 10'000'000;
 
 /// Without the marks that tell `spliceMlir` what to print.
 ir::Function unmarked(ir::Function function) {
@@ -39,7 +40,7 @@ std::vector<prove::Finding> warningsOf(const isa::Isa& isa, const ir::Function& 
   bool hasUnset = false;
   ir::walk(function.body, [&](const ir::Op& op) { hasUnset |= op.name == "lanesmith.undef"; });
   if (!hasUnset) return prove::traps(isa, function);
-  options.deadline = options.deadline.atMost(kLintSeconds);
+  options.mostWork = options.mostSolverEffort = kLintWork;
   return prove::lint(isa, function, options).findings;
 }
 
@@ -52,6 +53,11 @@ Target defaultTarget(const ir::Function& source, std::string_view text) {
 
 bool hasInstruction(Target target, const isa::Form& form) {
   return target != Target::Ave || rules::aveHas(form);
+}
+
+prove::Options narrowedBy(const prove::Verdict& verdict, prove::Options options) {
+  std::ranges::copy(verdict.narrowing.required, std::back_inserter(options.assume));
+  return options;
 }
 
 bool Selection::changesAnything() const {
@@ -67,8 +73,8 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       source_(isa, source),
       ranges_(prove::argumentRanges(source_, options.proof)),
       scoped_(withScopes(isa, strategy.restated != nullptr ? *strategy.restated : source)),
-      prepared_(
-          lift::prepare(isa, opt::specialize(isa, scoped_, ranges_), strategy.rote, strategy.grouping)) {}
+      prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, ranges_), strategy.rote, strategy.grouping,
+                              options.proof.nansEqual ? lift::Nans::Equal : lift::Nans::Distinct)) {}
 
 bool Workbench::inputIsOutput() const {
   switch (scoped_.language) {
@@ -184,9 +190,8 @@ prove::Verdict Workbench::prove(const ir::Function& target, const prove::Options
 }
 
 std::optional<std::string> Workbench::newWarning(const Attempt& proved) const {
-  prove::Options narrowed = options_.proof;
-  std::ranges::copy(proved.verdict.narrowing.required, std::back_inserter(narrowed.assume));
-  const std::vector<prove::Finding> own = warningsOf(isa_, proved.function, narrowed);
+  const std::vector<prove::Finding> own =
+      warningsOf(isa_, proved.function, narrowedBy(proved.verdict, options_.proof));
   if (own.empty()) return std::nullopt;
   const std::vector<prove::Finding> old = warningsOf(isa_, source(), options_.proof);
   for (const prove::Finding& each : own) {
@@ -220,17 +225,18 @@ Attempt Workbench::attemptInPlace(const ir::Function& function, const prove::Opt
 
 std::vector<std::pair<std::string, std::string>> Workbench::lostInPlace(const ir::Function& target,
                                                                         const prove::Verdict& proof) const {
-  prove::Options narrowed = options_.proof;
-  std::ranges::copy(proof.narrowing.required, std::back_inserter(narrowed.assume));
+  const prove::Options narrowed = narrowedBy(proof, options_.proof);
   std::vector<std::pair<std::string, std::string>> names;
   for (const auto& [input, output] : prove::lostInPlace(source_, exec::Program(isa_, target), narrowed))
     names.emplace_back(exec::nameOf(source(), input), exec::nameOf(source(), output));
   return names;
 }
 
-Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline) const {
+Attempt Workbench::attempt(const ir::Function& function, const Deadline& deadline,
+                           std::optional<int64_t> mostSolverEffort) const {
   prove::Options proof = options_.proof;
   proof.deadline = deadline;
+  proof.mostSolverEffort = mostSolverEffort;
   if (destination_ && !function.isLogical()) return attemptInPlace(function, proof);
   Attempt attempt{.function = unmarked(function)};
   // A kernel that is still partly logical is a step on the way, and is never written.

@@ -73,7 +73,8 @@ class Workbench {
   [[nodiscard]] std::optional<ir::Function> assemble(const Selection& selection) const;
   [[nodiscard]] cost::Cost predict(ir::Function function, bool defaultOnly, const Deadline& deadline) const;
   /// Prints `function`, reads the text again and proves what was read against the source.
-  [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline) const;
+  [[nodiscard]] Attempt attempt(const ir::Function& function, const Deadline& deadline,
+                                std::optional<int64_t> mostSolverEffort = {}) const;
 
   [[nodiscard]] prove::Verdict prove(const ir::Function& target, const prove::Options& proof) const;
   /// See `Optimized::lostInPlace`. Throws `OutOfTime`.
@@ -97,5 +98,8 @@ class Workbench {
   std::unique_ptr<const lift::Prepared> prepared_;
   std::optional<Destination> destination_ = options_.destination ? options_.destination : ownBody();
 };
+
+/// `options`, with the preconditions that `verdict` inferred as assumptions.
+[[nodiscard]] prove::Options narrowedBy(const prove::Verdict& verdict, prove::Options options);
 
 }  // namespace lanesmith::driver

@@ -53,7 +53,7 @@ class Pass {
         inquiry_{question, lemmas, persistence},
         whole_(question),
         ledger_(question),
-        workLeft_(question.isBounded() ? kBoundedWork : kUnboundedWork) {
+        workLeft_(question.options.mostWork.value_or(question.isBounded() ? kBoundedWork : kUnboundedWork)) {
     pending_.emplace(0, Task{whole_});
   }
 
@@ -67,7 +67,7 @@ class Pass {
 
   void run() {
     try {
-      while (!pending_.empty() && workLeft_ >= 0) {
+      while (!pending_.empty() && workLeft_ >= 0 && !inquiry_.lemmas.isExhausted()) {
         if (givesUpEarly() || !round()) return;
       }
       if (!pending_.empty())

@@ -130,6 +130,7 @@ std::string describe(Obstacle obstacle) {
 
 term::Solution Lemmas::separate(Term a, Term b, Effort effort) {
   if (a.isConstant() && b.isConstant()) return {a == b ? Answer::Unsatisfiable : Answer::Satisfiable};
+  if (isExhausted()) return {};
   // Through a variable, so that the query shows both terms even where they are the same.
   const Term value = (a.isConstant() ? b : a).node().pool->variable(a.width(), {kLaneValue, a.width()});
   const std::array query{eq(value, a), ne(value, b)};
@@ -138,12 +139,17 @@ term::Solution Lemmas::separate(Term a, Term b, Effort effort) {
       term::solve(query, options_.deadline, effort == Effort::Quick ? kQuickEffort : full);
   options_.deadline.check();
   solution.model.erase(value.node().symbol);
-  if (solution.answer == Answer::Unsatisfiable) {
-    std::string script = term::smtLib(query);
-    const std::scoped_lock lock(mutex_);
-    queries_.insert(std::move(script));
-  }
+  std::string script = term::smtLib(query);
+  const std::scoped_lock lock(mutex_);
+  if (charged_.insert(std::hash<std::string>{}(script) + static_cast<size_t>(effort)).second)
+    effort_ += solution.effort;
+  if (solution.answer == Answer::Unsatisfiable) queries_.insert(std::move(script));
   return solution;
+}
+
+bool Lemmas::isExhausted() const {
+  const std::scoped_lock lock(mutex_);
+  return options_.mostSolverEffort && effort_ > *options_.mostSolverEffort;
 }
 
 Obstacle Lemmas::spent(Effort effort) const {

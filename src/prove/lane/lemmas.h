@@ -56,6 +56,8 @@ class Lemmas {
   /// Why `separate` gave no answer.
   [[nodiscard]] Obstacle spent(Effort effort) const;
 
+  /// Whether the queries have taken more than `Options::mostSolverEffort`. No more are then answered.
+  [[nodiscard]] bool isExhausted() const;
   [[nodiscard]] int provedClasses() const;
   /// The queries that Z3 answered "unsat".
   [[nodiscard]] std::set<std::string> queries() const;
@@ -71,6 +73,8 @@ class Lemmas {
   mutable std::mutex mutex_;
   std::map<LaneClass, std::pair<Lemma, Effort>> known_;
   std::set<std::string> queries_;
+  std::set<size_t> charged_;  ///< Hashes of queries. Two threads may ask the same one, and it counts once.
+  int64_t effort_ = 0;
 };
 
 }  // namespace lanesmith::prove

@@ -12,8 +12,8 @@ using ir::ValueId;
 
 class EdgeLowering {
  public:
-  EdgeLowering(const Analysis& analysis, LaneOps& laneOps, const std::set<const ir::Op*>& ops)
-      : analysis_(analysis), laneOps_(laneOps), ops_(ops), function_(analysis.function()) {}
+  EdgeLowering(const Analysis& analysis, LaneOps& laneOps, const std::set<const ir::Op*>& ops, Nans nans)
+      : analysis_(analysis), laneOps_(laneOps), ops_(ops), nans_(nans), function_(analysis.function()) {}
 
   std::optional<ir::Function> lower() && {
     function_.body = lower(analysis_.function().body, {}, false);
@@ -58,7 +58,7 @@ class EdgeLowering {
     RoteCode code(analysis_, laneOps_, builder, after);
     try {
       if (isReduction(op)) {
-        lowerReduction(code, op);
+        lowerReduction(code, op, nans_);
       } else if (isPlainAccess(analysis_, op) || isMaskedLoad(op) || isIndexedAccess(op)) {
         lowerAccess(code, op);
       } else if (!op.results.empty() && isLogicalVector(op.results.front()) &&
@@ -107,6 +107,7 @@ class EdgeLowering {
   const Analysis& analysis_;
   LaneOps& laneOps_;
   const std::set<const ir::Op*>& ops_;
+  Nans nans_;
   ir::Function function_;
   bool changed_ = false;
 };
@@ -114,8 +115,8 @@ class EdgeLowering {
 }  // namespace
 
 std::optional<ir::Function> lowerEdges(const Analysis& analysis, LaneOps& laneOps,
-                                       const std::set<const ir::Op*>& ops) {
-  return EdgeLowering(analysis, laneOps, ops).lower();
+                                       const std::set<const ir::Op*>& ops, Nans nans) {
+  return EdgeLowering(analysis, laneOps, ops, nans).lower();
 }
 
 }  // namespace lanesmith::lift

@@ -16,9 +16,12 @@ inline constexpr std::string_view kSplit = "lanesmith.split";
 /// The inverse. A chain starts here as it does at a load.
 inline constexpr std::string_view kJoin = "lanesmith.join";
 
+/// Whether the proof will tell one NaN from another.
+enum class Nans : uint8_t { Distinct, Equal };
+
 /// Lowers `ops`, and the vectors that loops carry and branches give. What it cannot lower stays, as does dead
 /// code. None if nothing changes.
 [[nodiscard]] std::optional<ir::Function> lowerEdges(const Analysis& analysis, LaneOps& laneOps,
-                                                     const std::set<const ir::Op*>& ops);
+                                                     const std::set<const ir::Op*>& ops, Nans nans);
 
 }  // namespace lanesmith::lift

@@ -77,12 +77,12 @@ Ops culpritsOf(const Analysis& analysis, const ir::Op& obstacle) {
 }  // namespace
 
 std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function, Rote rote,
-                                        Grouping grouping) {
+                                        Grouping grouping, Nans nans) {
   LaneOps laneOps(isa, function);
   std::unique_ptr<Prepared> prepared = tidied(isa, expandLogicalOps(function));
   prepared->confined = grouping == Grouping::StoreByStore;
   const auto lower = [&](const Ops& ops) {
-    std::optional<ir::Function> lowered = lowerEdges(prepared->analysis, laneOps, ops);
+    std::optional<ir::Function> lowered = lowerEdges(prepared->analysis, laneOps, ops, nans);
     if (!lowered) return false;
     prepared = tidied(isa, std::move(*lowered));
     return prepared->confined = true;

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "search/lift/edges.h"
 #include "search/lift/run.h"
 
 namespace lanesmith::lift {
@@ -31,7 +32,7 @@ struct Prepared {
 
 /// `function` has all its vector code in scopes, and the result has the same scopes.
 [[nodiscard]] std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function,
-                                                      Rote rote, Grouping grouping);
+                                                      Rote rote, Grouping grouping, Nans nans);
 
 /// Whether the two kinds of `Rote` can differ.
 [[nodiscard]] bool hasAwkwardOps(const isa::Isa& isa, const ir::Function& function);

@@ -35,8 +35,7 @@ Values RoteCode::splitDealt(ValueId logical, int parts, int run) {
   std::vector<int64_t> deal(type.lanes);
   std::vector<int64_t> collect(type.lanes);
   for (int lane = 0; lane < type.lanes; ++lane) {
-    const int within = lane % (parts * width);
-    collect[lane] = lane - within + within / run % parts * width + within / run / parts * run + within % run;
+    collect[lane] = dealtPlace(lane, width, parts, run);
     deal[collect[lane]] = lane;
   }
   const auto shuffled = [&](ValueId vector, const std::vector<int64_t>& indices) {

@@ -79,6 +79,12 @@ class RoteCode {
   Replacements& replacements_;
 };
 
+/// Where `RoteCode::splitDealt` puts a lane, counting through its registers of `width` lanes.
+[[nodiscard]] inline int dealtPlace(int lane, int width, int parts, int run) {
+  const int within = lane % (parts * width);
+  return lane - within + within / run % parts * width + within / run / parts * run + within % run;
+}
+
 /// Combines `values` in a tree of adjacent pairs, as a reduction does its lanes.
 template <typename Combine>
 [[nodiscard]] ir::ValueId pairwise(Values values, const Combine& combine) {

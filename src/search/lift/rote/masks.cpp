@@ -13,10 +13,10 @@ using ir::Type;
 using ir::ValueId;
 
 /// Each place where the lanes change from active to inactive, or back.
-std::vector<int> edgesOf(const std::vector<bool>& bits, int first, int lanes) {
+std::vector<int> edgesOf(const Bits& bits) {
   std::vector<int> edges;
-  for (int lane = 1; lane <= lanes; ++lane) {
-    if (bits[first + lane - 1] != (lane < lanes && bits[first + lane])) edges.push_back(lane);
+  for (int lane = 1; lane <= std::ssize(bits); ++lane) {
+    if (bits[lane - 1] != (lane < std::ssize(bits) && bits[lane])) edges.push_back(lane);
   }
   return edges;
 }
@@ -29,10 +29,9 @@ ValueId fromEdges(RoteCode& code, int laneBytes, const std::vector<int>& edges) 
   return mask;
 }
 
-/// For groups that are shorter than a register.
-ValueId byComparison(RoteCode& code, const GroupPrefix& prefix, int laneBytes, int lanes) {
-  const ValueId positions = code.retype(code.ramp(laneBytes, 0, prefix.size), search::unsignedOf(laneBytes));
-  const ValueId count = code.lanesBelow(prefix.count, 0, prefix.size, search::signlessOf(laneBytes));
+/// The first `count` lanes of each `period`, among the first `lanes`.
+ValueId byComparison(RoteCode& code, ValueId count, int period, int laneBytes, int lanes) {
+  const ValueId positions = code.retype(code.ramp(laneBytes, 0, period), search::unsignedOf(laneBytes));
   return code
       .op("pto.vcmps", {positions, count, code.constantPrefix(laneBytes, lanes)}, {Type::mask(laneBytes)},
           {{"cmp_mode", "lt"}})
@@ -50,7 +49,7 @@ std::optional<GroupPrefix> prefixOf(const Analysis& analysis, ValueId mask) {
                      static_cast<int>(maker->integer("group_size", analysis.typeOf(mask).lanes))};
 }
 
-std::optional<std::vector<bool>> constantBitsOf(const Analysis& analysis, ValueId mask) {
+std::optional<Bits> constantBitsOf(const Analysis& analysis, ValueId mask) {
   const ir::Op* maker = analysis.definition(mask);
   if (maker == nullptr || !isInstruction(*maker)) return std::nullopt;
   std::vector<isa::Value> operands;
@@ -61,7 +60,7 @@ std::optional<std::vector<bool>> constantBitsOf(const Analysis& analysis, ValueI
   term::Pool pool;
   const Evaluation made = evaluate(*analysis.instruction(*maker), analysis.function().entryCtrl, pool,
                                    operands, maker->results.size());
-  std::vector<bool> bits;
+  Bits bits;
   for (const term::Term bit : made.results.front().terms) bits.push_back(bit.is(1));
   return bits;
 }
@@ -73,18 +72,30 @@ std::optional<ValueId> maskOperandOf(const Analysis& analysis, const ir::Op& op)
   return std::nullopt;
 }
 
+ValueId constantMask(RoteCode& code, int laneBytes, const Bits& bits) {
+  const std::vector<int> edges = edgesOf(bits);
+  const auto repeatsPrefix = [&](int lane) { return bits[lane] == (lane % edges[1] < edges[0]); };
+  if (edges.size() <= 2 || search::lanesOf(laneBytes) % edges[1] != 0 ||
+      !std::ranges::all_of(std::views::iota(0, edges.back()), repeatsPrefix))
+    return fromEdges(code, laneBytes, edges);
+  const bool fills =
+      edges.back() - edges[0] + edges[1] == search::lanesOf(laneBytes) && edges.back() % edges[1] == edges[0];
+  return byComparison(code, code.builder().constant(search::signlessOf(laneBytes), edges[0]), edges[1],
+                      laneBytes, fills ? search::lanesOf(laneBytes) : edges.back());
+}
+
 ValueId physicalMask(RoteCode& code, ValueId mask, int laneBytes, int reg) {
   const int width = search::lanesOf(laneBytes);
   const int total = code.typeOf(mask).lanes;
   const int first = reg * width;
   const int lanes = std::min(width, total - first);
+  if (const auto bits = constantBitsOf(code.analysis(), mask))
+    return constantMask(code, laneBytes, {bits->begin() + first, bits->begin() + first + lanes});
   const std::optional<GroupPrefix> prefix = prefixOf(code.analysis(), mask);
-  const bool shortGroups = prefix && prefix->size < lanes && width % prefix->size == 0;
-  if (const auto bits = constantBitsOf(code.analysis(), mask)) {
-    const std::vector<int> edges = edgesOf(*bits, first, lanes);
-    if (edges.size() <= 1 || !shortGroups) return fromEdges(code, laneBytes, edges);
+  if (prefix && prefix->size < lanes && width % prefix->size == 0) {
+    const ValueId count = code.lanesBelow(prefix->count, 0, prefix->size, search::signlessOf(laneBytes));
+    return byComparison(code, count, prefix->size, laneBytes, lanes);
   }
-  if (shortGroups) return byComparison(code, *prefix, laneBytes, lanes);
   if (prefix && first % prefix->size + lanes <= prefix->size)
     return code.prefix(laneBytes, code.lanesBelow(prefix->count, first % prefix->size, lanes));
 

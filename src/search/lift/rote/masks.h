@@ -8,6 +8,8 @@
 
 namespace lanesmith::lift {
 
+using Bits = std::vector<bool>;
+
 /// The first `count` lanes in each group of `size`.
 struct GroupPrefix {
   ir::ValueId count = 0;
@@ -16,10 +18,13 @@ struct GroupPrefix {
 
 /// What is known of a logical mask. Both may be absent, or present.
 [[nodiscard]] std::optional<GroupPrefix> prefixOf(const Analysis& analysis, ir::ValueId mask);
-[[nodiscard]] std::optional<std::vector<bool>> constantBitsOf(const Analysis& analysis, ir::ValueId mask);
+[[nodiscard]] std::optional<Bits> constantBitsOf(const Analysis& analysis, ir::ValueId mask);
 
 /// The logical mask that `op` runs under or selects by, if it has one.
 [[nodiscard]] std::optional<ir::ValueId> maskOperandOf(const Analysis& analysis, const ir::Op& op);
+
+/// Of one register. Lanes past the end of `bits` are inactive.
+[[nodiscard]] ir::ValueId constantMask(RoteCode& code, int laneBytes, const Bits& bits);
 
 /// The part of a logical mask that governs register `reg` of a vector with lanes of `laneBytes`. Lanes past
 /// the vector's end are inactive. Throws `Unlowerable`.

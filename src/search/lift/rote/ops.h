@@ -1,6 +1,7 @@
 // The fixed lowerings of logical ops. Each defines the op's vectors, or throws `Unlowerable`.
 #pragma once
 
+#include "search/lift/edges.h"
 #include "search/lift/rote/code.h"
 
 namespace lanesmith::lift {
@@ -8,7 +9,7 @@ namespace lanesmith::lift {
 /// "add", "max" or "min", for an op that combines each group of lanes so; empty for another.
 [[nodiscard]] std::string_view reductionKind(const ir::Op& op);
 [[nodiscard]] inline bool isReduction(const ir::Op& op) { return !reductionKind(op).empty(); }
-void lowerReduction(RoteCode& code, const ir::Op& op);
+void lowerReduction(RoteCode& code, const ir::Op& op, Nans nans);
 
 /// Of consecutive elements, with one vector and no stride.
 [[nodiscard]] bool isPlainAccess(const Analysis& analysis, const ir::Op& op);
