@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <ranges>
 
 #include "ir/integers.h"
 
@@ -11,22 +12,19 @@ namespace {
 
 using Kind = Atom::Kind;
 
-/// What every proof assumes of a pointer argument.
-constexpr int64_t kArgumentAlignment = 32;
-
 }  // namespace
 
-Evolution::Evolution(const OpTable& ops, const ir::Function& function, const ArgumentRanges& arguments)
+Evolution::Evolution(const OpTable& ops, const ir::Function& function, const ArgumentFacts& arguments)
     : ops_(ops), function_(function) {
   for (ir::ValueId value = 0; value < function.values.size(); ++value) indices_.push_back(unknown(value));
   for (int position = 0; const ir::ValueId argument : function.body.arguments) {
     const auto given = arguments.find(position++);
     if (isPointer(function.typeOf(argument))) {
-      indices_[argument] = Atom::pointer(argument, kArgumentAlignment);
+      indices_[argument] = Atom::pointer(argument, kPointerAlignment);
     } else if (given != arguments.end() && isIntegerScalar(function.typeOf(argument))) {
-      const Range& range = given->second;
-      indices_[argument] =
-          range.size() == 1 ? Index(static_cast<int64_t>(range.low)) : Atom::value(argument, range);
+      const auto& [range, alignment] = given->second;
+      indices_[argument] = range.size() == 1 ? Index(static_cast<int64_t>(range.low))
+                                             : Atom::value(argument, range, alignment);
     }
   }
   visit(function.body, false);
@@ -51,6 +49,31 @@ const CountedLoop* Evolution::loop(const ir::Op& op) const {
   return found == loops_.end() ? nullptr : &found->second;
 }
 
+std::optional<Index> Evolution::positionalCount(const ir::Op& op) const {
+  const auto isInteger = [&](ir::ValueId value) { return isIntegerScalar(function_.typeOf(value)); };
+  if (op.results.size() != 1 || !function_.typeOf(op.results[0]).is(ir::Type::Kind::Mask) ||
+      op.operands.size() != 2 || !std::ranges::all_of(op.operands, isInteger))
+    return std::nullopt;
+  return unsignedOf(op.operands[1]) -
+         unsignedOf(op.operands[0]) * lanesOfMask(function_.typeOf(op.results[0]));
+}
+
+Index Evolution::overInductions(Index index) const {
+  // The bounds of one loop may bring in the counter of another.
+  for (Index before; before != index;) {
+    before = index;
+    for (const CountedLoop& loop : loops_ | std::views::values) {
+      if (!index.mentions(loop.counter)) continue;
+      const Index distance = loop.induction - loop.lower;
+      const std::optional<Index> stride = index.stride(loop.counter);
+      const std::optional<Index> factor = stride ? stride->over(loop.step) : std::nullopt;
+      index = factor ? index.with(loop.counter, 0) + distance * *factor
+                     : index.with(loop.counter, quotient(distance, loop.step));
+    }
+  }
+  return index;
+}
+
 void Evolution::visit(const ir::Region& region, bool inScope) {
   for (const ir::Op& op : region.ops) {
     if (isInstruction(op)) {
@@ -68,14 +91,19 @@ void Evolution::visitLoop(ir::ForOp loop, bool inScope) {
   if (step <= 0) return visit(loop.body(), inScope);
   const Index lower = signedOf(loop.lower());
   const Index upper = signedOf(loop.upper());
+  const Range range{lower.range().low, std::max(lower.range().low, upper.range().high - 1)};
+  const Index trips = quotient(maximum(upper - lower, 0) + (*step - 1), *step);
+  const CountedLoop counted{Atom::counter(loop.induction(), trips),
+                            trips,
+                            lower,
+                            upper - lower,
+                            *step,
+                            Atom::value(loop.induction(), range, std::gcd(lower.alignment(), *step))};
+  loops_.insert_or_assign(loop.induction(), counted);
   if (!inScope) {
-    const Range range{lower.range().low, std::max(lower.range().low, upper.range().high - 1)};
-    indices_[loop.induction()] = Atom::value(loop.induction(), range, std::gcd(lower.alignment(), *step));
+    indices_[loop.induction()] = counted.induction;
     return visit(loop.body(), false);
   }
-  const Index trips = quotient(maximum(upper - lower, 0) + (*step - 1), *step);
-  const CountedLoop counted{Atom::counter(loop.induction(), trips), trips};
-  loops_.insert_or_assign(loop.induction(), counted);
   indices_[loop.induction()] = lower + counted.counter * *step;
   closeCarried(loop, counted);
 }
@@ -156,9 +184,7 @@ Index Evolution::pointerOf(const ir::Op& op, const OpInfo& info) const {
   if (info.form.operands.size() == 1 && isIntegerScalar(info.form.operands[0])) {
     const Index address = unsignedOf(op.operands[0]);
     const Index moving = address.termsWith([](const Atom& atom) { return Index(atom).varies(); });
-    const Index fixed = address - moving;
-    return Atom({Kind::Address, 0, {fixed}, {}, std::gcd(fixed.alignment(), kArgumentAlignment), true}) +
-           moving;
+    return Atom::absolute(address - moving) + moving;
   }
   if (info.advanceScales.empty() || std::ranges::count_if(info.form.operands, ir::isPointer) != 1)
     return unknown(op.results.back());

@@ -11,13 +11,22 @@
 
 namespace lanesmith::analysis {
 
-/// The values that integer arguments may take, by position.
-using ArgumentRanges = std::map<int, Range>;
+/// What is known of an integer argument.
+struct ArgumentFact {
+  Range range;
+  int64_t alignment = 1;
+};
+/// By position.
+using ArgumentFacts = std::map<int, ArgumentFact>;
 
-/// An `scf.for` in a vector scope whose step is a positive constant.
+/// An `scf.for` whose step is a positive constant. Outside a vector scope, no index mentions its counter.
 struct CountedLoop {
   Atom counter;
   Index trips;  ///< Never negative.
+  Index lower;
+  Index extent;  ///< The upper bound less the lower.
+  int64_t step = 1;
+  Atom induction;  ///< Its variable, as a plain value.
 };
 
 [[nodiscard]] inline bool hasIndex(const ir::Type& type) { return isIntegerScalar(type) || isPointer(type); }
@@ -25,7 +34,7 @@ struct CountedLoop {
 /// It refers to the ops of the function, which must stay in place. Safe to share between threads.
 class Evolution {
  public:
-  Evolution(const OpTable& ops, const ir::Function& function, const ArgumentRanges& arguments = {});
+  Evolution(const OpTable& ops, const ir::Function& function, const ArgumentFacts& arguments = {});
 
   /// Of an integer or a pointer, modulo the size of its type; or the bits of a constant float. What has no
   /// closed form is its own `Value` atom.
@@ -34,6 +43,10 @@ class Evolution {
   [[nodiscard]] Index signedOf(ir::ValueId value) const;
   [[nodiscard]] Index unsignedOf(ir::ValueId value) const;
   [[nodiscard]] const CountedLoop* loop(const ir::Op& op) const;
+  /// For an op that makes a mask from a register's position and a total, the count that is left there.
+  [[nodiscard]] std::optional<Index> positionalCount(const ir::Op& op) const;
+  /// `index` over the variables of its loops, and not their counters.
+  [[nodiscard]] Index overInductions(Index index) const;
 
  private:
   void visit(const ir::Region& region, bool inScope);
@@ -53,7 +66,7 @@ class Evolution {
 
 /// The lanes of a mask of this type.
 [[nodiscard]] inline int lanesOfMask(const ir::Type& mask) {
-  return ir::kRegisterBytes / ir::bytes(mask.element);
+  return isLogical(mask) ? mask.lanes : ir::kRegisterBytes / ir::bytes(mask.element);
 }
 
 }  // namespace lanesmith::analysis

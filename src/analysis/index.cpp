@@ -25,17 +25,6 @@ Range product(const Range& a, const Range& b) {
   return {signedRange(64).nearest(low), signedRange(64).nearest(high)};
 }
 
-bool anyAtom(const Index& index, const std::function<bool(const Atom&)>& wanted) {
-  for (const Index::Term& term : index.terms()) {
-    for (const Atom& atom : term.factors) {
-      if (wanted(atom) ||
-          std::ranges::any_of(atom->operands, [&](const Index& inner) { return anyAtom(inner, wanted); }))
-        return true;
-    }
-  }
-  return false;
-}
-
 Index replaced(const Atom& atom, const Index::Replacement& replacement) {
   if (std::optional<Index> value = replacement(atom)) return std::move(*value);
   std::vector<Index> operands;
@@ -78,6 +67,10 @@ Atom Atom::pointer(ir::ValueId id, int64_t alignment) {
   return Atom({Kind::Value, id, {}, {}, alignment, true});
 }
 
+Atom Atom::absolute(const Index& address) {
+  return Atom({Kind::Address, 0, {address}, {}, std::gcd(address.alignment(), kPointerAlignment), true});
+}
+
 Atom Atom::counter(int64_t id, const Index& trips) {
   return Atom({Kind::Counter, id, {}, {0, std::max<Wide>(trips.range().high - 1, 0)}});
 }
@@ -105,12 +98,23 @@ Index Index::termsWith(const std::function<bool(const Atom&)>& wanted) const {
   return part;
 }
 
+bool Index::has(const std::function<bool(const Atom&)>& wanted) const {
+  for (const Term& term : terms_) {
+    for (const Atom& atom : term.factors) {
+      if (wanted(atom) ||
+          std::ranges::any_of(atom->operands, [&](const Index& inner) { return inner.has(wanted); }))
+        return true;
+    }
+  }
+  return false;
+}
+
 bool Index::varies() const {
-  return anyAtom(*this, [](const Atom& atom) { return atom->kind == Kind::Counter; });
+  return has([](const Atom& atom) { return atom->kind == Kind::Counter; });
 }
 
 bool Index::mentions(const Atom& atom) const {
-  return anyAtom(*this, [&](const Atom& other) { return other == atom; });
+  return has([&](const Atom& other) { return other == atom; });
 }
 
 std::optional<Index> Index::stride(const Atom& atom) const {

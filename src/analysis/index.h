@@ -15,6 +15,9 @@ namespace lanesmith::analysis {
 
 class Index;
 
+/// What every proof assumes of a pointer argument.
+inline constexpr int64_t kPointerAlignment = 32;
+
 /// A factor of a polynomial: something that sums and products cannot express. Cheap to copy.
 class Atom {
  public:
@@ -33,6 +36,8 @@ class Atom {
   explicit Atom(Data data);
   [[nodiscard]] static Atom value(ir::ValueId id, Range range, int64_t alignment = 1);
   [[nodiscard]] static Atom pointer(ir::ValueId id, int64_t alignment);
+  /// The pointer at this address, which varies with no loop.
+  [[nodiscard]] static Atom absolute(const Index& address);
   /// Of a loop with this many `trips`.
   [[nodiscard]] static Atom counter(int64_t id, const Index& trips);
 
@@ -68,6 +73,8 @@ class Index {
   /// The sum of the terms that have a factor which is `wanted`.
   [[nodiscard]] Index termsWith(const std::function<bool(const Atom&)>& wanted) const;
 
+  /// Whether some atom is `wanted`, inside another too.
+  [[nodiscard]] bool has(const std::function<bool(const Atom&)>& wanted) const;
   /// Whether it depends on some loop counter, or on this atom.
   [[nodiscard]] bool varies() const;
   [[nodiscard]] bool mentions(const Atom& atom) const;

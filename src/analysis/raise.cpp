@@ -98,8 +98,8 @@ class Raiser {
           unclamped(evolution_.unsignedOf(op.operands[0]), lanesOfMask(made.info->form.results[0]));
     } else if (made.is(OpClass::Load) || made.is(OpClass::Store)) {
       foldAddress(made, op);
-    } else if (op.name.starts_with("pto.pltm_")) {
-      countFromPosition(made, op);
+    } else if (const std::optional<Index> left = evolution_.positionalCount(op)) {
+      countFrom(made, *left);
     }
     if (made.info->pointerOperand >= 0 && !made.address().root())
       throw Refusal{&op, "has an address with no closed form"};
@@ -123,12 +123,11 @@ class Raiser {
     access.info = &nest_.ops->of(plain, op.location);
   }
 
-  void countFromPosition(Statement& mask, const ir::Op& op) {
+  void countFrom(Statement& mask, const Index& left) {
     const ir::Type type = mask.info->form.results[0];
     const ir::Type count = ir::Type::scalar(ir::Element::I32);
     mask.info = &nest_.ops->of({fmt::format("pto.plt_b{}", ir::bits(type.element)), {count}, {type, count}});
-    mask.operands = {evolution_.unsignedOf(op.operands[1]) -
-                     evolution_.unsignedOf(op.operands[0]) * lanesOfMask(type)};
+    mask.operands = {left};
     mask.results.push_back(nest_.fresh());
   }
 

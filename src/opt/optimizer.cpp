@@ -205,7 +205,7 @@ Optimizer::Optimizer(const isa::Isa& isa, const cost::Timing& timing, ir::Functi
     : function_(std::move(function)),
       options_(std::move(options)),
       ops_(isa, function_),
-      evolution_(ops_, function_, options_.ranges) {
+      evolution_(ops_, function_, options_.arguments) {
   const std::vector<const ir::Op*> scopes = ir::scopesOf(std::as_const(function_).body);
   std::optional<ScopeGroup> open;
   for (size_t i = 0; i < scopes.size(); ++i) {

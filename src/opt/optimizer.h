@@ -14,7 +14,7 @@ namespace lanesmith::opt {
 
 struct Options {
   cost::Options cost;
-  analysis::ArgumentRanges ranges;
+  analysis::ArgumentFacts arguments;
   /// The positions of the pointer arguments whose final contents count. With none given, all do.
   std::vector<int> compared;
   bool nansEqual = false;
@@ -62,8 +62,8 @@ class Optimizer {
   bool late_ = false;
 };
 
-/// Replaces in the vector scopes each integer that `ranges` fix by a constant.
+/// Replaces in the vector scopes each integer that `arguments` fix by a constant.
 [[nodiscard]] ir::Function specialize(const isa::Isa& isa, ir::Function function,
-                                      const analysis::ArgumentRanges& ranges);
+                                      const analysis::ArgumentFacts& arguments);
 
 }  // namespace lanesmith::opt

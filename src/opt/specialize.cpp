@@ -6,12 +6,14 @@
 
 namespace lanesmith::opt {
 
-ir::Function specialize(const isa::Isa& isa, ir::Function function, const analysis::ArgumentRanges& ranges) {
-  if (std::ranges::none_of(ranges, [](const auto& each) { return each.second.size() == 1; })) return function;
+ir::Function specialize(const isa::Isa& isa, ir::Function function,
+                        const analysis::ArgumentFacts& arguments) {
+  if (std::ranges::none_of(arguments, [](const auto& each) { return each.second.range.size() == 1; }))
+    return function;
   const analysis::OpTable ops(isa, function);
   const ir::Function original = function;
   const analysis::Evolution open(ops, original);
-  const analysis::Evolution fixed(ops, original, ranges);
+  const analysis::Evolution fixed(ops, original, arguments);
   for (ir::Op* scope : ir::scopesOf(function.body)) {
     ir::Region constants;
     ir::Builder builder(function, constants, scope->location);

@@ -188,18 +188,22 @@ Verdict decideInPlace(const Question& question, Verdict apart) {
 
 }  // namespace
 
-std::map<int, Range> argumentRanges(const exec::Program& program, const Options& options) {
+std::map<int, Restriction> restrictionsOf(const exec::Program& program, const Options& options) {
   const Question question(program, nullptr, options);
   term::Pool pool;
   const std::optional<std::vector<term::Term>> values = Case(question).enter(pool);
-  std::map<int, Range> ranges;
+  std::map<int, Restriction> restrictions;
   for (size_t i = 0; values && i < values->size(); ++i) {
     const Parameter& parameter = question.parameters[i];
     const Range range = parameter.range.intersect(rangeOf((*values)[i]));
-    if (parameter.argument >= 0 && (parameter.constrained || range != parameter.range))
-      ranges[parameter.argument] = range;
+    int64_t multiple = 1;
+    while (multiple < ir::kRegisterBytes &&
+           mustHold(eq(urem((*values)[i], term::wide(2 * multiple)), term::wide(0))))
+      multiple *= 2;
+    if (parameter.argument >= 0 && (parameter.constrained || range != parameter.range || multiple > 1))
+      restrictions[parameter.argument] = {range, multiple};
   }
-  return ranges;
+  return restrictions;
 }
 
 Verdict verify(const exec::Program& source, const exec::Program& target, const Options& options) {

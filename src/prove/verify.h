@@ -77,8 +77,12 @@ struct Verdict {
 [[nodiscard]] Verdict verify(const exec::Program& source, const exec::Program& target,
                              const Options& options = {});
 
+struct Restriction {
+  Range range;
+  int64_t multiple = 1;  ///< A power of two that divides each value.
+};
 /// By position, the values that `--arg` and `--assume` leave to each integer argument that they restrict.
-[[nodiscard]] std::map<int, Range> argumentRanges(const exec::Program& program, const Options& options);
+[[nodiscard]] std::map<int, Restriction> restrictionsOf(const exec::Program& program, const Options& options);
 
 /// The pairs of pointer arguments, one read and one written, that can be one buffer in `source` and, as a run
 /// on some inputs shows, not in `target`.

@@ -40,7 +40,7 @@ struct Raised {
 
   const ir::Function function;
   OpTable ops{builtin(), function};
-  Evolution evolution{ops, function, {{2, {0, 100}}}};
+  Evolution evolution{ops, function, {{2, {{0, 100}}}}};
   std::variant<LoopNest, Refusal> nest = raise(ops, function, evolution, ir::scopesOf(function.body));
 };
 

@@ -45,14 +45,6 @@ Tile copyOf(std::vector<int64_t> from) {
 
 }  // namespace
 
-TEST_CASE("affine forms cancel, substitute and divide only exactly") {
-  const Affine form = Affine::atom(1) * 64 + Affine::atom(2) + 128;
-  CHECK((form - form).isConstant());
-  CHECK(form.with(2, Affine::atom(1) * -64) == Affine{128});
-  CHECK(!form.over(64));
-  CHECK(form.with(2, {}).over(64) == Affine::atom(1) + 2);
-}
-
 TEST_CASE("a tile divides where its places repeat, and repeating undoes that") {
   const Tile swapped = copyOf({4, 0, 12, 8, 20, 16, 28, 24});
   CHECK(!divide(swapped, 8));

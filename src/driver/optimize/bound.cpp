@@ -10,28 +10,27 @@ namespace {
 using Arguments = std::map<ir::ValueId, int64_t>;
 
 /// 0 if it is not known.
-int64_t valueOf(lift::Affine form, const Arguments& arguments) {
-  for (const auto& [argument, value] : arguments) form = form.with(argument, {value});
-  return form.asConstant().value_or(0);
-}
-
-int64_t tripsOf(lift::Loop loop, const Arguments& arguments) {
-  loop.extent = {valueOf(loop.extent, arguments)};
-  return *loop.trips();
+int64_t valueOf(const analysis::Index& form, const Arguments& arguments) {
+  const auto given = [&](const analysis::Atom& atom) -> std::optional<analysis::Index> {
+    const auto found = arguments.find(static_cast<ir::ValueId>(atom->id));
+    if (atom->kind != analysis::Atom::Kind::Value || found == arguments.end()) return std::nullopt;
+    return found->second;
+  };
+  return form.with(given).asConstant().value_or(0);
 }
 
 double unitsWritten(const lift::Analysis& analysis, const lift::Run& run, const Arguments& arguments) {
   auto units = static_cast<double>(run.units);
-  if (run.unbounded) units *= static_cast<double>(tripsOf(*run.unbounded, arguments));
+  if (run.unbounded) units *= static_cast<double>(valueOf(run.unbounded->trips, arguments));
   if (run.count) {
     const int64_t wholeUnits = valueOf(run.count->form, arguments) / run.count->perUnit;
     units = std::clamp(static_cast<double>(wholeUnits), 0.0, units);
   }
   for (const ir::Op* around = analysis.parent(*run.anchor); around != nullptr;
        around = analysis.parent(*around)) {
-    if (around->name == "pto.vecscope") continue;
-    const lift::Loop* loop = analysis.loop(*around);
-    units *= loop != nullptr ? static_cast<double>(tripsOf(*loop, arguments)) : 0;
+    if (isVectorScope(*around)) continue;
+    const lift::CountedLoop* loop = analysis.evolution().loop(*around);
+    units *= loop != nullptr ? static_cast<double>(valueOf(loop->trips, arguments)) : 0;
   }
   return units;
 }

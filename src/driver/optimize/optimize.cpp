@@ -193,7 +193,8 @@ Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedT
                    const ir::Function& source, const OptimizeOptions& given) {
   OptimizeOptions options = given;
   const exec::Program program(isa, source);
-  for (const auto& [position, range] : prove::argumentRanges(program, given.proof)) {
+  for (const auto& [position, restriction] : prove::restrictionsOf(program, given.proof)) {
+    const Range& range = restriction.range;
     if (range.high > options.cost.defaultInteger && !options.cost.arguments.contains(position)) continue;
     options.cost.leastArguments[position] = static_cast<int64_t>(range.low);
     options.cost.arguments[position] = static_cast<int64_t>(range.high);

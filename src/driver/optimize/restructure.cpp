@@ -100,7 +100,7 @@ class Restructurer {
   void addSeed(const ir::Function& function, const Selection& selection, bool isSteadier = false) {
     const OptimizeOptions& given = bench_.options();
     opt::Options options{given.cost,
-                         bench_.ranges(),
+                         bench_.arguments(),
                          given.proof.compareOnly,
                          given.proof.nansEqual,
                          isCpp(given.target) ? opt::Scalars::Narrow : opt::Scalars::Index,

@@ -34,6 +34,13 @@ ir::Function withScopes(const isa::Isa& isa, const ir::Function& function) {
                                              : lift::encloseVectorCode(isa, function);
 }
 
+analysis::ArgumentFacts factsOf(const exec::Program& program, const prove::Options& options) {
+  analysis::ArgumentFacts facts;
+  for (const auto& [position, each] : prove::restrictionsOf(program, options))
+    facts[position] = {each.range, each.multiple};
+  return facts;
+}
+
 /// What `lint` tells of `function`. Only one that has an unset value is worth running.
 std::vector<prove::Finding> warningsOf(const isa::Isa& isa, const ir::Function& function,
                                        prove::Options options) {
@@ -71,9 +78,10 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       file_(file),
       options_(options),
       source_(isa, source),
-      ranges_(prove::argumentRanges(source_, options.proof)),
+      arguments_(factsOf(source_, options.proof)),
       scoped_(withScopes(isa, strategy.restated != nullptr ? *strategy.restated : source)),
-      prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, ranges_), strategy.rote, strategy.grouping,
+      prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, arguments_), arguments_, strategy.rote,
+                              strategy.grouping,
                               options.proof.nansEqual ? lift::Nans::Equal : lift::Nans::Distinct)) {}
 
 bool Workbench::inputIsOutput() const {

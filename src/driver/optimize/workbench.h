@@ -52,7 +52,7 @@ class Workbench {
   /// The source, with all its vector code in scopes.
   [[nodiscard]] const ir::Function& scoped() const { return scoped_; }
   [[nodiscard]] const OptimizeOptions& options() const { return options_; }
-  [[nodiscard]] const analysis::ArgumentRanges& ranges() const { return ranges_; }
+  [[nodiscard]] const analysis::ArgumentFacts& arguments() const { return arguments_; }
   [[nodiscard]] const isa::Isa& isa() const { return isa_; }
   /// None unless new C++ replaces some of the input.
   [[nodiscard]] const std::optional<Destination>& destination() const { return destination_; }
@@ -93,7 +93,7 @@ class Workbench {
   const NamedText& file_;
   const OptimizeOptions& options_;
   exec::Program source_;
-  analysis::ArgumentRanges ranges_;
+  analysis::ArgumentFacts arguments_;
   ir::Function scoped_;
   std::unique_ptr<const lift::Prepared> prepared_;
   std::optional<Destination> destination_ = options_.destination ? options_.destination : ownBody();

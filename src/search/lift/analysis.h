@@ -1,36 +1,25 @@
-// Where each value of a function comes from, and closed forms for its integers and pointers.
+// Where each value of a function comes from and goes to.
 #pragma once
 
 #include <optional>
-#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include "analysis/evaluate.h"
-#include "ir/views.h"
-#include "search/lift/affine.h"
+#include "analysis/evolution.h"
 
 namespace lanesmith::lift {
 
+using analysis::Atom;
+using analysis::CountedLoop;
 using analysis::evaluate;
 using analysis::Evaluation;
 using analysis::filled;
-
-/// An `scf.for` with a constant step.
-struct Loop {
-  ir::ValueId counter = 0;  ///< The atom that counts its trips.
-  Affine lower;
-  Affine extent;  ///< The upper bound less the lower.
-  int64_t step = 1;
-
-  /// If known.
-  [[nodiscard]] std::optional<int64_t> trips() const;
-};
+using analysis::Index;
 
 /// It refers to the function and its ops, which must stay in place. Safe to share between threads.
 class Analysis {
  public:
-  Analysis(const isa::Isa& isa, const ir::Function& function);
+  Analysis(const isa::Isa& isa, const ir::Function& function, const analysis::ArgumentFacts& arguments = {});
 
   [[nodiscard]] const isa::Isa& isa() const { return isa_; }
   [[nodiscard]] const ir::Function& function() const { return function_; }
@@ -50,27 +39,20 @@ class Analysis {
 
   /// Null for an op with regions and for a terminator.
   [[nodiscard]] const isa::Instruction* instruction(const ir::Op& op) const;
-  /// Null unless `op` is such a loop.
-  [[nodiscard]] const Loop* loop(const ir::Op& op) const;
-  /// The loop whose trips `atom` counts, if any.
-  [[nodiscard]] const Loop* loopCountedBy(ir::ValueId atom) const;
+  [[nodiscard]] const analysis::Evolution& evolution() const { return evolution_; }
 
-  /// Of a scalar or a pointer. A float is a constant, its bits, or an atom.
-  [[nodiscard]] const Affine& form(ir::ValueId value) const { return values_[value].form; }
-  /// Whether the program widens this atom with zeros.
-  [[nodiscard]] bool isUnsigned(ir::ValueId atom) const { return unsigned_.contains(atom); }
-  /// The pointer from which an address is made; none for an absolute address.
-  [[nodiscard]] std::optional<ir::ValueId> root(const Affine& address) const;
-  /// The greatest power of two, up to 32, that `address` is evidently a multiple of.
-  [[nodiscard]] int alignmentOf(const Affine& address) const;
+  /// As `Evolution::of`, but an absolute address has no root: all of those lie in one buffer.
+  [[nodiscard]] const Index& form(ir::ValueId value) const { return values_[value].form; }
+  /// Whether `index` depends on a value or a counter that `op` defines in its regions.
+  [[nodiscard]] bool dependsOn(const Index& index, const ir::Op& op) const;
   /// What the operands of a load or store that are not constant add to each address it touches.
-  [[nodiscard]] std::optional<Affine> addressOffset(const ir::Op& op) const;
+  [[nodiscard]] std::optional<Index> addressOffset(const ir::Op& op) const;
 
  private:
   struct ValueFacts {
     const ir::Op* definition = nullptr;
     const ir::Op* owner = nullptr;
-    Affine form;
+    Index form;
     bool used = false;
   };
   struct OpFacts {
@@ -78,23 +60,21 @@ class Analysis {
     int position = 0;
     int fences = 0;
     std::optional<isa::Instruction> instruction;
-    std::optional<Loop> loop;
   };
 
   void visit(const ir::Region& region, const ir::Op* owner);
-  void visitLoop(const ir::Op& op);
-  void closeCarried(const ir::Op& op, const Loop& loop);
-  void deriveResults(const ir::Op& op);
-  [[nodiscard]] std::optional<Affine> arithmetic(const ir::Op& op);
-  [[nodiscard]] bool variesWithLoop(const Affine& form) const;
 
   const isa::Isa& isa_;
   const ir::Function& function_;
+  analysis::OpTable table_;
+  analysis::Evolution evolution_;
   std::vector<ValueFacts> values_;
   std::unordered_map<const ir::Op*, OpFacts> ops_;
-  std::set<ir::ValueId> unsigned_;
   int fences_ = 0;
 };
+
+/// The greatest power of two, up to 32, that `address` is evidently a multiple of.
+[[nodiscard]] int alignmentOf(const Index& address);
 
 /// The name of an op without its dialect.
 [[nodiscard]] inline std::string stemOf(const std::string& name) { return name.substr(name.rfind('.') + 1); }

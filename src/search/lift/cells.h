@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "search/lift/affine.h"
+#include "analysis/index.h"
 #include "term/pool.h"
 
 namespace lanesmith::lift {
@@ -21,7 +21,7 @@ struct Origin {
     Scalar,
   };
   Kind kind = Kind::Memory;
-  Affine address;
+  analysis::Index address;
   ir::ValueId value = 0;
 
   auto operator<=>(const Origin&) const = default;

@@ -5,31 +5,22 @@
 namespace lanesmith::lift {
 namespace {
 
-bool isOneOf(const ir::Op* op, std::initializer_list<std::string_view> names) {
-  return op != nullptr && std::ranges::find(names, op->name) != names.end();
-}
-
-/// The count that `value` is made from, by clamps and by divisions of what was clamped.
+/// The count that `value` is made from: by masks, by clamps, and by scaling what was clamped.
 ir::ValueId unclamped(const Analysis& analysis, ir::ValueId value) {
-  ir::ValueId found = value;
-  while (true) {
+  const auto varies = [&](ir::ValueId operand) { return !analysis.form(operand).isConstant(); };
+  for (ir::ValueId found = value;;) {
     const ir::Op* op = analysis.definition(value);
-    if (givesMask(analysis, op)) {
-      found = value = op->operands.front();
-      continue;
-    }
-    const Affine& form = analysis.form(value);
-    op = form.terms.size() == 1 ? analysis.definition(form.terms.begin()->first) : nullptr;
-    if (isOneOf(op, {"arith.index_cast", "arith.trunci"}) &&
-        isOneOf(analysis.definition(op->operands[0]), {"arith.maxsi"})) {
-      op = analysis.definition(op->operands[0]);
-    }
-    const bool clamps = isOneOf(op, {"arith.minsi", "arith.minui", "arith.maxsi", "arith.maxui"});
-    if (!clamps && !isOneOf(op, {"arith.divui", "arith.divsi", "arith.shrui", "arith.shrsi"})) return found;
-    const bool first = analysis.form(op->operands[1]).isConstant();
-    if (!first && !analysis.form(op->operands[0]).isConstant()) return found;
-    value = op->operands[first ? 0 : 1];
-    if (clamps) found = value;
+    if (op == nullptr || !isInstruction(*op) || std::ranges::count_if(op->operands, varies) != 1)
+      return found;
+    const Index& form = analysis.form(value);
+    const ir::ValueId operand = *std::ranges::find_if(op->operands, varies);
+    const bool leftOver = isMask(analysis.typeOf(op->results.front()));
+    if (!leftOver && form.terms().size() != 1) return found;
+    const Atom::Kind kind = leftOver ? Atom::Kind::Maximum : form.terms()[0].factors[0]->kind;
+    if (kind == Atom::Kind::Applied || !isIntegerScalar(analysis.typeOf(operand))) return found;
+    const bool clamps = kind == Atom::Kind::Minimum || kind == Atom::Kind::Maximum;
+    if (leftOver || (clamps && !analysis.form(operand).mentions(form.terms()[0].factors[0]))) found = operand;
+    value = operand;
   }
 }
 
@@ -46,22 +37,19 @@ std::optional<Count> countOf(const Analysis& analysis, std::span<const ir::Op* c
     if (op->operands.empty() || !isMask(analysis.typeOf(op->results.front()))) continue;
     if (!isIntegerScalar(analysis.typeOf(op->operands.front()))) continue;
     const ir::ValueId value = unclamped(analysis, op->operands.back());
-    Count found{analysis.form(value), analysis.typeOf(value).element, value};
-    if (const auto left = positionalCount(analysis, *op)) found = {*left, found.element};
-    if (!found.form.isConstant() && (!count || found.form.constant > count->form.constant))
+    Count found{countdownOf(analysis, value), analysis.typeOf(value).element};
+    found.isExact = found.form != analysis.form(value);
+    if (const auto left = analysis.evolution().positionalCount(*op)) found = {*left, found.element, true};
+    if (!found.form.isConstant() && (!count || found.form.constant() > count->form.constant()))
       count = std::move(found);
   }
   return count;
 }
 
-std::optional<Affine> positionalCount(const Analysis& analysis, const ir::Op& op) {
-  if (!op.name.starts_with("pto.pltm_")) return std::nullopt;
-  const int lanes = ir::kRegisterBytes / ir::bytes(analysis.typeOf(op.results.front()).element);
-  return analysis.form(op.operands[1]) - analysis.form(op.operands[0]) * lanes;
-}
-
-bool givesMask(const Analysis& analysis, const ir::Op* op) {
-  return op != nullptr && isInstruction(*op) && isMask(analysis.typeOf(op->results.front()));
+Index countdownOf(const Analysis& analysis, ir::ValueId value) {
+  const ir::Op* op = analysis.definition(value);
+  return op != nullptr && isInstruction(*op) ? analysis.form(value)
+                                             : analysis::unclamped(analysis.form(value), INT32_MAX);
 }
 
 }  // namespace lanesmith::lift

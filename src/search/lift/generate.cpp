@@ -3,34 +3,54 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/index_code.h"
+#include "ir/integers.h"
 #include "search/lift/edges.h"
-#include "search/lift/scalar_code.h"
 
 namespace lanesmith::lift {
 namespace {
 
 using ir::Element;
 
+/// Turns indices into ops at the end of one region.
+class Code {
+ public:
+  Code(const Analysis& analysis, ir::Builder& builder)
+      : evolution_(analysis.evolution()), code_(builder, Element::Index) {}
+
+  [[nodiscard]] ir::ValueId index(const Index& index) {
+    return value(index, ir::Type::scalar(Element::Index));
+  }
+  [[nodiscard]] ir::ValueId value(const Index& index, const ir::Type& type) {
+    const bool isAbsolute = isPointer(type) && !index.root();
+    return code_.value(evolution_.overInductions(
+                           isAbsolute ? index.variablePart() + Atom::absolute(index.constant()) : index),
+                       type);
+  }
+
+ private:
+  const analysis::Evolution& evolution_;
+  analysis::IndexCode code_;
+};
+
 /// `at` counts units from the start of the run, and is a multiple of the tile's size unless it is constant.
-search::PortBinding bindStream(ScalarCode& code, const PortSource& source, Element element, int64_t units,
-                               const Affine& at) {
+search::PortBinding bindStream(Code& code, const PortSource& source, Element element, int64_t units,
+                               const Index& at) {
   const int64_t size = ir::bytes(element);
   const int64_t common = std::gcd(source.stride / size, units);
-  Affine moved;
-  if (at.isConstant()) {
-    moved = {at.constant * source.stride / units};
-  } else if (source.stride != 0) {
-    moved = (common == units ? at : code.binary("divui", at, {units / common})) * (source.stride / common);
-  }
-  const auto [pointer, offset] =
-      code.address(source.origin.address + moved, source.origin.address.constant, element);
-  return {pointer, offset == Affine{} ? std::nullopt : std::optional(code.index(offset))};
+  const Index moved = at.isConstant() ? at.constant() * source.stride / units
+                                      : quotient(at, units / common) * (source.stride / common);
+  const Index& address = source.origin.address;
+  const Index base = address.root() ? Index(*address.root()) : address.constant();
+  const Index offset = quotient(address + moved - base, size);
+  return {code.value(base, ir::Type::pointer(element)),
+          offset == 0 ? std::nullopt : std::optional(code.index(offset))};
 }
 
 /// Returns the registers of the first output; none for a stream.
 std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder, const Piece& piece,
-                                  const Affine& at, const Affine& length) {
-  ScalarCode code(analysis, builder);
+                                  const Index& at, const Index& length) {
+  Code code(analysis, builder);
   const Posed& posed = *piece.posed;
   search::Bindings bindings;
   for (size_t i = 0; i < posed.inputs.size(); ++i) {
@@ -60,51 +80,41 @@ std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder
   return search::instantiate(piece.lowering, bindings, builder).front();
 }
 
-/// `value` is not negative.
-Affine quotientUp(ScalarCode& code, const Affine& value, int64_t divisor) {
-  return divisor == 1 ? value : code.binary("divui", value + (divisor - 1), {divisor});
-}
+Index quotientUp(const Index& value, int64_t divisor) { return quotient(value + (divisor - 1), divisor); }
 
 /// Never negative.
-Affine lengthOf(ScalarCode& code, const Run& run) {
-  if (const auto length = run.length()) return {*length};
-  Affine length{run.units};
-  if (const auto& loop = run.unbounded) {
-    const Affine extent = code.binary("maxsi", loop->extent, {});
-    // The usual tail: the count is what is left of the loop's own range.
-    if (run.count && loop->step == run.units * run.count->perUnit && run.count->form == loop->extent)
-      return quotientUp(code, extent, run.count->perUnit);
-    length = quotientUp(code, extent, loop->step) * run.units;
-  }
+Index lengthOf(const Run& run) {
+  if (const auto length = run.length()) return *length;
+  const std::optional<CountedLoop>& loop = run.unbounded;
+  const Index length = loop ? loop->trips * run.units : run.units;
   if (!run.count) return length;
-  const auto& [form, element, value, isUnsigned, perUnit] = *run.count;
-  const Affine count = value ? code.widened(*value, isUnsigned) : code.wrapped(form, element, isUnsigned);
-  return code.binary("minsi", length,
-                     quotientUp(code, isUnsigned ? count : code.binary("maxsi", count, {}), perUnit));
+  const auto& [form, element, isExact, isUnsigned, perUnit] = *run.count;
+  // The usual tail: the count is what is left of the loop's own range.
+  if (loop && loop->step == run.units * perUnit && form == loop->extent)
+    return quotientUp(maximum(form, 0), perUnit);
+  const ir::Element type =
+      ir::integerOf(ir::bits(element), isUnsigned ? ir::Sign::Unsigned : ir::Sign::Signed);
+  return minimum(length, quotientUp(maximum(isExact ? form : wrapped(form, type), 0), perUnit));
 }
 
 void emitPlan(const Analysis& analysis, ir::Builder& builder, const Plan& plan) {
-  ScalarCode code(analysis, builder);
-  const Affine length = lengthOf(code, *plan.run);
-  Affine start;
+  Code code(analysis, builder);
+  const Index length = lengthOf(*plan.run);
+  Index start;
   for (const Piece& piece : plan.pieces) {
     const int64_t units = piece.posed->units;
     const bool masked = piece.posed->problem.prefix;
-    Affine end = length;
-    if (!masked && length.isConstant()) {
-      end.constant -= (length - start).constant % units;
-    } else if (!masked && (plan.run->count || plan.run->units % units != 0)) {
-      end = Affine::atom(code.index(length - code.binary("remui", length, {units})));
-    }
-    const Affine extent = end - start;
-    if (extent.isConstant() ? extent.constant <= units
+    const Index base = length.isConstant() ? start : 0;
+    const Index end = masked ? length : base + quotient(length - base, units) * units;
+    const Index extent = end - start;
+    if (extent.isConstant() ? extent.constant() <= units
                             : masked && !plan.run->unbounded && plan.run->units <= units) {
-      if (extent != Affine{}) emitTile(analysis, builder, piece, start, length);
+      if (extent != 0) emitTile(analysis, builder, piece, start, length);
     } else {
       const ir::ValueId lower = code.index(start);
       const ir::ValueId upper = code.index(end);
-      builder.loop(lower, upper, code.index({units}), {}, [&](ir::Builder& body, ir::ValueId at, auto) {
-        emitTile(analysis, body, piece, Affine::atom(at), length);
+      builder.loop(lower, upper, code.index(units), {}, [&](ir::Builder& body, ir::ValueId at, auto) {
+        emitTile(analysis, body, piece, Atom::value(at, {0, length.range().high}), length);
         return std::vector<ir::ValueId>();
       });
     }
@@ -181,9 +191,9 @@ class Generator {
       // A load that also moves its pointer could not die otherwise.
       for (const ir::ValueId result : op.results) {
         const bool moved = feeding_.contains(&op) && isPointer(analysis_.typeOf(result));
-        if ((gone || moved) && analysis_.isUsed(result) && analysis_.form(result) != Affine::atom(result)) {
-          replaced_[result] = ScalarCode(analysis_, builder).recompute(result);
-        }
+        const Index& form = analysis_.form(result);
+        if ((gone || moved) && analysis_.isUsed(result) && form != Atom::pointer(result, 1))
+          replaced_[result] = Code(analysis_, builder).value(form, analysis_.typeOf(result));
       }
     }
     return region;

@@ -18,7 +18,7 @@ class Poser {
         run_(run),
         cut_(cut),
         tile_(repeat(run.grain, cut.grains)),
-        streams_(analysis, run, cut, tile_, overRead) {}
+        streams_(run, cut, tile_, overRead) {}
 
   Posed pose() && {
     posed_.units = run_.grainUnits * cut_.grains;
@@ -34,16 +34,16 @@ class Poser {
     if (cut_.reckless && places.origin.kind == Origin::Kind::Memory) return false;
     if (cut_.spacing != 0) return places.stride == 0;
     const ir::Op& around = *analysis_.parent(*run_.anchor);
-    const auto varies = [&](ir::ValueId value) { return analysis_.definedInside(value, around); };
-    if (around.name != "scf.for") return false;
-    if (places.origin.kind != Origin::Kind::Memory) return !varies(places.origin.value);
-    return std::ranges::none_of(places.origin.address.terms,
-                                [&](const auto& term) { return varies(term.first); });
+    return isFor(around) && (places.origin.kind == Origin::Kind::Memory
+                                 ? !analysis_.dependsOn(places.origin.address, around)
+                                 : !analysis_.definedInside(places.origin.value, around));
   }
 
   [[nodiscard]] Element elementAt(const Places& places, Element wanted) const {
-    const auto root = analysis_.root(places.origin.address);
-    const Element declared = root ? analysis_.typeOf(*root).element : wanted;
+    const auto root = places.origin.address.root();
+    const Element declared = root && (*root)->kind == Atom::Kind::Value
+                                 ? analysis_.typeOf(static_cast<ir::ValueId>((*root)->id)).element
+                                 : wanted;
     return ir::bits(declared) == ir::bits(wanted) ? declared : wanted;
   }
 

@@ -14,9 +14,10 @@ namespace {
 
 using Ops = std::set<const ir::Op*>;
 
-std::unique_ptr<Prepared> tidied(const isa::Isa& isa, ir::Function function) {
+std::unique_ptr<Prepared> tidied(const isa::Isa& isa, ir::Function function,
+                                 const analysis::ArgumentFacts& arguments) {
   for (ir::Op* scope : scopesOf(function.body)) tidy(isa, function, *scope, Hoist::PureOps);
-  return std::make_unique<Prepared>(isa, std::move(function));
+  return std::make_unique<Prepared>(isa, std::move(function), arguments);
 }
 
 /// A logical op whose first result is a vector that something still uses. Lowering an op ends that.
@@ -76,15 +77,16 @@ Ops culpritsOf(const Analysis& analysis, const ir::Op& obstacle) {
 
 }  // namespace
 
-std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function, Rote rote,
+std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function,
+                                        const analysis::ArgumentFacts& arguments, Rote rote,
                                         Grouping grouping, Nans nans) {
   LaneOps laneOps(isa, function);
-  std::unique_ptr<Prepared> prepared = tidied(isa, expandLogicalOps(function));
+  std::unique_ptr<Prepared> prepared = tidied(isa, expandLogicalOps(function), arguments);
   prepared->confined = grouping == Grouping::StoreByStore;
   const auto lower = [&](const Ops& ops) {
     std::optional<ir::Function> lowered = lowerEdges(prepared->analysis, laneOps, ops, nans);
     if (!lowered) return false;
-    prepared = tidied(isa, std::move(*lowered));
+    prepared = tidied(isa, std::move(*lowered), arguments);
     return prepared->confined = true;
   };
   lower(opsToLowerAtOnce(prepared->analysis, rote));

@@ -18,7 +18,8 @@ enum class Rote : uint8_t {
 
 /// A function, ready for its chains to be replaced.
 struct Prepared {
-  Prepared(const isa::Isa& isa, ir::Function tidied) : function(std::move(tidied)), analysis(isa, function) {}
+  Prepared(const isa::Isa& isa, ir::Function tidied, const analysis::ArgumentFacts& arguments)
+      : function(std::move(tidied)), analysis(isa, function, arguments) {}
   Prepared(const Prepared&) = delete;
   Prepared& operator=(const Prepared&) = delete;
 
@@ -32,7 +33,8 @@ struct Prepared {
 
 /// `function` has all its vector code in scopes, and the result has the same scopes.
 [[nodiscard]] std::unique_ptr<const Prepared> prepare(const isa::Isa& isa, const ir::Function& function,
-                                                      Rote rote, Grouping grouping, Nans nans);
+                                                      const analysis::ArgumentFacts& arguments, Rote rote,
+                                                      Grouping grouping, Nans nans);
 
 /// Whether the two kinds of `Rote` can differ.
 [[nodiscard]] bool hasAwkwardOps(const isa::Isa& isa, const ir::Function& function);

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "search/lift/edges.h"
+#include "support/arithmetic.h"
 #include "support/text.h"
 
 namespace lanesmith::lift {
@@ -31,10 +32,10 @@ bool holdsOnly(const Analysis& analysis, const ir::Op& loop, const Run& run) {
     return !instruction->traits().stores && !instruction->traits().writesSpecial;
   };
   const auto isKnown = [&](ir::ValueId result) {
-    const Affine& form = analysis.form(result);
-    return !analysis.isUsed(result) ||
-           (form != Affine::atom(result) &&
-            (isPointer(analysis.typeOf(result)) || (form.isConstant() && form.constant >= 0)));
+    const Index& form = analysis.form(result);
+    return !analysis.isUsed(result) || form.isConstant() ||
+           (isPointer(analysis.typeOf(result)) && form != Atom::pointer(result, 1) &&
+            !analysis.dependsOn(form, loop));
   };
   return std::ranges::all_of(loop.regions.front().ops, isPartOfRun) &&
          std::ranges::all_of(loop.results, isKnown);
@@ -43,14 +44,14 @@ bool holdsOnly(const Analysis& analysis, const ir::Op& loop, const Run& run) {
 /// Whether all that `run` takes from the function is there before `loop`, but for its counter.
 bool dependsOnCounterAlone(const Analysis& analysis, const ir::Op& loop, Run& run) {
   std::vector<ir::ValueId> needed;
-  const auto note = [&](const Affine& form) {
-    for (const auto& [atom, coefficient] : form.terms) {
-      if (atom != analysis.loop(loop)->counter) needed.push_back(atom);
-    }
+  const Atom& counter = analysis.evolution().loop(loop)->counter;
+  const auto isSteady = [&](const Index& form) {
+    const std::optional<Index> stride = form.stride(counter);
+    return stride && stride->isConstant() && !analysis.dependsOn(form.with(counter, 0), loop);
   };
-  if (run.count) note(run.count->form);
+  if (run.count && !isSteady(run.count->form)) return false;
   for (const Places* places : run.grain.places()) {
-    note(places->origin.address);
+    if (!isSteady(places->origin.address)) return false;
     if (places->origin.kind != Origin::Kind::Memory) needed.push_back(places->origin.value);
   }
   for (const Vector& vector : run.grain.vectors) {
@@ -82,15 +83,10 @@ bool passesThroughMemory(const Analysis& analysis, const ir::Op& loop, const Til
 }
 
 /// Makes the count that of the first trip. False unless each trip takes its length off the count.
-bool rewindCount(const ir::Op& op, const Loop& loop, Run& run) {
+bool rewindCount(const CountedLoop& loop, Run& run) {
   Count& count = *run.count;
-  if (count.form.coefficient(loop.counter) != -run.units * count.perUnit) return false;
-  count.form = count.form.with(loop.counter, {});
-  const std::vector<ir::ValueId>& arguments = op.regions.front().arguments;
-  const auto carried = std::find(arguments.begin() + 1, arguments.end(), count.value);
-  count.value.reset();
-  if (carried != arguments.end())
-    count.value = op.operands[static_cast<size_t>(carried - arguments.begin()) + 2];
+  if (count.form.stride(loop.counter) != Index(-run.units * count.perUnit)) return false;
+  count.form = count.form.with(loop.counter, 0);
   return true;
 }
 
@@ -101,7 +97,7 @@ struct Swallowed {
 };
 
 std::optional<Swallowed> swallow(const Analysis& analysis, const ir::Op& op, Run run) {
-  const Loop* loop = analysis.loop(op);
+  const CountedLoop* loop = analysis.evolution().loop(op);
   if (loop == nullptr || run.unbounded || !holdsOnly(analysis, op, run) ||
       !dependsOnCounterAlone(analysis, op, run) || passesThroughMemory(analysis, op, run.grain)) {
     return std::nullopt;
@@ -110,12 +106,12 @@ std::optional<Swallowed> swallow(const Analysis& analysis, const ir::Op& op, Run
     run.units = *length;
     run.count.reset();
   }
-  if (run.units == 0 || run.units % run.grainUnits != 0 || (run.count && !rewindCount(op, *loop, run)))
+  if (run.units == 0 || run.units % run.grainUnits != 0 || (run.count && !rewindCount(*loop, run)))
     return std::nullopt;
 
   const int64_t grains = run.units / run.grainUnits;
   const auto advance = [&](const Places* places) {
-    return places->origin.address.coefficient(loop->counter);
+    return places->origin.address.stride(loop->counter).value().constant();
   };
   const bool seamless = std::ranges::all_of(
       run.grain.places(), [&](const Places* places) { return advance(places) == places->stride * grains; });
@@ -127,12 +123,12 @@ std::optional<Swallowed> swallow(const Analysis& analysis, const ir::Op& op, Run
   for (Places* places : run.grain.places()) {
     if (!seamless) places->stride = advance(places);
     if (places->stride < 0) return std::nullopt;
-    places->origin.address = places->origin.address.with(loop->counter, {});
+    places->origin.address = places->origin.address.with(loop->counter, 0);
   }
   for (const Sink& sink : run.grain.sinks) {
     if (sink.places.stride == 0) return std::nullopt;
   }
-  if (const auto trips = loop->trips()) {
+  if (const auto trips = loop->trips.asConstant()) {
     if (*trips > ir::kUnifiedBufferBytes) return std::nullopt;
     run.units *= *trips;
   } else {
@@ -197,9 +193,10 @@ class Finder {
 std::optional<int64_t> Run::length() const {
   if (unbounded || (count && !count->form.isConstant())) return std::nullopt;
   if (!count) return units;
-  const int64_t limit = count->form.constant;
-  return limit < 0 && count->isUnsigned ? units
-                                        : std::clamp<int64_t>(ceilDiv(limit, count->perUnit), 0, units);
+  const int64_t limit = count->form.constant();
+  return limit < 0 && count->isUnsigned && !count->isExact
+             ? units
+             : std::clamp<int64_t>(ceilDiv(limit, count->perUnit), 0, units);
 }
 
 Lifted lift(const Analysis& analysis, LaneOps& laneOps, Grouping grouping) {

@@ -23,7 +23,7 @@ struct Run {
   int64_t sourceUnits = 1;  ///< In one trip of the innermost loop of the source.
   /// The most that are written; under an `unbounded` loop, in each of its trips.
   int64_t units = 0;
-  std::optional<Loop> unbounded;
+  std::optional<CountedLoop> unbounded;
   std::optional<Count> count;
 
   /// Its length, if that is known.

@@ -218,10 +218,10 @@ std::vector<Run> liftFamily(const Analysis& analysis, LaneOps& laneOps, Stores s
 std::vector<std::vector<Run>> liftStores(const Analysis& analysis, LaneOps& laneOps, const Stores& stores,
                                          std::vector<Obstacle>& obstacles) {
   // One run has one count.
-  std::map<Affine, Stores> families;
+  std::map<Index, Stores> families;
   for (const ir::Op* store : stores) {
     const std::optional<Count> count = countOf(analysis, {&store, 1});
-    families[count ? count->form.variablePart() : Affine{}].push_back(store);
+    families[count ? count->form.variablePart() : Index{}].push_back(store);
   }
   std::vector<std::vector<Run>> sites;
   for (const auto& [count, family] : families) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/arithmetic.h"
+
 namespace lanesmith::lift {
 namespace {
 
@@ -28,8 +30,8 @@ void fillGaps(Window& window) {
 
 }  // namespace
 
-Streams::Streams(const Analysis& analysis, const Run& run, const Cut& cut, const Tile& tile, int64_t overRead)
-    : analysis_(analysis), run_(run), cut_(cut), tile_(tile), overRead_(overRead) {
+Streams::Streams(const Run& run, const Cut& cut, const Tile& tile, int64_t overRead)
+    : run_(run), cut_(cut), tile_(tile), overRead_(overRead) {
   for (const Vector& vector : tile.vectors) {
     const auto* places = std::get_if<Places>(&vector.source);
     if (places != nullptr && places->origin.kind == Origin::Kind::Memory) addWindow(*places, vector.bits / 8);
@@ -78,7 +80,7 @@ search::Stream Streams::output(const Places& places, int size, std::vector<PortS
 }
 
 Alignment Streams::alignmentOf(const Places& places) const {
-  const int evident = analysis_.alignmentOf(places.origin.address.variablePart());
+  const int evident = lift::alignmentOf(places.origin.address.variablePart());
   Alignment known = evident > places.alignment.bytes ? Alignment{evident} : places.alignment;
   known.bytes = static_cast<int>(std::gcd(int64_t{known.bytes}, places.stride / cut_.grains * cut_.spacing));
   return known;
@@ -90,13 +92,11 @@ search::Stream Streams::streamOf(const Places& places, std::vector<int64_t> offs
   const Alignment alignment = alignmentOf(places);
   const int64_t start = offsets.front() - floorMod(offsets.front() - alignment.offset, alignment.bytes);
   Origin origin = places.origin;
-  origin.address.constant = start;
-  const auto root = analysis_.root(origin.address);
-  int64_t common = std::gcd(start, places.stride);
-  for (const auto& [atom, coefficient] : origin.address.terms) {
-    if (atom != root) common = std::gcd(common, coefficient);
-  }
-  if (common % size != 0 || alignment.bytes < size) throw Inexpressible{};
+  origin.address = origin.address.variablePart() + start;
+  const std::optional<Atom> root = origin.address.root();
+  if (!(root ? origin.address - *root : origin.address).over(size) || places.stride % size != 0 ||
+      alignment.bytes < size)
+    throw Inexpressible{};
   sources.push_back({std::move(origin), places.stride});
   for (int64_t& offset : offsets) offset -= start;
   if (offsets.back() == (std::ssize(offsets) - 1) * size) offsets.clear();
@@ -109,9 +109,9 @@ int64_t Streams::overReadOf(const Places& places) const {
   const int64_t unread = cut_.masked ? std::max<int64_t>(units - run_.sourceUnits, 0) : 0;
   const int64_t spare = overRead_ - places.stride / units * unread;
   if (spare < 0) throw Inexpressible{};
-  const auto root = analysis_.root(places.origin.address);
+  const auto root = places.origin.address.root();
   const bool meetsStores = !root || std::ranges::any_of(tile_.sinks, [&](const Sink& sink) {
-    return analysis_.root(sink.places.origin.address) == root;
+    return sink.places.origin.address.root() == root;
   });
   return meetsStores && !cut_.reckless ? 0 : spare;
 }

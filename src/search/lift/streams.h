@@ -23,7 +23,7 @@ struct Window {
 /// It refers to all that it is made from.
 class Streams {
  public:
-  Streams(const Analysis& analysis, const Run& run, const Cut& cut, const Tile& tile, int64_t overRead);
+  Streams(const Run& run, const Cut& cut, const Tile& tile, int64_t overRead);
 
   /// The one that holds `places`, which are those of a vector of the tile with elements of `size` bytes.
   [[nodiscard]] const Window& windowOf(const Places& places, int size) const;
@@ -39,7 +39,6 @@ class Streams {
                                         std::vector<PortSource>& sources) const;
   [[nodiscard]] int64_t overReadOf(const Places& places) const;
 
-  const Analysis& analysis_;
   const Run& run_;
   const Cut& cut_;
   const Tile& tile_;

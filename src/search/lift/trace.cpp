@@ -50,9 +50,9 @@ const isa::Value& Tracer::valueOf(ir::ValueId value) {
   if (const auto known = values_.find(value); known != values_.end()) return known->second;
   const ir::Type& type = analysis_.typeOf(value);
   if (isScalar(type)) {
-    const Affine& form = analysis_.form(value);
+    const Index& form = analysis_.form(value);
     return values_[value] =
-               form.isConstant() ? filled(type, form.constant) : input(value, Origin::Kind::Scalar);
+               form.isConstant() ? filled(type, form.constant()) : input(value, Origin::Kind::Scalar);
   }
   const ir::Op* op = analysis_.definition(value);
   try {
@@ -111,15 +111,10 @@ isa::Value Tracer::asItStands(ir::ValueId reg) {
 /// An integer from which a mask is made.
 isa::Value Tracer::sampled(ir::ValueId value) {
   const ir::Type& type = analysis_.typeOf(value);
-  const Affine& form = analysis_.form(value);
-  if (form.isConstant()) return filled(type, form.constant);
+  if (const std::optional<int64_t> known = analysis_.form(value).asConstant()) return filled(type, *known);
   const ir::Op* op = analysis_.definition(value);
-  // What a mask leaves of a count stops at zero, which its form does not say.
-  const bool leftOver = givesMask(analysis_, op);
-  if (sample_ && form.terms == sample_->count.terms &&
-      (!leftOver || form.constant >= sample_->count.constant)) {
-    return filled(type, sample_->value + form.constant - sample_->count.constant);
-  }
+  if (const auto gap = sample_ ? (countdownOf(analysis_, value) - sample_->count).asConstant() : std::nullopt)
+    return filled(type, sample_->value + *gap);
   if (!sample_ || op == nullptr || !isInstruction(*op) || op->operands.empty() ||
       !std::ranges::all_of(op->operands,
                            [&](ir::ValueId operand) { return isScalar(analysis_.typeOf(operand)); })) {
@@ -163,13 +158,13 @@ std::vector<isa::Value> Tracer::resultsOf(const ir::Op& op) {
 
 /// Runs a load or store at the constant part of its address.
 std::pair<int, Evaluation> Tracer::access(const ir::Op& op) {
-  const std::optional<Affine> offset = analysis_.addressOffset(op);
+  const std::optional<Index> offset = analysis_.addressOffset(op);
   if (!offset) throw Obstacle{&op, "has a stride that is known only at run time, or is unaligned"};
   const int origin = cells_.add(Origin{Origin::Kind::Memory, *offset});
   std::vector<isa::Value> operands;
   for (const ir::ValueId operand : op.operands) {
     const ir::Type& type = analysis_.typeOf(operand);
-    operands.push_back(isData(type) ? valueOf(operand) : filled(type, analysis_.form(operand).constant));
+    operands.push_back(isData(type) ? valueOf(operand) : filled(type, analysis_.form(operand).constant()));
     operands.back().buffer = origin;
   }
   Evaluation evaluation = run(op, operands);
@@ -185,9 +180,9 @@ std::vector<isa::Value> Tracer::compute(const ir::Op& op) {
                          std::ranges::none_of(op.operands, [&](ir::ValueId operand) {
                            return isVector(analysis_.typeOf(operand));
                          });
-  if (const auto left = positionalCount(analysis_, op);
-      left && sample_ && left->terms == sample_->count.terms) {
-    const int64_t count = std::max<int64_t>(sample_->value + left->constant - sample_->count.constant, 0);
+  const std::optional<Index> left = sample_ ? analysis_.evolution().positionalCount(op) : std::nullopt;
+  if (const auto gap = left ? (*left - sample_->count).asConstant() : std::nullopt) {
+    const int64_t count = std::max<int64_t>(sample_->value + *gap, 0);
     return run(op, {{filled(analysis_.typeOf(op.operands[0]), 0),
                      filled(analysis_.typeOf(op.operands[1]), count)}})
         .results;
@@ -227,8 +222,8 @@ int Tracer::operationOf(const ir::Op& op, const LaneOp& laneOp, bool predicated)
       continue;
     }
     const ir::ValueId value = op.operands[static_cast<size_t>(operand.position)];
-    const Affine& form = analysis_.form(value);
-    operation.operands.emplace_back(form.isConstant() ? ScalarOperand{operand.element, {}, form.constant}
+    const Index& form = analysis_.form(value);
+    operation.operands.emplace_back(form.isConstant() ? ScalarOperand{operand.element, {}, form.constant()}
                                                       : ScalarOperand{operand.element, value});
   }
   if (!predicated) operation.operands.pop_back();

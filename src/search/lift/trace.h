@@ -39,7 +39,7 @@ struct TraceContext {
 
 /// A value for the run-time count from which masks are made.
 struct CountSample {
-  Affine count;
+  Index count;
   int64_t value = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "search/lanes.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
+#include "support/arithmetic.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -18,7 +19,7 @@ const Type kAlignState{Type::Kind::Align};
 /// The pointer operand of a contiguous or grouped access, which its offset follows.
 size_t baseOf(const ir::Op& op) { return op.results.empty() ? 1 : 0; }
 
-Affine startOf(const Analysis& analysis, const ir::Op& op) {
+Index startOf(const Analysis& analysis, const ir::Op& op) {
   const ValueId base = op.operands[baseOf(op)];
   return analysis.form(base) +
          analysis.form(op.operands[baseOf(op) + 1]) * ir::bytes(analysis.typeOf(base).element);
@@ -140,14 +141,14 @@ bool isPlainAccess(const Analysis& analysis, const ir::Op& op) {
 }
 
 bool isAligned(const Analysis& analysis, const ir::Op& op) {
-  return analysis.alignmentOf(startOf(analysis, op)) == search::kBlockBytes;
+  return alignmentOf(startOf(analysis, op)) == search::kBlockBytes;
 }
 
 bool overwrites(const Analysis& analysis, const ir::Op& store, const ir::Op& load) {
-  const Affine written = startOf(analysis, store);
-  const Affine read = startOf(analysis, load);
+  const Index written = startOf(analysis, store);
+  const Index read = startOf(analysis, load);
   const std::optional<int64_t> ahead = (written - read).asConstant();
-  if (!ahead) return analysis.root(read) && analysis.root(read) == analysis.root(written);
+  if (!ahead) return read.root() && read.root() == written.root();
   const auto sizeOf = [&](ValueId vector) {
     return static_cast<int64_t>(exec::bytesOf(analysis.typeOf(vector)));
   };

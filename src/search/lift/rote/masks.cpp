@@ -55,7 +55,7 @@ std::optional<Bits> constantBitsOf(const Analysis& analysis, ValueId mask) {
   std::vector<isa::Value> operands;
   for (const ValueId operand : maker->operands) {
     if (!analysis.form(operand).isConstant()) return std::nullopt;
-    operands.push_back(filled(analysis.typeOf(operand), analysis.form(operand).constant));
+    operands.push_back(filled(analysis.typeOf(operand), analysis.form(operand).constant()));
   }
   term::Pool pool;
   const Evaluation made = evaluate(*analysis.instruction(*maker), analysis.function().entryCtrl, pool,
