@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
 
 namespace lanesmith::lift {
@@ -59,6 +60,9 @@ class EdgeLowering {
     try {
       if (isReduction(op)) {
         lowerReduction(code, op, nans_);
+      } else if (op.name == kUnpack) {
+        for (size_t i = 0; const ValueId mask : unpackMask(code, op.operands[0]))
+          after.renamed[op.results[i++]] = mask;
       } else if (isPlainAccess(analysis_, op) || isMaskedLoad(op) || isIndexedAccess(op)) {
         lowerAccess(code, op);
       } else if (!op.results.empty() && isLogicalVector(op.results.front()) &&

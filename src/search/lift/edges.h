@@ -15,6 +15,9 @@ namespace lanesmith::lift {
 inline constexpr std::string_view kSplit = "lanesmith.split";
 /// The inverse. A chain starts here as it does at a load.
 inline constexpr std::string_view kJoin = "lanesmith.join";
+/// The same for a value that has a layout, and for masks too.
+inline constexpr std::string_view kUnpack = "pto.vmi.unpack";
+inline constexpr std::string_view kPack = "pto.vmi.pack";
 
 /// Whether the proof will tell one NaN from another.
 enum class Nans : uint8_t { Distinct, Equal };

@@ -7,6 +7,7 @@
 #include "ir/builder.h"
 #include "search/lanes.h"
 #include "search/lift/rote/ops.h"
+#include "search/lift/signature.h"
 
 namespace lanesmith::lift {
 namespace {
@@ -210,6 +211,7 @@ void expand(ir::Function& function, ir::Region& region, std::map<ValueId, int>& 
   for (ir::Op& op : region.ops) {
     for (ir::Region& nested : op.regions) expand(function, nested, widths);
     ir::Builder builder(function, expanded, op.location);
+    if (expandPacking(builder, op)) continue;
     if (op.isLogical()) Expander(builder, widths, op).expand();
     expanded.ops.push_back(std::move(op));
   }

@@ -38,7 +38,8 @@ bool isAwkward(const Analysis& analysis, const ir::Op& op) {
 Ops opsToLowerAtOnce(const Analysis& analysis, Rote rote) {
   Ops ops;
   ir::walk(analysis.function().body, [&](const ir::Op& op) {
-    if (isReduction(op) || (rote == Rote::Eagerly && isAwkward(analysis, op))) ops.insert(&op);
+    const bool unpacksMask = op.name == kUnpack && analysis.isUsed(op.results.front());
+    if (isReduction(op) || unpacksMask || (rote == Rote::Eagerly && isAwkward(analysis, op))) ops.insert(&op);
   });
   return ops;
 }

@@ -1,11 +1,13 @@
 #include "search/lift/signature.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
 #include "ir/builder.h"
 #include "ir/scopes.h"
+#include "search/lanes.h"
 #include "search/lift/edges.h"
 
 namespace lanesmith::lift {
@@ -27,15 +29,14 @@ std::vector<int64_t> lanesOf(const Type& logical) {
 }
 
 std::vector<Type> registersFor(const Type& logical) {
-  return {static_cast<size_t>(ir::registerCount(logical)), Type::vreg(logical.element)};
+  return {static_cast<size_t>(ir::registerCount(logical)),
+          isMask(logical) ? Type::mask(ir::bytes(logical.element)) : Type::vreg(logical.element)};
 }
 
-/// Defines `logical` from new registers, which it returns.
-std::vector<ValueId> receive(ir::Builder& builder, ValueId logical) {
-  ir::Function& function = builder.function();
-  const auto [type, name, memref, origin] = function.values[logical];
-  std::vector<ValueId> registers;
-  for (const Type& reg : registersFor(type)) registers.push_back(function.addValue(reg, name));
+/// Defines the logical vector that `pack` gives.
+void expandPack(ir::Builder& builder, const ir::Op& pack) {
+  const Type type = builder.function().typeOf(pack.results[0]);
+  const std::vector<ValueId>& registers = pack.operands;
   // A group's slot is a lane like any other, but naming the slots lets the rest of the register go unread.
   const bool hasSlots =
       type.layout && type.layout->kind == ir::Layout::Kind::GroupSlots && type.layout->laneStride == 1;
@@ -47,11 +48,11 @@ std::vector<ValueId> receive(ir::Builder& builder, ValueId logical) {
   std::vector<int64_t> lanes = lanesOf(type);
   if (slots == 1) std::iota(lanes.begin(), lanes.end(), 0);
   builder.value("pto.vmi.shuffle", {all}, type, {{"indices", lanes}});
-  builder.region().ops.back().results = {logical};
-  return registers;
+  builder.region().ops.back().results = pack.results;
 }
 
-std::vector<ValueId> send(ir::Builder& builder, ValueId logical) {
+void expandUnpack(ir::Builder& builder, const ir::Op& unpack) {
+  const ValueId logical = unpack.operands[0];
   const Type type = builder.function().typeOf(logical);
   const std::vector<int64_t> lanes = lanesOf(type);
   // A gap repeats the element before it.
@@ -63,33 +64,80 @@ std::vector<ValueId> send(ir::Builder& builder, ValueId logical) {
   const ValueId placed =
       builder.value("pto.vmi.shuffle", {logical},
                     {type.kind, type.element, static_cast<int>(elements.size())}, {{"indices", elements}});
-  return builder.op(std::string(kSplit), {placed}, registersFor(type));
+  builder.op(std::string(kSplit), {placed}, registersFor(type));
+  builder.region().ops.back().results = unpack.results;
+}
+
+/// A mask that names no granularity gets that of the first vector that it meets.
+void settleGranularity(ir::Function& function, const ir::Region& body, ValueId mask) {
+  Type& type = function.values[mask].type;
+  ir::walk(body, [&](const ir::Op& op) {
+    if (std::ranges::count(op.operands, mask) + std::ranges::count(op.results, mask) == 0) return;
+    for (const ValueId operand : op.operands) {
+      if (type.element == ir::Element::I1 && isLogicalVector(function.typeOf(operand)))
+        type.element = search::signlessOf(ir::bytes(function.typeOf(operand).element));
+    }
+  });
+  if (type.element == ir::Element::I1)
+    type.element = search::signlessOf(
+        std::clamp<int>(static_cast<int>(std::bit_floor<unsigned>(ir::kRegisterBytes / type.lanes)), 1, 4));
+}
+
+/// Gives `value` a layout if it has none, and returns the types of its registers.
+std::vector<Type> layOut(ir::Function& function, const ir::Region& body, ValueId value) {
+  if (isMask(function.typeOf(value))) settleGranularity(function, body, value);
+  Type& type = function.values[value].type;
+  if (!type.layout) type.layout.emplace();
+  return registersFor(type);
 }
 
 }  // namespace
 
 bool hasLogicalSignature(const ir::Function& function) {
-  return std::ranges::any_of(function.argumentTypes(), isLogicalVector) ||
-         std::ranges::any_of(function.resultTypes, isLogicalVector);
+  const auto inSignature = [&](const auto& holds) {
+    return std::ranges::any_of(function.argumentTypes(), holds) ||
+           std::ranges::any_of(function.resultTypes, holds);
+  };
+  return inSignature(ir::isLogical) ||
+         (function.isLogical() && std::ranges::any_of(function.resultTypes, ir::isData) &&
+          ir::scopesOf(function.body).empty());
+}
+
+bool expandPacking(ir::Builder& builder, const ir::Op& op) {
+  const ir::Function& function = builder.function();
+  if (op.name == kPack && isLogicalVector(function.typeOf(op.results[0]))) {
+    expandPack(builder, op);
+  } else if (op.name == kUnpack && isLogicalVector(function.typeOf(op.operands[0]))) {
+    expandUnpack(builder, op);
+  } else {
+    return false;
+  }
+  return true;
 }
 
 ir::Function lowerSignature(ir::Function function) {
-  const auto isLogicalMask = [](const Type& type) { return type.is(Type::Kind::LogicalMask); };
-  if (std::ranges::any_of(function.argumentTypes(), isLogicalMask) ||
-      std::ranges::any_of(function.resultTypes, isLogicalMask))
-    throw Error(function.location, "cannot lower this kernel: its signature has a logical mask");
   if (!ir::scopesOf(function.body).empty())
     throw Error(function.location,
                 "cannot lower this kernel: it has a vector scope, and logical vectors in its signature");
 
   ir::Region old = std::exchange(function.body, {});
   ir::Builder(function, function.body, function.location).vectorScope([&](ir::Builder& builder) {
+    const auto receive = [&](ValueId logical) {
+      std::vector<ValueId> registers;
+      for (const Type& reg : layOut(function, old, logical))
+        registers.push_back(function.addValue(reg, std::string(function.values[logical].name)));
+      builder.op(std::string(kPack), registers, {});
+      builder.region().ops.back().results = {logical};
+      return registers;
+    };
+    const auto send = [&](ValueId logical) {
+      return builder.op(std::string(kUnpack), {logical}, layOut(function, builder.region(), logical));
+    };
     const auto replace = [&](const std::vector<ValueId>& values, const auto& lower) {
       std::vector<ValueId> all;
       for (const ValueId value : values)
-        std::ranges::copy(
-            isLogicalVector(function.typeOf(value)) ? lower(builder, value) : std::vector{value},
-            std::back_inserter(all));
+        std::ranges::copy(isLogical(function.typeOf(value)) ? lower(value) : std::vector{value},
+                          std::back_inserter(all));
       return all;
     };
     function.body.arguments = replace(old.arguments, receive);

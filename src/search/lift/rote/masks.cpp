@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "ir/op_kind.h"
 #include "search/lanes.h"
 #include "search/lift/rote/ops.h"
 
@@ -101,9 +102,21 @@ ValueId physicalMask(RoteCode& code, ValueId mask, int laneBytes, int reg) {
 
   const ir::Op* maker = code.analysis().definition(mask);
   if (prefix || maker == nullptr || !isInstruction(*maker)) throw Unlowerable{};
-  if (maker->name.starts_with("pto.vmi.ensure_mask"))
+  if (ir::isA(maker->name, ir::OpKind::MaskLayout))
     return physicalMask(code, maker->operands.front(), laneBytes, reg);
-  return onOneRegister(code, *maker, laneBytes, reg).back();
+  if (maker->name != kPack) return onOneRegister(code, *maker, laneBytes, reg).back();
+  const Type type = code.typeOf(mask);
+  if (type.layout != ir::Layout{} || ir::bytes(type.element) != laneBytes) throw Unlowerable{};
+  return maker->operands[reg];
+}
+
+Values unpackMask(RoteCode& code, ValueId mask) {
+  const Type type = code.typeOf(mask);
+  if (type.layout != ir::Layout{}) throw Unlowerable{};
+  Values registers;
+  for (int reg = 0; reg < ir::registerCount(type); ++reg)
+    registers.push_back(physicalMask(code, mask, ir::bytes(type.element), reg));
+  return registers;
 }
 
 }  // namespace lanesmith::lift

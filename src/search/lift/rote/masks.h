@@ -30,4 +30,7 @@ struct GroupPrefix {
 /// the vector's end are inactive. Throws `Unlowerable`.
 [[nodiscard]] ir::ValueId physicalMask(RoteCode& code, ir::ValueId mask, int laneBytes, int reg);
 
+/// The registers of its layout. Throws `Unlowerable` unless that is contiguous.
+[[nodiscard]] Values unpackMask(RoteCode& code, ir::ValueId mask);
+
 }  // namespace lanesmith::lift
