@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::analysis {
 namespace {
@@ -204,26 +205,26 @@ std::optional<Index> Evolution::arithmetic(const ir::Op& op) const {
   if (name == "muli") return of(left) * of(right);
   if (name == "trunci" || name == "unrealized_conversion_cast") return of(left);
 
-  const bool hasSign = name.ends_with("si") || name == "index_cast";
+  const bool hasSign = ir::isA(op.name, ir::OpKind::Signed);
   const Index a = hasSign ? signedOf(left) : unsignedOf(left);
   const Index b = hasSign ? signedOf(right) : unsignedOf(right);
-  if (name.starts_with("ext") || name.starts_with("index_cast")) return a;
-  if (name.starts_with("min")) return minimum(a, b);
-  if (name.starts_with("max")) return maximum(a, b);
+  if (ir::isA(op.name, ir::OpKind::ScalarCast)) return a;
+  if (ir::isA(op.name, ir::OpKind::Minimum)) return minimum(a, b);
+  if (ir::isA(op.name, ir::OpKind::Maximum)) return maximum(a, b);
   if (!b.isConstant() || b.constant() < 0) return std::nullopt;
 
   const int64_t k = b.constant();
   if (name == "shli" && k < 32) return of(left) * (int64_t{1} << k);
-  if (name.starts_with("shr") && k < 32) return quotient(a, int64_t{1} << k);
+  if ((name == "shrsi" || name == "shrui") && k < 32) return quotient(a, int64_t{1} << k);
   if (name == "andi" && k < INT32_MAX && std::has_single_bit(static_cast<uint64_t>(k + 1)))
     return a - quotient(a, k + 1) * (k + 1);
   if (k == 0 || k > INT32_MAX) return std::nullopt;
   if (name == "floordivsi") return quotient(a, k);
-  if (name.starts_with("ceildiv")) return quotient(a + (k - 1), k);
+  if (name == "ceildivsi" || name == "ceildivui") return quotient(a + (k - 1), k);
   // These round toward zero.
   if (hasSign && a.range().low < 0 && !a.over(k)) return std::nullopt;
-  if (name.starts_with("div")) return quotient(a, k);
-  if (name.starts_with("rem")) return a - quotient(a, k) * k;
+  if (name == "divsi" || name == "divui") return quotient(a, k);
+  if (name == "remsi" || name == "remui") return a - quotient(a, k) * k;
   return std::nullopt;
 }
 

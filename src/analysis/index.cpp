@@ -11,14 +11,6 @@ namespace {
 
 using Kind = Atom::Kind;
 
-/// Kernels may hold any 64-bit constant, and signed overflow is undefined.
-int64_t plus(int64_t a, int64_t b) {
-  return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
-}
-int64_t times(int64_t a, int64_t b) {
-  return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
-}
-
 /// Both ends of the result stay within 64 bits, so that the next product cannot overflow.
 Range product(const Range& a, const Range& b) {
   const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
@@ -81,26 +73,22 @@ std::strong_ordering Atom::operator<=>(const Atom& other) const {
          std::tie(other->kind, other->id, other->operands);
 }
 
-std::optional<int64_t> Index::asConstant() const {
-  return isConstant() ? std::optional(constant_) : std::nullopt;
-}
-
 std::optional<Atom> Index::asAtom() const {
-  const bool single = constant_ == 0 && terms_.size() == 1 && terms_[0].coefficient == 1;
-  return single && terms_[0].factors.size() == 1 ? std::optional(terms_[0].factors[0]) : std::nullopt;
+  const bool single = constant() == 0 && terms().size() == 1 && terms()[0].coefficient == 1;
+  return single && terms()[0].basis.size() == 1 ? std::optional(terms()[0].basis[0]) : std::nullopt;
 }
 
 Index Index::termsWith(const std::function<bool(const Atom&)>& wanted) const {
   Index part;
-  for (const Term& term : terms_) {
-    if (std::ranges::any_of(term.factors, wanted)) part.terms_.push_back(term);
+  for (const Term& term : terms()) {
+    if (std::ranges::any_of(term.basis, wanted)) part.form_.parts.push_back(term);
   }
   return part;
 }
 
 bool Index::has(const std::function<bool(const Atom&)>& wanted) const {
-  for (const Term& term : terms_) {
-    for (const Atom& atom : term.factors) {
+  for (const Term& term : terms()) {
+    for (const Atom& atom : term.basis) {
       if (wanted(atom) ||
           std::ranges::any_of(atom->operands, [&](const Index& inner) { return inner.has(wanted); }))
         return true;
@@ -123,29 +111,29 @@ std::optional<Index> Index::stride(const Atom& atom) const {
 }
 
 std::optional<Atom> Index::root() const {
-  for (const Term& term : terms_) {
-    if (term.factors.front()->isPointer) return term.factors.front();
+  for (const Term& term : terms()) {
+    if (term.basis.front()->isPointer) return term.basis.front();
   }
   return std::nullopt;
 }
 
 Range Index::range() const {
-  Range sum{constant_, constant_};
+  Range sum{constant(), constant()};
   const Term* divided = nullptr;
-  for (const Term& term : terms_) {
+  for (const Term& term : terms()) {
     Range part{term.coefficient, term.coefficient};
-    for (const Atom& factor : term.factors) part = product(part, factor->range);
+    for (const Atom& factor : term.basis) part = product(part, factor->range);
     sum = {sum.low + part.low, sum.high + part.high};
-    if (term.factors.size() == 1 && term.factors[0]->kind == Kind::Quotient) divided = &term;
+    if (term.basis.size() == 1 && term.basis[0]->kind == Kind::Quotient) divided = &term;
   }
   sum = sum.intersect(signedRange(64));
-  if (divided == nullptr || terms_.size() == 1) return sum;
+  if (divided == nullptr || terms().size() == 1) return sum;
 
   // A quotient times its divisor is the dividend less a remainder, and the dividend may cancel other terms.
-  const Atom& atom = divided->factors[0];
+  const Atom& atom = divided->basis[0];
   const int64_t k = divided->coefficient;
   const auto isSmall = [](const Term& term) { return signedRange(24).contains(term.coefficient); };
-  if (!signedRange(24).contains(atom->id) || !std::ranges::all_of(terms_, isSmall)) return sum;
+  if (!signedRange(24).contains(atom->id) || !std::ranges::all_of(terms(), isSmall)) return sum;
   const Range scaled = ((*this - atom * k) * atom->id + atom->operands[0] * k).range();
   if (!scaled.within(signedRange(63))) return sum;
   const Range exact = scaled - product({k, k}, {0, atom->id - 1});
@@ -155,20 +143,20 @@ Range Index::range() const {
 int64_t Index::alignment() const {
   // The one number that has no negative would overflow the gcd.
   const auto magnitude = [](int64_t value) { return value == INT64_MIN ? int64_t{1} << 62 : value; };
-  int64_t common = std::abs(magnitude(constant_));
-  for (const Term& term : terms_) {
+  int64_t common = std::abs(magnitude(constant()));
+  for (const Term& term : terms()) {
     int64_t multiple = term.coefficient;
-    for (const Atom& factor : term.factors) multiple = times(multiple, factor->alignment);
+    for (const Atom& factor : term.basis) multiple = wrappingProduct(multiple, factor->alignment);
     common = std::gcd(common, magnitude(multiple));
   }
   return common;
 }
 
 uint64_t Index::hash() const {
-  uint64_t hash = mix(1, static_cast<uint64_t>(constant_));
-  for (const Term& term : terms_) {
+  uint64_t hash = mix(1, static_cast<uint64_t>(constant()));
+  for (const Term& term : terms()) {
     hash = mix(hash, static_cast<uint64_t>(term.coefficient));
-    for (const Atom& atom : term.factors) {
+    for (const Atom& atom : term.basis) {
       hash = mix(mix(hash, static_cast<uint64_t>(atom->kind)), static_cast<uint64_t>(atom->id));
       for (const Index& operand : atom->operands) hash = mix(hash, operand.hash());
     }
@@ -177,10 +165,10 @@ uint64_t Index::hash() const {
 }
 
 Index Index::with(const Replacement& replacement) const {
-  Index sum = constant_;
-  for (const Term& term : terms_) {
+  Index sum = constant();
+  for (const Term& term : terms()) {
     Index part = term.coefficient;
-    for (const Atom& factor : term.factors) part = part * replaced(factor, replacement);
+    for (const Atom& factor : term.basis) part = part * replaced(factor, replacement);
     sum = std::move(sum) + part;
   }
   return sum;
@@ -191,46 +179,25 @@ Index Index::with(const Atom& atom, const Index& value) const {
 }
 
 std::optional<Index> Index::over(int64_t divisor) const {
-  if (divisor <= 0 || constant_ % divisor != 0) return std::nullopt;
-  Index result = *this;
-  result.constant_ /= divisor;
-  for (Term& term : result.terms_) {
-    if (term.coefficient % divisor != 0) return std::nullopt;
-    term.coefficient /= divisor;
-  }
-  return result;
+  std::optional<Form> quotient = form_.over(divisor);
+  return quotient ? std::optional(Index(std::move(*quotient))) : std::nullopt;
 }
 
-void Index::add(const std::vector<Atom>& factors, int64_t coefficient) {
-  if (coefficient == 0) return;
-  const auto at = std::ranges::lower_bound(terms_, factors, {}, &Term::factors);
-  if (at == terms_.end() || at->factors != factors) {
-    terms_.insert(at, {factors, coefficient});
-  } else if ((at->coefficient = plus(at->coefficient, coefficient)) == 0) {
-    terms_.erase(at);
-  }
-}
+Index operator+(Index a, const Index& b) { return Index(std::move(a.form_) + b.form_); }
 
-Index operator+(Index a, const Index& b) {
-  a.constant_ = plus(a.constant_, b.constant_);
-  for (const Index::Term& term : b.terms_) a.add(term.factors, term.coefficient);
-  return a;
-}
-
-Index operator-(Index a, const Index& b) { return std::move(a) + b * -1; }
+Index operator-(Index a, const Index& b) { return Index(std::move(a.form_) - b.form_); }
 
 Index operator*(const Index& a, const Index& b) {
-  Index result = times(a.constant_, b.constant_);
-  for (const Index::Term& right : b.terms_) result.add(right.factors, times(right.coefficient, a.constant_));
-  for (const Index::Term& left : a.terms_) {
-    result.add(left.factors, times(left.coefficient, b.constant_));
-    for (const Index::Term& right : b.terms_) {
+  Index::Form result = b.form_ * a.constant();
+  for (const auto& [left, coefficient] : a.terms()) {
+    result.addPart(left, wrappingProduct(coefficient, b.constant()));
+    for (const Index::Term& right : b.terms()) {
       std::vector<Atom> factors;
-      std::ranges::merge(left.factors, right.factors, std::back_inserter(factors));
-      result.add(factors, times(left.coefficient, right.coefficient));
+      std::ranges::merge(left, right.basis, std::back_inserter(factors));
+      result.addPart(factors, wrappingProduct(coefficient, right.coefficient));
     }
   }
-  return result;
+  return Index(std::move(result));
 }
 
 Index quotient(const Index& a, int64_t divisor) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/program.h"
+#include "support/linear_form.h"
 #include "support/range.h"
 
 namespace lanesmith::analysis {
@@ -52,24 +53,21 @@ class Atom {
 /// A constant plus multiples of products of atoms. A pointer counts bytes.
 class Index {
  public:
-  struct Term {
-    std::vector<Atom> factors;  ///< Sorted, and never empty.
-    int64_t coefficient = 0;    ///< Never zero.
-
-    auto operator<=>(const Term&) const = default;
-  };
+  /// The basis of a term is its factors, which are sorted and never empty.
+  using Form = LinearForm<std::vector<Atom>>;
+  using Term = Form::Part;
   /// Gives what replaces an atom, or nothing to keep it.
   using Replacement = std::function<std::optional<Index>(const Atom&)>;
 
-  Index(int64_t constant = 0) : constant_(constant) {}
-  Index(const Atom& atom) : terms_{{{atom}, 1}} {}
+  Index(int64_t constant = 0) : form_(constant) {}
+  Index(const Atom& atom) : form_(Form::of({atom})) {}
 
-  [[nodiscard]] int64_t constant() const { return constant_; }
-  [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
-  [[nodiscard]] bool isConstant() const { return terms_.empty(); }
-  [[nodiscard]] std::optional<int64_t> asConstant() const;
+  [[nodiscard]] int64_t constant() const { return form_.constant; }
+  [[nodiscard]] const std::vector<Term>& terms() const { return form_.parts; }
+  [[nodiscard]] bool isConstant() const { return form_.isConstant(); }
+  [[nodiscard]] std::optional<int64_t> asConstant() const { return form_.asConstant(); }
   [[nodiscard]] std::optional<Atom> asAtom() const;
-  [[nodiscard]] Index variablePart() const { return *this - constant_; }
+  [[nodiscard]] Index variablePart() const { return Index(form_.variablePart()); }
   /// The sum of the terms that have a factor which is `wanted`.
   [[nodiscard]] Index termsWith(const std::function<bool(const Atom&)>& wanted) const;
 
@@ -101,10 +99,9 @@ class Index {
   auto operator<=>(const Index&) const = default;
 
  private:
-  void add(const std::vector<Atom>& factors, int64_t coefficient);
+  explicit Index(Form form) : form_(std::move(form)) {}
 
-  std::vector<Term> terms_;  ///< Sorted by their factors.
-  int64_t constant_ = 0;
+  Form form_;
 };
 
 Index operator+(Index a, const Index& b);

@@ -19,7 +19,7 @@ bool isVarying(const Atom& atom) { return Index(atom).varies(); }
 bool fitsWord(const Index& index) {
   return index.range().within(signedRange(32)) &&
          std::ranges::all_of(index.terms(), [](const Index::Term& term) {
-           return std::ranges::all_of(term.factors, [](const Atom& atom) {
+           return std::ranges::all_of(term.basis, [](const Atom& atom) {
              return atom->range.within(signedRange(32)) && std::ranges::all_of(atom->operands, fitsWord);
            });
          });
@@ -111,12 +111,12 @@ ValueId IndexCode::sum(const Index& index, Element element) {
     return join(index - varying, varying, varying.terms()[0].coefficient < 0);
 
   Index rest = 1;
-  for (const Atom& factor : std::span(last.factors).subspan(1)) rest = rest * factor;
-  const Index product = rest * last.factors.front();
+  for (const Atom& factor : std::span(last.basis).subspan(1)) rest = rest * factor;
+  const Index product = rest * last.basis.front();
   if (index.terms().size() > 1)
     return join(index - product * last.coefficient, product * last.coefficient, last.coefficient < 0);
   if (last.coefficient == -1) return join(0, index, true);
-  const ValueId left = integer(last.coefficient == 1 ? Index(last.factors.front()) : product, element);
+  const ValueId left = integer(last.coefficient == 1 ? Index(last.basis.front()) : product, element);
   return combine(builder, "muli", left, integer(last.coefficient == 1 ? rest : last.coefficient, element));
 }
 

@@ -17,6 +17,7 @@
 #include "cli/verdict.h"
 #include "driver/optimize/in_place.h"
 #include "front/pairing.h"
+#include "ir/op_kind.h"
 #include "ir/scopes.h"
 
 namespace lanesmith::cli {
@@ -75,7 +76,7 @@ bool keepsSurroundings(const ir::Function& function, Target target) {
   if (function.language != ir::Language::Cce || !isCpp(target)) return false;
   const auto isVectorOrScalar = [](const ir::Op& op) {
     return ir::isVectorScope(op) || ir::isTerminator(op) || op.name.starts_with("arith.") ||
-           op.name.starts_with("builtin.") || op.name.ends_with("ptr") || op.name.ends_with("cast");
+           op.name == "pto.addptr" || ir::isA(op.name, ir::OpKind::ScalarCast) || op.isBitcast();
   };
   return function.bodySpan.empty() ||
          (target == Target::AscendC && !std::ranges::all_of(function.body.ops, isVectorOrScalar));

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::cost {
 namespace {
 
@@ -26,13 +28,7 @@ bool keepsLinear(std::string_view name) {
 }
 
 bool isCast(std::string_view name) {
-  return name.find("cast") != std::string_view::npos ||
-         isOneOf(name, {"arith.extsi", "arith.extui", "arith.trunci"});
-}
-
-bool isDivision(std::string_view name) {
-  return name.starts_with("arith.rem") ||
-         (name.starts_with("arith.") && name.find("div") != std::string::npos);
+  return ir::isA(name, ir::OpKind::ScalarCast) || ir::isA(name, ir::OpKind::Bitcast);
 }
 
 std::optional<int64_t> constantOf(const ir::Function& function, ir::ValueId value) {
@@ -76,7 +72,8 @@ void LoopNest::study(const ir::Op& op, int depth) {
       const Change change = changeOf(nested.results[0]);
       if (change.depth < inner || change.linear) continue;
       // A division by a constant becomes a shift, or a multiplication and a shift.
-      const bool emulated = isDivision(nested.name) && !constantOf(function_, nested.operands[1]);
+      const bool emulated =
+          ir::isA(nested.name, ir::OpKind::Division) && !constantOf(function_, nested.operands[1]);
       addTo(emulated ? work_[&region].divides : work_[&region].scalars, 1);
     }
   }

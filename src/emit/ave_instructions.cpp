@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ir/ascendnpu.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::emit {
 namespace {
@@ -38,7 +39,7 @@ class Translator {
       const std::string kind(ir::ascendnpu::theirName("barrier", op.text("kind")));
       if (kind.empty()) refuse(op, "the dialect lacks this kind of barrier");
       builder_.op(made->name, {builder_.constant(Element::I32, std::stoi(kind))}, {});
-    } else if (made->name.starts_with("ave.hir.plt")) {
+    } else if (ir::isA(made->name, ir::OpKind::TailMask) || ir::isA(made->name, ir::OpKind::PositionMask)) {
       counted(op, *made);
     } else {
       laneWise(op, *made);
@@ -110,17 +111,17 @@ class Translator {
       operands[made.row->order[i]] = ours[i];
     const std::vector<Type> wanted = values_.resultTypes(op);
     std::vector<Type> types = wanted;
-    if (made.name.starts_with("ave.hir.vsh")) {
+    if (ir::isA(made.name, ir::OpKind::Shift)) {
       operands.push_back(
           builder_.constant(Element::I1, ir::isUnsigned(original_.typeOf(op.operands[0]).element) ? 0 : 1));
-    } else if (made.name.starts_with("ave.hir.preg.")) {
+    } else if (ir::isA(made.name, ir::OpKind::MaskLogic)) {
       made.attributes.push_back({"masked_type", fmt::format("b{}", ir::bits(types[0].element))});
     } else if (isBitwise(made.name) && ir::bits(types[0].element) == 8) {
       // The compiler has no bitwise ops on fp8.
       types[0] = Type::vreg(Element::I8);
       for (ir::ValueId& operand : std::span(operands).first(operands.size() - 1))
         operand = values_.cast(builder_, operand, types[0]);
-    } else if (made.name.ends_with("pack")) {
+    } else if (ir::isA(made.name, ir::OpKind::Packing)) {
       types = {builder_.function().typeOf(operands[0])};
       if (operands.size() > 1) made.attributes.push_back({"part", constantOf(op, op.operands[1])});
       operands.resize(1);

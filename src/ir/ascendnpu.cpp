@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 #include "support/files.h"
 
 namespace lanesmith::ir::ascendnpu {
@@ -107,7 +108,7 @@ std::optional<Instruction> byRow(const Op& op, Element element) {
     const bool hasAttribute =
         op.name != "pto.vdup" || candidate.ourAttribute.empty() == (op.find("position") == nullptr);
     return candidate.ours == op.name && hasAttribute &&
-           (!wantsUnsigned || isUnsigned(element) || op.name.ends_with("pack"));
+           (!wantsUnsigned || isUnsigned(element) || isA(op.name, OpKind::Packing));
   });
   if (row == map().rows.end() || !row->theirs.starts_with("ave.")) return std::nullopt;
   if (op.name == "pto.vexpdif" && element != Element::F32) return std::nullopt;
@@ -167,12 +168,12 @@ std::optional<Instruction> instructionFor(std::string_view name, std::span<const
     const std::string whole = fmt::format("NORM_B{}", bits(element));
     return named("ave.hir.masked_store", "pattern", theirName("store", op.text("dist", whole)));
   }
-  if (name.starts_with("pto.pset_") || name.starts_with("pto.pge_")) {
+  if (isA(name, OpKind::PatternMask)) {
     const std::string_view pattern = op.text("pattern", "PAT_ALL");
     return named("ave.hir.pge", "pattern", pattern.substr(pattern.find('_') + 1));
   }
-  if (name.starts_with("pto.plt_")) return Instruction{"ave.hir.plt"};
-  if (name.starts_with("pto.pltm_")) return Instruction{"ave.hir.pltm"};
+  if (isA(name, OpKind::TailMask)) return Instruction{"ave.hir.plt"};
+  if (isA(name, OpKind::PositionMask)) return Instruction{"ave.hir.pltm"};
   if (name == "pto.mem_bar") return Instruction{"ave.hir.membar"};
   if (const std::string_view kind = theirName("reduction", name); !kind.empty()) {
     return named("ave.hir.reduction", "kind",

@@ -36,7 +36,7 @@ class Narrower {
   Narrower(Rewriter& rewriter, const Statement& reduction)
       : rewriter_(rewriter),
         reduction_(reduction),
-        pairwise_("pto.v" + reduction.info->form.name.substr(6)) {}
+        pairwise_(reduction.isNamed("pto.vcmax") ? "pto.vmax" : "pto.vmin") {}
 
   ValueId narrow() {
     collect(reduction_.value(0));

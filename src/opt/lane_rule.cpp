@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 #include "numeric/values.h"
 #include "opt/simplify.h"
 #include "opt/uses.h"
@@ -26,7 +27,7 @@ Element withSign(Element element) {
   return ir::isSigned(element) ? ir::integerOf(ir::bits(element), ir::Sign::Signed) : element;
 }
 
-bool compares(const LaneExpression& call) { return call.name.starts_with("vcmp"); }
+bool compares(const LaneExpression& call) { return ir::isA("pto." + call.name, ir::OpKind::Comparison); }
 /// Its mask is an operand like any other.
 bool selects(const LaneExpression& call) { return call.name == "vsel"; }
 const char* attributeOf(const LaneExpression& call) { return compares(call) ? "cmp_mode" : "part"; }

@@ -8,6 +8,7 @@
 
 #include "exec/naming.h"
 #include "exec/values.h"
+#include "ir/op_kind.h"
 #include "prove/placement.h"
 #include "support/text.h"
 
@@ -71,7 +72,7 @@ Range sharedRange(ir::Element a, ir::Element b) {
 
 bool asksForBlocks(const ir::Function& function) {
   bool found = false;
-  walk(function.body, [&](const ir::Op& op) { found |= op.name.find("get_block_") != std::string::npos; });
+  walk(function.body, [&](const ir::Op& op) { found |= ir::isA(op.name, ir::OpKind::BlockQuery); });
   return found;
 }
 

@@ -7,6 +7,7 @@
 
 #include "cost/scalars.h"
 #include "exec/naming.h"
+#include "ir/op_kind.h"
 #include "report/origins.h"
 #include "report/snapshots.h"
 
@@ -39,7 +40,7 @@ class Painter {
         return operand.terms == snapshot.results[i].terms;
       };
       if (!isVector(value.type) ||
-          (op.name.ends_with("bitcast") && std::ranges::any_of(snapshot.operands, sameBits)))
+          (ir::isA(op.name, ir::OpKind::Bitcast) && std::ranges::any_of(snapshot.operands, sameBits)))
         continue;
       const std::string name = value.name.empty() ? fmt::format("v{}", op.results[i]) : value.name;
       rows.push_back(rowOf(op, "%" + name, value.type.element, snapshot.results[i].terms));

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::rules {
 namespace {
 
@@ -24,7 +26,7 @@ std::string skeletonOf(const Recipe& recipe) {
   int values = 0;
   for (Step step : recipe.steps) {
     for (std::string& input : step.inputs) input = nameOf(input);
-    if (step.op.ends_with("bitcast") && step.inputs.size() == 1 && step.outputs.size() == 1) {
+    if (ir::isA(step.op, ir::OpKind::Bitcast) && step.inputs.size() == 1 && step.outputs.size() == 1) {
       names[step.outputs.front().name] = step.inputs.front();
       continue;
     }

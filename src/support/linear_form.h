@@ -1,72 +1,98 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <map>
+#include <functional>
+#include <numeric>
 #include <optional>
+#include <vector>
 
 namespace lanesmith {
 
-/// A constant plus multiples of atoms, modulo 2^64.
-template <typename Atom>
-struct AffineForm {
+/// Kernels may hold any 64-bit constant, and signed overflow is undefined.
+[[nodiscard]] constexpr int64_t wrappingProduct(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
+}
+[[nodiscard]] constexpr int64_t wrappingSum(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+}
+
+/// A constant plus multiples of unknowns, modulo 2^64.
+template <typename Basis, typename Order = std::ranges::less>
+struct LinearForm {
+  struct Part {
+    Basis basis;
+    int64_t coefficient = 0;
+
+    auto operator<=>(const Part&) const = default;
+  };
+
+  std::vector<Part> parts;  ///< In `Order`, with no zero coefficient.
   int64_t constant = 0;
-  std::map<Atom, int64_t> terms;  ///< No coefficient is zero.
 
-  [[nodiscard]] static AffineForm atom(Atom value) { return {0, {{value, 1}}}; }
+  LinearForm(int64_t value = 0) : constant(value) {}
+  LinearForm(std::vector<Part> sorted, int64_t value) : parts(std::move(sorted)), constant(value) {}
+  [[nodiscard]] static LinearForm of(const Basis& basis, int64_t coefficient = 1) {
+    return std::move(LinearForm().addPart(basis, coefficient));
+  }
 
-  [[nodiscard]] bool isConstant() const { return terms.empty(); }
+  [[nodiscard]] bool isConstant() const { return parts.empty(); }
   [[nodiscard]] std::optional<int64_t> asConstant() const {
     return isConstant() ? std::optional(constant) : std::nullopt;
   }
-  [[nodiscard]] std::optional<Atom> asAtom() const {
-    if (constant != 0 || terms.size() != 1 || terms.begin()->second != 1) return std::nullopt;
-    return terms.begin()->first;
+  [[nodiscard]] std::optional<Basis> asBasis() const {
+    if (constant != 0 || parts.size() != 1 || parts[0].coefficient != 1) return std::nullopt;
+    return parts[0].basis;
   }
-  [[nodiscard]] int64_t coefficient(Atom value) const {
-    const auto found = terms.find(value);
-    return found == terms.end() ? 0 : found->second;
+  [[nodiscard]] LinearForm variablePart() const { return {parts, 0}; }
+  [[nodiscard]] int64_t coefficient(const Basis& basis) const {
+    const auto found = std::ranges::find(parts, basis, &Part::basis);
+    return found == parts.end() ? 0 : found->coefficient;
   }
-  [[nodiscard]] AffineForm variablePart() const { return {0, terms}; }
-
-  /// With the atom `replaced` by `value`.
-  [[nodiscard]] AffineForm with(Atom replaced, const AffineForm& value) const {
-    AffineForm rest = *this;
-    rest.terms.erase(replaced);
-    return rest + value * coefficient(replaced);
-  }
-
-  /// The quotient, if `divisor` is positive and divides every part.
-  [[nodiscard]] std::optional<AffineForm> over(int64_t divisor) const {
-    if (divisor <= 0 || constant % divisor != 0) return std::nullopt;
-    AffineForm quotient{constant / divisor};
-    for (const auto& [value, factor] : terms) {
-      if (factor % divisor != 0) return std::nullopt;
-      quotient.terms[value] = factor / divisor;
+  /// The greatest common divisor of the coefficients; 0 if there are none.
+  [[nodiscard]] uint64_t content() const {
+    uint64_t common = 0;
+    for (const Part& part : parts) {
+      const auto bits = static_cast<uint64_t>(part.coefficient);
+      common = std::gcd(common, part.coefficient < 0 ? -bits : bits);
     }
+    return common;
+  }
+
+  /// The quotient, if `divisor` is positive and divides the constant and every coefficient.
+  [[nodiscard]] std::optional<LinearForm> over(int64_t divisor) const {
+    if (divisor <= 0 || constant % divisor != 0 || content() % static_cast<uint64_t>(divisor) != 0)
+      return std::nullopt;
+    LinearForm quotient(parts, constant / divisor);
+    for (Part& part : quotient.parts) part.coefficient /= divisor;
     return quotient;
   }
 
-  [[nodiscard]] friend AffineForm operator+(AffineForm a, const AffineForm& b) { return a.add(b, 1); }
-  [[nodiscard]] friend AffineForm operator+(AffineForm a, int64_t b) { return a.add({b}, 1); }
-  [[nodiscard]] friend AffineForm operator-(AffineForm a, const AffineForm& b) { return a.add(b, -1); }
-  [[nodiscard]] friend AffineForm operator*(const AffineForm& a, int64_t factor) {
-    return AffineForm{}.add(a, factor);
-  }
-  auto operator<=>(const AffineForm&) const = default;
-
- private:
-  AffineForm& add(const AffineForm& other, int64_t factor) {
-    // Kernels may hold any 64-bit constant, and signed overflow is undefined.
-    const auto accumulate = [factor](int64_t& sum, int64_t part) {
-      return sum = static_cast<int64_t>(static_cast<uint64_t>(sum) +
-                                        static_cast<uint64_t>(part) * static_cast<uint64_t>(factor));
-    };
-    accumulate(constant, other.constant);
-    for (const auto& [value, part] : other.terms) {
-      if (accumulate(terms[value], part) == 0) terms.erase(value);
+  LinearForm& addPart(const Basis& basis, int64_t coefficient) {
+    if (coefficient == 0) return *this;
+    const auto at = std::ranges::lower_bound(parts, basis, Order{}, &Part::basis);
+    if (at == parts.end() || at->basis != basis) {
+      parts.insert(at, {basis, coefficient});
+    } else if ((at->coefficient = wrappingSum(at->coefficient, coefficient)) == 0) {
+      parts.erase(at);
     }
     return *this;
   }
+  /// Adds `factor` times `other`.
+  LinearForm& add(const LinearForm& other, int64_t factor = 1) {
+    constant = wrappingSum(constant, wrappingProduct(other.constant, factor));
+    for (const Part& part : other.parts) addPart(part.basis, wrappingProduct(part.coefficient, factor));
+    return *this;
+  }
+
+  [[nodiscard]] friend LinearForm operator+(LinearForm a, const LinearForm& b) { return std::move(a.add(b)); }
+  [[nodiscard]] friend LinearForm operator-(LinearForm a, const LinearForm& b) {
+    return std::move(a.add(b, -1));
+  }
+  [[nodiscard]] friend LinearForm operator*(const LinearForm& a, int64_t factor) {
+    return std::move(LinearForm().add(a, factor));
+  }
+  auto operator<=>(const LinearForm&) const = default;
 };
 
 }  // namespace lanesmith

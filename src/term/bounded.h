@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "support/linear_form.h"
 #include "support/range.h"
 #include "term/pool.h"
 
@@ -33,17 +34,11 @@ namespace lanesmith::term {
 /// Holds every value of `term`: signed if it has 64 bits, unsigned if fewer. It uses the pool's facts.
 [[nodiscard]] Range rangeOf(Term term);
 
-/// A sum of multiples of atoms and of their products, modulo 2^64.
-struct Linear {
-  std::vector<std::pair<const Node*, int64_t>> parts;  ///< In order of id, with no zero coefficient.
-  int64_t constant = 0;
-
-  /// Adds `factor` times `other`.
-  Linear& add(const Linear& other, int64_t factor = 1);
-  [[nodiscard]] int64_t coefficient(const Node& node) const;
-  /// The greatest common divisor of the coefficients; 0 if there are none.
-  [[nodiscard]] uint64_t content() const;
+struct ById {
+  bool operator()(const Node* a, const Node* b) const { return a->id < b->id; }
 };
+/// A sum of multiples of atoms and of their products.
+using Linear = LinearForm<const Node*, ById>;
 
 /// A form whose low bits are the bounded `term`.
 [[nodiscard]] Linear toLinear(Term term);

@@ -136,7 +136,7 @@ Range rangeOf(const Linear& linear) {
   const uint64_t content = linear.content();
   if (content == 0 || content > INT64_MAX) return interval;
   // Sums that differ by a factor and a constant are asked about as one.
-  const int64_t factor = static_cast<int64_t>(content) * (linear.parts[0].second < 0 ? -1 : 1);
+  const int64_t factor = static_cast<int64_t>(content) * (linear.parts[0].coefficient < 0 ? -1 : 1);
   auto parts = linear.parts;
   for (auto& [node, coefficient] : parts) {
     if (coefficient == INT64_MIN) return interval;

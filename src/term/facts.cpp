@@ -73,15 +73,15 @@ std::optional<Range> rangeWhere(Term term, Term condition) {
 }
 
 Range deduceRange(const decltype(Linear::parts)& parts) {
-  if (parts.size() > kMostParts) return intervalOf(Linear{parts});
-  Pool& pool = *parts[0].first->pool;
+  if (parts.size() > kMostParts) return intervalOf(Linear(parts, 0));
+  Pool& pool = *parts[0].basis->pool;
   if (const auto known = pool.state().ranges.find(parts); known != pool.state().ranges.end())
     return known->second;
   System system(pool);
-  system.watch({parts});
+  system.watch({parts, 0});
   int budget = kRangeForks;
   // Where the facts contradict each other, any range is right.
-  return pool.state().ranges[parts] = std::move(system).solve(budget).value_or(intervalOf(Linear{parts}));
+  return pool.state().ranges[parts] = std::move(system).solve(budget).value_or(intervalOf(Linear(parts, 0)));
 }
 
 void audit(Pool& pool, std::function<void(std::string)> receiver) {

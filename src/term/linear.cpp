@@ -1,7 +1,6 @@
 // Polynomials: sums and products of atoms, and the terms that stand for them.
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "term/state.h"
 
@@ -12,11 +11,9 @@ namespace {
 constexpr size_t kMostProducts = 24;
 constexpr size_t kMostFactors = 5;
 
-int64_t wrapped(Wide value) { return static_cast<int64_t>(static_cast<uint64_t>(value)); }
-
 Linear atom(Term term) {
-  if (term.isConstant()) return {{}, term.signedValue()};
-  return {{{&term.node(), 1}}, 0};
+  if (term.isConstant()) return term.signedValue();
+  return Linear::of(&term.node());
 }
 
 size_t degreeOf(const Linear& linear) {
@@ -35,29 +32,6 @@ Linear monomial(const Node& a, const Node& b) {
 }
 
 }  // namespace
-
-Linear& Linear::add(const Linear& other, int64_t factor) {
-  constant = wrapped(constant + Wide{other.constant} * factor);
-  for (const auto& [node, coefficient] : other.parts) {
-    auto at = std::ranges::lower_bound(parts, node->id, {}, [](const auto& part) { return part.first->id; });
-    if (at == parts.end() || at->first != node) at = parts.emplace(at, node, 0);
-    at->second = wrapped(at->second + Wide{coefficient} * factor);
-    if (at->second == 0) parts.erase(at);
-  }
-  return *this;
-}
-
-int64_t Linear::coefficient(const Node& node) const {
-  const auto part = std::ranges::find(parts, &node, &std::pair<const Node*, int64_t>::first);
-  return part == parts.end() ? 0 : part->second;
-}
-
-uint64_t Linear::content() const {
-  uint64_t common = 0;
-  for (const auto& [node, factor] : parts)
-    common = std::gcd(common, static_cast<uint64_t>(factor < 0 ? -Wide{factor} : factor));
-  return common;
-}
 
 std::vector<const Node*> factorsOf(const Node& part) {
   if (!isProduct(part)) return {&part};
@@ -83,23 +57,23 @@ Linear multiply(Term a, Term b) {
   Linear y = reduced(toLinear(b), b.width());
   if (x.parts.size() * y.parts.size() > kMostProducts || degreeOf(x) + degreeOf(y) > kMostFactors) {
     if (!x.parts.empty() && !y.parts.empty())
-      return monomial(*opaque(fromLinear(x)).parts[0].first, *opaque(fromLinear(y)).parts[0].first);
+      return monomial(*opaque(fromLinear(x)).parts[0].basis, *opaque(fromLinear(y)).parts[0].basis);
   }
-  Linear product = Linear{}.add(x, y.constant).add({y.parts}, x.constant);
+  Linear product = Linear{}.add(x, y.constant).add(y.variablePart(), x.constant);
   for (const auto& [first, p] : x.parts) {
-    for (const auto& [second, q] : y.parts) product.add(monomial(*first, *second), wrapped(Wide{p} * q));
+    for (const auto& [second, q] : y.parts) product.add(monomial(*first, *second), wrappingProduct(p, q));
   }
   return product;
 }
 
 Linear reduced(const Linear& linear, int width) {
   if (width == 64) return linear;
-  Linear kept{{}, linear.constant};
+  Linear kept(linear.constant);
   for (const auto& [node, factor] : linear.parts) {
     if (constant(width, factor).is(0)) continue;
     kept.add(isOpaque(*node) ? reduced(toLinear(node->operands[0]), width) : atom(whole(*node)), factor);
   }
-  std::erase_if(kept.parts, [&](const auto& part) { return constant(width, part.second).is(0); });
+  std::erase_if(kept.parts, [&](const auto& part) { return constant(width, part.coefficient).is(0); });
   return kept;
 }
 
@@ -123,7 +97,7 @@ Term fromLinear(const Linear& linear, int width) {
   Term sum = wide(0);
   Linear built;
   for (const auto& [node, coefficient] : linear.parts) {
-    const Linear single{{{node, coefficient}}, 0};
+    const Linear single = Linear::of(node, coefficient);
     const Term part = coefficient == 1
                           ? whole(*node)
                           : rawNode(Kind::Mul, 64, std::array{whole(*node), wide(coefficient)}, &single);

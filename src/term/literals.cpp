@@ -20,8 +20,8 @@ struct Sum {
   Sum& add(const Linear& other, int64_t factor) {
     const Range fits{-INT64_MAX, INT64_MAX};
     for (const auto& [node, coefficient] : other.parts)
-      spoilt |= !fits.contains(variable.coefficient(*node) + Wide{coefficient} * factor);
-    variable.add({other.parts}, factor);
+      spoilt |= !fits.contains(variable.coefficient(node) + Wide{coefficient} * factor);
+    variable.add(other.variablePart(), factor);
     spoilt |= !Range{-kUnbounded / 4, kUnbounded / 4}.contains(constant + Wide{other.constant} * factor);
     if (!spoilt) constant += Wide{other.constant} * factor;
     return *this;
@@ -29,7 +29,7 @@ struct Sum {
 
   [[nodiscard]] Sum without(const Node& atom) const {
     Sum rest = *this;
-    std::erase_if(rest.variable.parts, [&](const auto& part) { return part.first == &atom; });
+    std::erase_if(rest.variable.parts, [&](const auto& part) { return part.basis == &atom; });
     return rest;
   }
 };
@@ -38,7 +38,7 @@ Term isPositive(const Sum& sum);
 
 /// Compares each arm of a choice by itself.
 Term throughChoice(const Sum& sum) {
-  const auto isChoice = [](const auto& part) { return part.first->kind == Kind::Ite; };
+  const auto isChoice = [](const auto& part) { return part.basis->kind == Kind::Ite; };
   const auto choices = std::ranges::count_if(sum.variable.parts, isChoice);
   if (choices == 0 || choices > kMostChoices) return {};
   const auto [choice, factor] = *std::ranges::find_if(sum.variable.parts, isChoice);
@@ -76,7 +76,7 @@ Term isPositive(const Sum& sum) {
   for (auto& [node, coefficient] : least.variable.parts) coefficient /= content;
   if (const Term lifted = throughChoice(least); !lifted.isNone()) return lifted;
   if (const Term lifted = throughQuotient(least); !lifted.isNone()) return lifted;
-  const bool rises = least.variable.parts[0].second > 0;
+  const bool rises = least.variable.parts[0].coefficient > 0;
   const Linear form = Linear{}.add(least.variable, rises ? 1 : -1);
   const Term subject = fromLinear(form);
   const Wide threshold = rises ? -least.constant : least.constant - 1;
@@ -105,9 +105,9 @@ Term equal(Term a, Term b) {
 Term asRamp(const Literal& test, const Linear& step, int width) {
   const Linear subject = toLinear(whole(*test.subject));
   const auto shared = std::ranges::find_if(
-      subject.parts, [&](const auto& part) { return step.coefficient(*part.first) != 0; });
-  if (shared == subject.parts.end() || shared->second == -1) return {};
-  const int64_t slope = step.coefficient(*shared->first) / shared->second;
+      subject.parts, [&](const auto& part) { return step.coefficient(part.basis) != 0; });
+  if (shared == subject.parts.end() || shared->coefficient == -1) return {};
+  const int64_t slope = step.coefficient(shared->basis) / shared->coefficient;
   const Linear rest = reduced(Linear{}.add(subject, slope).add(step, -1), width);
   if (!rest.parts.empty()) return {};
   for (const Wide zero : {Wide{test.threshold}, Wide{test.threshold} + 1}) {
@@ -128,12 +128,12 @@ Term asRamp(const Literal& test, const Linear& step, int width) {
 
 /// `sum` where `test` holds: the choices that it decides are made.
 Linear given(const Literal& test, const Linear& sum) {
-  Linear result{{}, sum.constant};
+  Linear result(sum.constant);
   for (const auto& [atom, factor] : sum.parts) {
     const std::optional<Literal> own = atom->kind == Kind::Ite ? asLiteral(atom->operands[0]) : std::nullopt;
     const bool isDecided =
         own && test.holds && own->subject == test.subject && own->threshold <= test.threshold;
-    result.add(isDecided ? toLinear(atom->operands[own->holds ? 1 : 2]) : Linear{{{atom, 1}}}, factor);
+    result.add(isDecided ? toLinear(atom->operands[own->holds ? 1 : 2]) : Linear::of(atom), factor);
   }
   return result;
 }

@@ -18,9 +18,9 @@ std::pair<Linear, Linear> divideOut(const Linear& linear, int64_t divisor) {
                                    {{}, static_cast<int64_t>(floorMod(Wide{linear.constant}, divisor))}};
   for (const auto& [node, coefficient] : linear.parts) {
     if (coefficient % divisor == 0) {
-      result.first.parts.emplace_back(node, coefficient / divisor);
+      result.first.addPart(node, coefficient / divisor);
     } else {
-      result.second.parts.emplace_back(node, coefficient);
+      result.second.addPart(node, coefficient);
     }
   }
   return result;
@@ -150,9 +150,9 @@ Term floorQuotient(Term a, int64_t divisor) {
   if (least == floorDiv(range.high, divisor)) return fromLinear(times) + wide(least);
   // Dividing in two steps leaves the small parts behind in a quotient of their own, which is often known.
   const auto widest = std::ranges::max_element(
-      rest.parts, {}, [](const auto& part) { return intervalOf(Linear{{part}}).size(); });
+      rest.parts, {}, [](const auto& part) { return intervalOf(Linear({part}, 0)).size(); });
   const auto common =
-      static_cast<int64_t>(std::gcd(static_cast<uint64_t>(divisor), Linear{{*widest}}.content()));
+      static_cast<int64_t>(std::gcd(static_cast<uint64_t>(divisor), Linear({*widest}, 0).content()));
   const Term dividend = within(fromLinear(rest), range);
   return fromLinear(times) + (common > 1
                                   ? floorQuotient(floorQuotient(dividend, common), divisor / common)

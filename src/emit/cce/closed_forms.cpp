@@ -24,7 +24,7 @@ bool isArithmetic(const ir::Op& op) {
 /// Calls `visit` on each atom, and on those inside it.
 void forEachAtom(const Index& index, const std::function<void(const Atom&)>& visit) {
   for (const Index::Term& term : index.terms()) {
-    for (const Atom& atom : term.factors) {
+    for (const Atom& atom : term.basis) {
       visit(atom);
       if (atom->kind == Atom::Kind::Counter) continue;
       for (const Index& operand : atom->operands) forEachAtom(operand, visit);

@@ -8,6 +8,7 @@
 
 #include "front/cce/header.h"
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 #include "numeric/values.h"
 
 namespace lanesmith::emit::cce {
@@ -135,14 +136,15 @@ std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expressio
   if (name == "xori" && result.element == Element::I1 && in[1].literal == 1)
     return prefixed("!", in[0], result);
   if (isOneOf({"ceildivsi", "ceildivui", "floordivsi"}))
-    return roundedQuotient(in[0], in[1], name.ends_with("si"), name.starts_with("ceil"));
+    return roundedQuotient(in[0], in[1], ir::isA(op.name, ir::OpKind::Signed), name != "floordivsi");
   if (name == "negf") return Expression{"-(" + in[0].text + ")", result, Binding::Product};
   if (name == "bitcast") return bitCast(in[0], result, op.location);
   if (isOneOf({"extf", "truncf", "fptosi", "fptoui"})) {
-    return cast(
-        in[0],
-        name.starts_with("fpto") ? ir::Type::scalar(integerType(result.element, name == "fptosi")) : result,
-        op.location);
+    return cast(in[0],
+                ir::isInteger(result.element)
+                    ? ir::Type::scalar(integerType(result.element, name == "fptosi"))
+                    : result,
+                op.location);
   }
   if (isOneOf({"trunci", "extsi", "extui", "index_cast", "index_castui", "sitofp", "uitofp"})) {
     const bool isSigned = !isOneOf({"extui", "index_castui", "uitofp"});
@@ -154,14 +156,15 @@ std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expressio
     return cast(narrows ? in[0] : withSign(in[0], isSigned), result, op.location);
   }
 
-  const std::optional<Infix> found = infixOf(name.starts_with("cmp") ? op.text("predicate") : name);
+  const std::optional<Infix> found = infixOf(isOneOf({"cmpi", "cmpf"}) ? op.text("predicate") : name);
   if (!found) return std::nullopt;
   const auto operand = [&](size_t i) {
     return found->sign == Sign::Either ? in[i] : withSign(in[i], found->sign == Sign::Signed);
   };
   const Expression applied = infix(operand(0), found->symbol, operand(1));
-  return name.starts_with("min") || name.starts_with("max") ? choice(applied, operand(0), operand(1))
-                                                            : applied;
+  return ir::isA(op.name, ir::OpKind::Minimum) || ir::isA(op.name, ir::OpKind::Maximum)
+             ? choice(applied, operand(0), operand(1))
+             : applied;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "front/cce/header.h"
 #include "front/cce/intrinsics.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::emit::cce {
 
@@ -84,12 +85,12 @@ std::string roleOf(const ir::Function& function, const ir::Op& op, size_t result
       {"pto.vpack", {"packed"}},
       {"pto.vci", {"index"}}};
   const ir::Type& type = function.typeOf(op.results[result]);
-  if (op.name.starts_with("pto.pset_b")) {
+  if (ir::isA(op.name, ir::OpKind::PatternMask)) {
     const std::string_view pattern = op.text("pattern");
     return fmt::format("mask{}B{}", pattern == "PAT_ALL" ? "All" : pattern.substr(pattern.find('_') + 1),
                        ir::bits(type.element));
   }
-  if (op.name.starts_with("pto.plt_b")) return result == 0 ? "mask" : "remaining";
+  if (ir::isA(op.name, ir::OpKind::TailMask)) return result == 0 ? "mask" : "remaining";
   if (!type.is(ir::Type::Kind::Register)) return "";
   if (op.name == "pto.vcvt") {
     // No type is named, so that the instances of a template can share their code.

@@ -7,6 +7,7 @@
 
 #include "ir/builder.h"
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::emit::cce {
 namespace {
@@ -143,8 +144,8 @@ class Call {
 /// `pge` is `pset`, and `pltm` is a `plt` of what is left. The count has no `?:`, which a hardware loop
 /// forbids.
 void respellMask(ir::Builder& builder, ir::Op& op) {
-  if (op.name.starts_with("pto.pge_")) op.name.replace(0, op.name.find('_'), "pto.pset");
-  if (!op.name.starts_with("pto.pltm_")) return;
+  if (ir::isA(op.name, ir::OpKind::PatternMask)) op.name.replace(0, op.name.find('_'), "pto.pset");
+  if (!ir::isA(op.name, ir::OpKind::PositionMask)) return;
   const ir::Type word = ir::Type::scalar(Element::I32);
   const int lanes = ir::kRegisterBytes / ir::bytes(builder.function().typeOf(op.results[0]).element);
   const ValueId trip = builder.value("arith.extui", {op.operands[0]}, word);

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "front/cce/markers.h"
+#include "ir/op_kind.h"
 #include "ir/views.h"
 #include "support/text.h"
 
@@ -64,7 +65,8 @@ void Printer::countUses(const ir::Region& region) {
   for (const ir::Op& op : region.ops) {
     for (const ir::ValueId operand : op.operands) {
       // C++ writes each operand of a minimum or a maximum twice.
-      slots_[operand].uses += op.name.starts_with("arith.min") || op.name.starts_with("arith.max") ? 2 : 1;
+      slots_[operand].uses +=
+          ir::isA(op.name, ir::OpKind::Minimum) || ir::isA(op.name, ir::OpKind::Maximum) ? 2 : 1;
       slots_[operand].isUsedInside |= slots_[operand].home != &region || ir::isVectorScope(op);
     }
     if (op.name == "pto.vstur") streamed_.insert(lifetimes_.originOf(op.operands[1]));
@@ -157,8 +159,8 @@ void Printer::compute(const ir::Op& op, std::span<const Expression> operands) {
   const std::optional<Expression> value = expressionOf(op, operands, function_.typeOf(result));
   if (!value) throw Error(op.location, fmt::format("this {} has no CCE form", op.name));
   const bool isAlias =
-      op.name.ends_with("bitcast") || (operands.size() == 1 && value->text == operands[0].text &&
-                                       value->binding == Expression::Binding::Tight);
+      ir::isA(op.name, ir::OpKind::Bitcast) || (operands.size() == 1 && value->text == operands[0].text &&
+                                                value->binding == Expression::Binding::Tight);
   define(result, *value, operands.empty() || value->literal || isAlias);
 }
 

@@ -37,11 +37,11 @@ Index productOf(int64_t coefficient, const std::vector<Atom>& factors) {
 
 std::optional<Index> divided(const Index::Term& term, const Index::Term& divisor) {
   if (divisor.coefficient == -1 || term.coefficient % divisor.coefficient != 0 ||
-      !std::ranges::includes(term.factors, divisor.factors)) {
+      !std::ranges::includes(term.basis, divisor.basis)) {
     return std::nullopt;
   }
   std::vector<Atom> rest;
-  std::ranges::set_difference(term.factors, divisor.factors, std::back_inserter(rest));
+  std::ranges::set_difference(term.basis, divisor.basis, std::back_inserter(rest));
   return productOf(term.coefficient / divisor.coefficient, rest);
 }
 
@@ -69,7 +69,7 @@ Expression number(int64_t value) {
 Index positivePart(const Index& index) {
   Index part = std::max<int64_t>(index.constant(), 0);
   for (const Index::Term& term : index.terms()) {
-    if (term.coefficient > 0) part = part + productOf(term.coefficient, term.factors);
+    if (term.coefficient > 0) part = part + productOf(term.coefficient, term.basis);
   }
   return part;
 }
@@ -110,7 +110,7 @@ const Scalars::Name* Scalars::nameOf(const Atom& atom) const {
 int Scalars::weightOf(const Index& index) const {
   int weight = index.constant() != 0 ? 1 : 0;
   for (const Index::Term& term : index.terms()) {
-    for (const Atom& atom : term.factors)
+    for (const Atom& atom : term.basis)
       weight += nameOf(atom) != nullptr ? nameOf(atom)->weight : kUnnamedWeight;
   }
   return weight;
@@ -119,7 +119,7 @@ int Scalars::weightOf(const Index& index) const {
 /// Whether it is what some whole trips leave over.
 bool Scalars::isRest(const Index& index) const {
   return std::ranges::any_of(index.terms(), [&](const Index::Term& term) {
-    return std::ranges::any_of(term.factors, [&](const Atom& atom) {
+    return std::ranges::any_of(term.basis, [&](const Atom& atom) {
       const Name* name = nameOf(atom);
       const Atom meant = name != nullptr ? name->index.asAtom().value_or(atom) : atom;
       if (term.coefficient < 0 && meant->kind == Kind::Quotient) return true;
@@ -151,7 +151,7 @@ Index Scalars::withNames(Index index, bool isExact) const {
 
 /// Writes whole registers of an offset with the author's constant for the lanes of one.
 Index Scalars::inUnits(const Index& offset) const {
-  const auto isNumeric = [](const Index::Term& term) { return std::ranges::all_of(term.factors, varies); };
+  const auto isNumeric = [](const Index::Term& term) { return std::ranges::all_of(term.basis, varies); };
   std::optional<size_t> unit;
   for (size_t i = 0; i < names_.size(); ++i) {
     const int64_t lanes = names_[i].index.asConstant().value_or(0);
@@ -169,8 +169,8 @@ Index Scalars::inUnits(const Index& offset) const {
   const int64_t lanes = names_[*unit].index.constant();
   Index result = Index(atomOf(*unit)) * (offset.constant() / lanes);
   for (const Index::Term& term : offset.terms()) {
-    result = result + (isNumeric(term) ? productOf(term.coefficient / lanes, term.factors) * atomOf(*unit)
-                                       : productOf(term.coefficient, term.factors));
+    result = result + (isNumeric(term) ? productOf(term.coefficient / lanes, term.basis) * atomOf(*unit)
+                                       : productOf(term.coefficient, term.basis));
   }
   return result;
 }
@@ -178,7 +178,7 @@ Index Scalars::inUnits(const Index& offset) const {
 /// Whether it is made of variables of at most 32 bits.
 bool Scalars::isPlain(const Index& index) {
   return std::ranges::all_of(index.terms(), [&](const Index::Term& term) {
-    return std::ranges::all_of(term.factors, [&](const Atom& atom) {
+    return std::ranges::all_of(term.basis, [&](const Atom& atom) {
       if (atom->kind != Kind::Value) return false;
       const Expression value = factor(atom);
       return isIdentifier(value.text) && ir::bits(value.type.element) <= 32;
@@ -227,15 +227,14 @@ Index Scalars::narrowed(const Index& index, const std::string& stem) {
     result = result + fixed;
   } else if (fixed.terms().size() == 1) {
     const Index::Term& term = fixed.terms().front();
-    result = result + hoisted(productOf(1, term.factors), stem) * term.coefficient;
+    result = result + hoisted(productOf(1, term.basis), stem) * term.coefficient;
   } else {
     result = result + hoisted(fixed, stem);
   }
   for (const Index::Term& term : moving.terms()) {
     std::vector<Atom> counters;
     std::vector<Atom> others;
-    std::ranges::partition_copy(term.factors, std::back_inserter(counters), std::back_inserter(others),
-                                varies);
+    std::ranges::partition_copy(term.basis, std::back_inserter(counters), std::back_inserter(others), varies);
     const Index stride = productOf(1, others);
     result = result +
              productOf(term.coefficient, counters) * (isPlain(stride) ? stride : hoisted(stride, "stride"));
@@ -311,7 +310,7 @@ Expression Scalars::sum(const Index& index, bool isExact) {
   for (const bool adds : {true, false}) {
     for (const bool moves : {true, false}) {
       std::ranges::copy_if(index.terms(), std::back_inserter(terms), [&](const Index::Term& term) {
-        return (term.coefficient > 0) == adds && std::ranges::any_of(term.factors, varies) == moves;
+        return (term.coefficient > 0) == adds && std::ranges::any_of(term.basis, varies) == moves;
       });
     }
   }
@@ -332,7 +331,7 @@ Expression Scalars::sum(const Index& index, bool isExact) {
     total = joined(*total, adds ? "+" : "-", part, Binding::Sum);
   };
   for (const Index::Term& term : terms) {
-    const Index value = productOf(term.coefficient, term.factors);
+    const Index value = productOf(term.coefficient, term.basis);
     Expression part = product(term, false);
     const Range magnitude = (term.coefficient > 0 ? value : value * -1).range();
     if (isExact && !magnitude.within(ir::valuesOf(part.type.element))) part = product(term, true);
@@ -347,11 +346,11 @@ Expression Scalars::sum(const Index& index, bool isExact) {
 /// Without its sign.
 Expression Scalars::product(const Index::Term& term, bool widens) {
   std::vector<Expression> parts;
-  for (const Atom& atom : term.factors) {
+  for (const Atom& atom : term.basis) {
     if (varies(atom)) parts.push_back(factor(atom));
   }
   const auto counters = std::ssize(parts);
-  for (const Atom& atom : term.factors) {
+  for (const Atom& atom : term.basis) {
     if (!varies(atom)) parts.push_back(factor(atom));
   }
   const int64_t multiple = term.coefficient == INT64_MIN ? INT64_MIN : std::abs(term.coefficient);

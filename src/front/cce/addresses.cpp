@@ -4,9 +4,9 @@
 namespace lanesmith::front::cce {
 
 Address Integers::split(const Affine& pointer) const {
-  for (const auto& [atom, coefficient] : pointer.terms) {
+  for (const auto& [atom, coefficient] : pointer.parts) {
     if (coefficient == 1 && code_.typeOf(atom.value).is(ir::Type::Kind::Pointer)) {
-      return {atom, pointer - Affine::atom(atom)};
+      return {atom, pointer - Affine::of(atom)};
     }
   }
   return {std::nullopt, pointer};

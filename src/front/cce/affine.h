@@ -3,7 +3,7 @@
 
 #include "ir/integers.h"
 #include "ir/program.h"
-#include "support/affine.h"
+#include "support/linear_form.h"
 
 namespace lanesmith::front::cce {
 
@@ -17,7 +17,7 @@ struct Atom {
 
 /// A C++ integer of `w` bits is held as a sum that is congruent to it modulo 2^w. So addition, scaling and
 /// truncation are exact on the sum, and wrap-around costs an op only where a value is widened.
-using Affine = AffineForm<Atom>;
+using Affine = LinearForm<Atom>;
 
 /// The signless integer of the same width.
 [[nodiscard]] inline ir::Element signless(ir::Element type) {

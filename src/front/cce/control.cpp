@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "front/cce/lowering.h"
+#include "front/cce/surroundings.h"
 
 namespace lanesmith::front::cce {
 
@@ -24,12 +25,12 @@ void Lowering::execute(const Node& node) {
   const std::vector<Node>& child = node.children;
   switch (node.kind) {
     case Kind::Declare: {
-      const Local object = frame_.variables[node.number] = allocate(*node.type, node.text);
+      const Local object = frame_.variables[node.number] = objects_.allocate(*node.type, node.text);
       initialize(object, *node.type, child[0]);
       break;
     }
     case Kind::Initialize: initialize(evaluate(child[0]), *node.type, child[1]); break;
-    case Kind::Block: scoped([&] { sequence(child); }); break;
+    case Kind::Block: objects_.scoped([&] { sequence(child); }); break;
     case Kind::Cleanup: cleanUp(node); break;
     case Kind::Loop:
     case Kind::DoLoop: loop(node); break;
@@ -63,9 +64,9 @@ void Lowering::sequence(std::span<const Node> statements) {
 
 void Lowering::choose(const Node& choice) {
   const ir::Element type = choice.children.front().type->element;
-  const Affine value = integer(choice.children.front());
+  const Affine value = numberOf(choice.children.front());
   const std::span<const Node> body = std::span(choice.children).subspan(1);
-  const auto enter = [&](auto label) { scoped([&] { sequence({label, body.end()}); }); };
+  const auto enter = [&](auto label) { objects_.scoped([&] { sequence({label, body.end()}); }); };
   const std::function<void(std::span<const Node>::iterator)> test = [&](auto from) {
     const Override nested(depth_, depth_ + 1);
     const auto label = std::ranges::find(from, body.end(), Kind::Case, &Node::kind);
@@ -78,17 +79,13 @@ void Lowering::choose(const Node& choice) {
   setJumping(Jump::Break, {});
 }
 
-void Lowering::requireEffects() const {
-  if (inAttempt_) fail("this is no plain arithmetic");
-}
-
 /// A failed attempt has emitted only arithmetic, which is then dead.
 void Lowering::attempt(const Node& node) {
   const Locals before = locals_;
   const Location where = code_.location();
   const int depth = code_.depth();
   try {
-    const Override attempting(inAttempt_, true);
+    const Override attempting(objects_.inAttempt, true);
     evaluate(node.children[0]);
   } catch (const Error&) {
     code_.abandon(depth);
@@ -110,53 +107,33 @@ void Lowering::cleanUp(const Node& guarded) {
 }
 
 void Lowering::vectorScope(const Action& body) {
-  requireEffects();
+  objects_.requireEffects();
   if (inVectorScope_) return body();
   inputs_.enterScope();
-  if (surroundings_) noteSurroundings();
+  if (surroundings_) {
+    const Location where = code_.location();
+    std::ranges::move(variablesAround(unit_, inputs_, objects_),
+                      std::back_inserter(surroundings_->variables));
+    surroundings_->context = code_.snapshot();
+    code_.locate(where);
+  }
   const Override inside(inVectorScope_, true);
   const Locals before = locals_;
   const int depth = code_.depth();
   code_.open();
-  scoped(body);
-  if (surroundings_) noteObstacles(before);
+  objects_.scoped(body);
+  if (std::string why = surroundings_ ? obstacleOf(unit_, inputs_, before) : ""; !why.empty())
+    surroundings_->obstacle = std::move(why);
   std::vector<Carrier> carriers;
   for (const Local at : before.changedIn(locals_)) {
     const Cell* cell = locals_.find(at);
-    if (cell == nullptr || visible(cell->value, depth)) continue;
-    const std::optional<Carrier> found = carrier(at, cell, cell, depth);
-    if (!found) fail("a pointer that this vector scope leaves in an integer has no model");
+    if (cell == nullptr || carriers_.visible(cell->value, depth)) continue;
+    const std::optional<Carrier> found = carriers_.carrier(at, cell, cell, depth);
+    if (!found) objects_.fail("a pointer that this vector scope leaves in an integer has no model");
     carriers.push_back(*found);
   }
-  ir::Region region = code_.close(pack(carriers));
-  unpack(carriers, code_.emit("pto.vecscope", {}, typesOf(carriers), {}, {std::move(region)}));
-}
-
-/// Makes `ifTrue` the state after both branches, but for the cells that have to come out of their regions.
-std::vector<Lowering::Carrier> Lowering::merge(const Affine& condition, Locals& ifTrue,
-                                               const Locals& ifFalse) {
-  const int depth = code_.depth();
-  const auto isSelectable = [&](const Cell* cell) {
-    return cell != nullptr && cell->type->is(Type::Kind::Integer) && visible(cell->value, depth);
-  };
-  std::vector<Carrier> carriers;
-  for (const Local at : ifTrue.changedIn(ifFalse)) {
-    const Cell* one = ifTrue.find(at);
-    const Cell* other = ifFalse.find(at);
-    const Type* type = (one != nullptr ? one : other)->type;
-    const std::optional<Carrier> found = carrier(at, one, other, depth);
-    if (!found) {
-      if (!type->is(Type::Kind::Pointer))
-        fail("the branches leave values of different types in one variable");
-      ifTrue.set(at, {Ambiguous{}, type});
-    } else if (isSelectable(one) && isSelectable(other) && other->type == type && !found->base) {
-      ifTrue.set(
-          at, {integers_.select(condition, integer(one->value), integer(other->value), type->element), type});
-    } else {
-      carriers.push_back(*found);
-    }
-  }
-  return carriers;
+  ir::Region region = code_.close(carriers_.pack(carriers));
+  carriers_.unpack(carriers, code_.emit("pto.vecscope", {}, typesOf(carriers), {}, {std::move(region)}));
 }
 
 void Lowering::branch(const Affine& condition, const Action& ifTrue, const Action& ifFalse) {
@@ -169,23 +146,23 @@ void Lowering::branch(const Affine& condition, const Action& ifTrue, const Actio
   const auto take = [&](const Action& action) {
     locals_ = before;
     code_.open();
-    scoped(action);
+    objects_.scoped(action);
     return Arm{code_.suspend(), locals_};
   };
   std::array arms{take(ifTrue), take(ifFalse)};
 
   Locals merged = arms[0].locals;
-  const std::vector<Carrier> carriers = merge(condition, merged, arms[1].locals);
+  const std::vector<Carrier> carriers = carriers_.merge(condition, merged, arms[1].locals);
   std::vector<ir::Region> regions;
   for (Arm& arm : arms) {
     locals_ = std::move(arm.locals);
     code_.resume(std::move(arm.draft));
-    regions.push_back(code_.close(pack(carriers)));
+    regions.push_back(code_.close(carriers_.pack(carriers)));
   }
   locals_ = std::move(merged);
   if (regions[0].ops.empty() && regions[1].ops.empty()) return;
-  unpack(carriers, code_.emit("scf.if", {integers_.emit(condition, ir::Element::I1)}, typesOf(carriers), {},
-                              std::move(regions)));
+  carriers_.unpack(carriers, code_.emit("scf.if", {integers_.emit(condition, ir::Element::I1)},
+                                        typesOf(carriers), {}, std::move(regions)));
 }
 
 }  // namespace lanesmith::front::cce

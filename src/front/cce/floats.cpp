@@ -88,7 +88,7 @@ ValueId Floats::fromBits(const Affine& bits, Element to) {
 
 Affine Floats::toBits(ValueId value) {
   if (const std::optional<int64_t> bits = code_.constantOf(value)) return {*bits};
-  return Affine::atom({code_.pure("arith.bitcast", {value}, ir::Type::scalar(signless(typeOf(value))))});
+  return Affine::of({code_.pure("arith.bitcast", {value}, ir::Type::scalar(signless(typeOf(value))))});
 }
 
 }  // namespace lanesmith::front::cce

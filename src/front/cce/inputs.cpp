@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "front/cce/lowering.h"
+#include "front/cce/objects.h"
 
 namespace lanesmith::front::cce {
 namespace {
@@ -37,7 +37,7 @@ Value Inputs::argument(const Type& type, const std::string& name) {
   ValueId value = newest_ = code_.input(isUnsigned ? ir::Type::scalar(type.element) : irType(type));
   code_.suggestName(value, name);
   if (isUnsigned) value = code_.pure("builtin.unrealized_conversion_cast", {value}, irType(type));
-  if (type.is(Type::Kind::Pointer)) return Affine::atom({value});
+  if (type.is(Type::Kind::Pointer)) return Affine::of({value});
   if (type.is(Type::Kind::Integer)) return integers_.read(value, type.element);
   return value;
 }

@@ -15,7 +15,7 @@ constexpr Range kUnbounded{-(Wide{1} << 100), Wide{1} << 100};
 Affine Integers::read(ValueId value, Element type, std::optional<Range> range) {
   const Atom atom{value, isSigned(type)};
   if (range && range->within(ir::valuesOf(type))) ranges_.emplace(atom, *range);
-  return Affine::atom(atom);
+  return Affine::of(atom);
 }
 
 ValueId Integers::resize(Atom atom, Element width) {
@@ -35,7 +35,7 @@ ValueId Integers::resize(Atom atom, Element width) {
 
 ValueId Integers::emit(const Affine& value, Element width) {
   const ir::Type type = ir::Type::scalar(width);
-  if (width == Element::I1 && (Affine{1} - value).asAtom()) {
+  if (width == Element::I1 && (Affine{1} - value).asBasis()) {
     return code_.pure("arith.xori", {emit(Affine{1} - value, width), code_.constant(width, 1)}, type);
   }
   std::optional<ValueId> sum;
@@ -45,11 +45,11 @@ ValueId Integers::emit(const Affine& value, Element width) {
     return factor == 1 ? part : code_.pure("arith.muli", {part, code_.constant(width, factor)}, type);
   };
   const auto isSubtracted = [](int64_t coefficient) { return coefficient < 0 && coefficient != INT64_MIN; };
-  for (const auto& [atom, coefficient] : value.terms) {
+  for (const auto& [atom, coefficient] : value.parts) {
     if (!isSubtracted(coefficient)) add(scaled(atom, coefficient));
   }
   if (!sum || wrap(value.constant, width) != 0) add(code_.constant(width, value.constant));
-  for (const auto& [atom, coefficient] : value.terms) {
+  for (const auto& [atom, coefficient] : value.parts) {
     if (isSubtracted(coefficient)) sum = code_.pure("arith.subi", {*sum, scaled(atom, -coefficient)}, type);
   }
   return *sum;
@@ -57,7 +57,7 @@ ValueId Integers::emit(const Affine& value, Element width) {
 
 Range Integers::range(const Affine& value) const {
   Range sum{value.constant, value.constant};
-  for (const auto& [atom, coefficient] : value.terms) {
+  for (const auto& [atom, coefficient] : value.parts) {
     const ir::Type& type = code_.typeOf(atom.value);
     if (type.is(ir::Type::Kind::Pointer) || !kSmall.contains(coefficient)) return kUnbounded;
     const int width = ir::bits(type.element);
@@ -80,8 +80,8 @@ Range Integers::range(const Affine& value, Element type) const {
 }
 
 bool Integers::visible(const Affine& value, int depth) const {
-  return std::ranges::all_of(value.terms,
-                             [&](const auto& term) { return code_.visible(term.first.value, depth); });
+  return std::ranges::all_of(value.parts,
+                             [&](const auto& term) { return code_.visible(term.basis.value, depth); });
 }
 
 Affine Integers::exact(const Affine& value, Element type) {
@@ -208,7 +208,7 @@ ValueId Integers::emitBinary(std::string name, const Affine& left, const Affine&
 }
 
 std::optional<Comparison> Integers::comparisonOf(const Affine& condition) const {
-  const std::optional<Atom> atom = condition.asAtom();
+  const std::optional<Atom> atom = condition.asBasis();
   return atom && comparisons_.contains(*atom) ? std::optional(comparisons_.at(*atom)) : std::nullopt;
 }
 
@@ -222,7 +222,7 @@ Affine Integers::countDown(const Affine& count, int64_t amount, ValueId rest) {
 }
 
 std::optional<Countdown> Integers::countdownOf(const Affine& count) const {
-  const std::optional<Atom> atom = count.asAtom();
+  const std::optional<Atom> atom = count.asBasis();
   return atom && countdowns_.contains(*atom) ? std::optional(countdowns_.at(*atom)) : std::nullopt;
 }
 

@@ -28,23 +28,22 @@ class Lowering::IntrinsicCall {
   Value lower(const Type& returnType) {
     each([&](const Parameter& parameter, const Argument& argument) {
       if (parameter.result != kNone && std::holds_alternative<std::monostate>(argument.address)) {
-        lowering_.fail(fmt::format("{} writes to its argument '{}', so that must be a variable", form_.name,
-                                   parameter.name));
+        objects_.fail(fmt::format("{} writes to its argument '{}', so that must be a variable", form_.name,
+                                  parameter.name));
       }
       pass(parameter, argument);
     });
-    if (form_.zeroOperand != kNone)
-      operands_[form_.zeroOperand] = lowering_.code_.constant(ir::Element::I64, 0);
+    if (form_.zeroOperand != kNone) operands_[form_.zeroOperand] = code_.constant(ir::Element::I64, 0);
     checkSqueezes();
     if (form_.returned) results_[0] = form_.returned->is(Role::Mask) ? maskType() : irType(returnType);
     // The pointer moves in the variable alone, which keeps its closed form.
     if (moved_) results_.pop_back();
-    const std::vector<ValueId> results = lowering_.code_.emit(form_.op, operands_, results_, attributes_);
+    const std::vector<ValueId> results = code_.emit(form_.op, operands_, results_, attributes_);
     each([&](const Parameter& parameter, const Argument& argument) {
       if (parameter.result != kNone)
-        lowering_.store(argument.address, *argument.type, output(parameter, argument, results));
+        objects_.store(argument.address, *argument.type, output(parameter, argument, results));
     });
-    return form_.returned ? lowering_.fromSsa(results[0], returnType) : Value{};
+    return form_.returned ? objects_.fromSsa(results[0], returnType) : Value{};
   }
 
  private:
@@ -72,7 +71,7 @@ class Lowering::IntrinsicCall {
     const bool readsMask = std::ranges::any_of(
         form_.parameters, [](const Parameter& each) { return each.is(Role::Mask) && each.operand != kNone; });
     const auto* held = readsMask ? std::get_if<ValueId>(&first(Role::Mask)->value) : nullptr;
-    return held != nullptr ? lowering_.code_.typeOf(*held) : ir::Type::mask(1);
+    return held != nullptr ? code_.typeOf(*held) : ir::Type::mask(1);
   }
 
   /// VPTO's `vsqz` always leaves its count for `vstur`, as only MODE_STORED, the default, does in CCE. The
@@ -80,32 +79,31 @@ class Lowering::IntrinsicCall {
   void checkSqueezes() {
     const bool squeezes = form_.op == "pto.vsqz";
     if (!squeezes && form_.op != "pto.vstur") return;
-    const Affine waiting = lowering_.integer(lowering_.load(lowering_.squeezed_, lowering_.bool_));
+    const Affine waiting = objects_.integer(objects_.load(lowering_.squeezed_, lowering_.bool_));
     const Argument* mode = first(Role::Option);
     if (squeezes && mode != nullptr && mode->option->name == "MODE_NO_STORED") {
       if (waiting != Affine{0})
-        lowering_.fail("a vsqz between one under MODE_STORED and its vstur has no model");
+        objects_.fail("a vsqz between one under MODE_STORED and its vstur has no model");
       return;
     }
-    const Affine inTurn = lowering_.integers_.compare(squeezes ? Operator::Equal : Operator::NotEqual,
-                                                      waiting, {}, ir::Element::U8);
+    const Affine inTurn =
+        integers_.compare(squeezes ? Operator::Equal : Operator::NotEqual, waiting, {}, ir::Element::U8);
     if (inTurn != Affine{1}) {
-      lowering_.code_.emit("cf.assert", {lowering_.integers_.emit(inTurn, ir::Element::I1)}, {},
-                           {{"msg", "vsqz under MODE_STORED and vstur must alternate, or the core hangs"}});
+      code_.emit("cf.assert", {integers_.emit(inTurn, ir::Element::I1)}, {},
+                 {{"msg", "vsqz under MODE_STORED and vstur must alternate, or the core hangs"}});
     }
-    lowering_.store(lowering_.squeezed_, lowering_.bool_, Affine{squeezes ? 1 : 0});
+    objects_.store(lowering_.squeezed_, lowering_.bool_, Affine{squeezes ? 1 : 0});
   }
 
   Value current(const Argument& argument) {
     return std::holds_alternative<std::monostate>(argument.value)
-               ? lowering_.load(argument.address, *argument.type)
+               ? objects_.load(argument.address, *argument.type)
                : argument.value;
   }
 
   Affine number(const Argument& argument, ir::Element passed) {
-    return lowering_.integers_.exact(
-        lowering_.integers_.convert(lowering_.integer(argument.value), argument.type->element, passed),
-        passed);
+    return integers_.exact(
+        integers_.convert(objects_.integer(argument.value), argument.type->element, passed), passed);
   }
 
   void pass(const Parameter& parameter, const Argument& argument) {
@@ -118,34 +116,29 @@ class Lowering::IntrinsicCall {
     if (parameter.operand == kNone) return;
     ValueId& operand = operands_[parameter.operand];
     switch (parameter.role) {
-      case Role::Mask:
-        operand = lowering_.code_.reinterpret(lowering_.ssa(current(argument)), maskType());
-        break;
+      case Role::Mask: operand = code_.reinterpret(objects_.ssa(current(argument)), maskType()); break;
       case Role::Option:
-      case Role::Integer:
-        operand = lowering_.integers_.emit(number(argument, parameter.passed), parameter.held);
-        break;
+      case Role::Integer: operand = integers_.emit(number(argument, parameter.passed), parameter.held); break;
       case Role::Lane: operand = laneScalar(argument); break;
       case Role::Packed: unpack(parameter, number(argument, parameter.passed)); break;
       case Role::Offset: passAddress(parameter, number(argument, parameter.passed)); break;
       case Role::Pointer:
         if (first(Role::Offset) == nullptr)
-          operand = lowering_.integers_.pointer(lowering_.integer(argument.value), pointerType(argument));
+          operand = integers_.pointer(objects_.integer(argument.value), pointerType(argument));
         break;
-      default: operand = lowering_.emit(current(argument), *argument.type);
+      default: operand = objects_.emit(current(argument), *argument.type);
     }
   }
 
   ValueId laneScalar(const Argument& argument) {
     const ir::Element lanes = first(Role::Register)->type->element;
     const Type type{.kind = ir::isInteger(lanes) ? Type::Kind::Integer : Type::Kind::Float, .element = lanes};
-    return lowering_.emit(lowering_.convert(argument.value, *argument.type, type), type);
+    return objects_.emit(objects_.convert(argument.value, *argument.type, type), type);
   }
 
   void unpack(const Parameter& parameter, const Affine& config) {
     const auto field = [&](Operator op, int64_t operand) {
-      return lowering_.integers_.emit(lowering_.integers_.binary(op, config, {operand}, parameter.passed),
-                                      parameter.held);
+      return integers_.emit(integers_.binary(op, config, {operand}, parameter.passed), parameter.held);
     };
     operands_[parameter.operand] = field(Operator::And, (int64_t{1} << parameter.split) - 1);
     operands_[parameter.highOperand] = field(Operator::ShiftRight, parameter.split);
@@ -154,8 +147,8 @@ class Lowering::IntrinsicCall {
   /// A pointer that has no qualifier is into whatever its base is.
   [[nodiscard]] ir::Type pointerType(const Argument& argument) const {
     ir::Type type = irType(*argument.type);
-    const std::optional<Atom> base = lowering_.integers_.split(lowering_.integer(argument.value)).base;
-    if (!argument.type->space && base) type.space = lowering_.code_.typeOf(base->value).space;
+    const std::optional<Atom> base = integers_.split(objects_.integer(argument.value)).base;
+    if (!argument.type->space && base) type.space = code_.typeOf(base->value).space;
     return type;
   }
 
@@ -163,7 +156,7 @@ class Lowering::IntrinsicCall {
   void passAddress(const Parameter& offset, const Affine& count) {
     const Parameter& parameter = *form_.find(Role::Pointer);
     const Argument& pointer = *first(Role::Pointer);
-    const Affine start = lowering_.integer(pointer.value);
+    const Affine start = objects_.integer(pointer.value);
     Affine address = start + count * (offset.inBytes ? 1 : ir::bytes(pointer.type->element));
     if (parameter.result != kNone) moved_ = std::exchange(address, start);
 
@@ -171,10 +164,10 @@ class Lowering::IntrinsicCall {
     if (const Parameter& head = form_.parameters.front(); head.is(Role::Register) && head.result != kNone) {
       type.element = arguments_.front()->type->element;
     }
-    const auto [base, elements] = lowering_.integers_.inElements(address, type);
+    const auto [base, elements] = integers_.inElements(address, type);
     operands_[parameter.operand] = base;
     operands_[offset.operand] =
-        lowering_.integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);
+        integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);
   }
 
   Value output(const Parameter& parameter, const Argument& argument, const std::vector<ValueId>& results) {
@@ -182,40 +175,43 @@ class Lowering::IntrinsicCall {
     const ValueId result = results[parameter.result];
     if (parameter.is(Role::Integer)) {
       if (argument.type->bytes != ir::bytes(parameter.passed)) {
-        lowering_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
-                                   argument.type->name));
+        objects_.fail(fmt::format("the count of {} must be a uint32_t variable, not '{}'", form_.name,
+                                  argument.type->name));
       }
       if (const auto* at = std::get_if<Local>(&argument.address); at != nullptr && at->offset == 0)
-        lowering_.code_.suggestName(result, lowering_.locals_.nameOf(*at));
-      return lowering_.integers_.countDown(number(argument, parameter.passed),
-                                           ir::kRegisterBytes / form_.laneBytes, result);
+        code_.suggestName(result, lowering_.locals_.nameOf(*at));
+      return integers_.countDown(number(argument, parameter.passed), ir::kRegisterBytes / form_.laneBytes,
+                                 result);
     }
     const Argument* mode = first(Role::Mode);
     if (mode == nullptr || mode->option->name != "MODE_MERGING")
-      return lowering_.fromSsa(result, *argument.type);
+      return objects_.fromSsa(result, *argument.type);
 
     const ValueId written = writtenLanes(*argument.type);
-    const ValueId old = lowering_.emit(current(argument), *argument.type);
-    return lowering_.code_.emit("pto.vsel", {result, old, written}, {irType(*argument.type)}).front();
+    const ValueId old = objects_.emit(current(argument), *argument.type);
+    return code_.emit("pto.vsel", {result, old, written}, {irType(*argument.type)}).front();
   }
 
   /// The mask of the lanes that the op changes under MODE_MERGING.
   ValueId writtenLanes(const Type& destination) {
     const int width = ir::bits(destination.element);
     if (form_.mergedLanes > 0) {
-      return lowering_.code_
+      return code_
           .emit(fmt::format("pto.pset_b{}", width), {}, {maskType()},
                 {{"pattern", fmt::format("PAT_VL{}", form_.mergedLanes)}})
           .front();
     }
     if (!form_.isLaneWise || width != ir::bits(first(Role::Register)->type->element)) {
-      lowering_.fail(
+      objects_.fail(
           fmt::format("no public source says which lanes this {} keeps under MODE_MERGING", form_.name));
     }
     return operands_[form_.find(Role::Mask)->operand];
   }
 
   Lowering& lowering_;
+  Code& code_ = lowering_.code_;
+  Integers& integers_ = lowering_.integers_;
+  Objects& objects_ = lowering_.objects_;
   const Intrinsic& form_;
   Match arguments_;
   std::vector<ValueId> operands_;
@@ -226,7 +222,7 @@ class Lowering::IntrinsicCall {
 
 Value Lowering::intrinsic(const Node& site) {
   if (site.text == "__cce_trips_done")
-    return tripsDone(loop_, integer(site.children.at(0)).constant, code_.location());
+    return tripsDone(loop_, numberOf(site.children.at(0)).constant, code_.location());
   std::vector<Argument> arguments;
   for (const Node& node : site.children) {
     Argument argument{node.type, evaluate(node), {}, findFamily(node.type->name)};
@@ -236,12 +232,13 @@ Value Lowering::intrinsic(const Node& site) {
       const bool isNumber = node.type->is(Type::Kind::Integer) || node.type->is(Type::Kind::Float) ||
                             node.type->is(Type::Kind::Pointer);
       if (isNumber || at == nullptr || locals_.find(*at) != nullptr)
-        argument.value = load(argument.address, *node.type);
+        argument.value = objects_.load(argument.address, *node.type);
     }
     if (const auto number =
-            argument.family != nullptr ? integer(argument.value).asConstant() : std::nullopt) {
+            argument.family != nullptr ? objects_.integer(argument.value).asConstant() : std::nullopt) {
       argument.option = argument.family->numbered(*number);
-      if (argument.option == nullptr) fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
+      if (argument.option == nullptr)
+        objects_.fail(fmt::format("{} is no value of '{}'", *number, node.type->name));
     }
     arguments.push_back(std::move(argument));
   }

@@ -36,23 +36,12 @@ bool crossesBoundary(const Type& type) {
 
 }  // namespace
 
-ir::Type irType(const Type& type) {
-  switch (type.kind) {
-    case Type::Kind::Integer: return ir::Type::scalar(signless(type.element));
-    case Type::Kind::Pointer: return ir::Type::pointer(type.element, type.space.value_or(ir::Space::Unified));
-    case Type::Kind::Register: return ir::Type::vreg(type.element);
-    case Type::Kind::Mask: return ir::Type::mask(1);
-    case Type::Kind::Align: return {ir::Type::Kind::Align};
-    default: return ir::Type::scalar(type.element);
-  }
-}
-
 Lowering::Lowering(const Unit& unit)
     : unit_(unit), code_(unit.functions.front().name, unit.functions.front().location) {
-  locals_.create(objects_++, std::ssize(kJumps), {});
+  locals_.create(objects_.count++, std::ssize(kJumps), {});
   for (const Jump jump : kJumps) setJumping(jump, {});
-  squeezed_ = allocate(bool_);
-  store(squeezed_, bool_, Affine{0});
+  squeezed_ = objects_.allocate(bool_);
+  objects_.store(squeezed_, bool_, Affine{0});
 }
 
 void Lowering::locate(const Location& where) {
@@ -63,22 +52,10 @@ void Lowering::locate(const Location& where) {
   code_.locate(std::move(located));
 }
 
-Local Lowering::allocate(const Type& type, std::string name) {
-  if (type.is(Type::Kind::Other)) fail(fmt::format("the type '{}' is not supported", type.name));
-  locals_.create(objects_, type.bytes, std::move(name));
-  return {objects_++, 0};
-}
-
-void Lowering::scoped(const Action& action) {
-  const int first = objects_;
-  action();
-  locals_.release(first);
-}
-
 Value Lowering::kernelArgument(const Node& parameter) {
   const Type& type = *parameter.type;
   if (parameter.isAddress || !crossesBoundary(type)) {
-    fail(
+    objects_.fail(
         fmt::format("a kernel's argument must be a pointer, a number, a register or a mask, passed by value, "
                     "not a '{}': call this function from a small wrapper",
                     type.name));
@@ -90,14 +67,15 @@ std::vector<ValueId> Lowering::runKernel(const Frame& frame) {
   const Function& kernel = unit_.functions.front();
   const Type& resultType = *kernel.result;
   locate(kernel.location);
-  if (!crossesBoundary(resultType)) fail(fmt::format("a kernel cannot return a '{}'", resultType.name));
+  if (!crossesBoundary(resultType))
+    objects_.fail(fmt::format("a kernel cannot return a '{}'", resultType.name));
   for (const Node& declaration : unit_.statics) execute(declaration);
   statics_ = frame_.variables;
   const bool returns = !resultType.is(Type::Kind::Void);
-  const Local result = allocate(resultType);
+  const Local result = objects_.allocate(resultType);
   const Action body = [&] {
     const Value value = run(kernel, frame);
-    if (returns) store(result, resultType, value);
+    if (returns) objects_.store(result, resultType, value);
   };
   if (!unit_.isPart && lacksVectorScope(unit_)) {
     vectorScope(body);
@@ -105,7 +83,7 @@ std::vector<ValueId> Lowering::runKernel(const Frame& frame) {
     body();
   }
   if (!returns) return {};
-  return {emit(load(result, resultType), resultType)};
+  return {objects_.emit(objects_.load(result, resultType), resultType)};
 }
 
 ir::Function Lowering::lower() && {
@@ -113,8 +91,8 @@ ir::Function Lowering::lower() && {
   for (const Node& parameter : unit_.functions.front().parameters) {
     locate(parameter.location);
     const Value value = kernelArgument(parameter);
-    store(frame.variables[parameter.number] = allocate(*parameter.type, parameter.text), *parameter.type,
-          value);
+    objects_.store(frame.variables[parameter.number] = objects_.allocate(*parameter.type, parameter.text),
+                   *parameter.type, value);
   }
   std::vector<ValueId> results = runKernel(frame);
   ir::Function function = std::move(code_).finish(std::move(results));
@@ -134,7 +112,7 @@ Extracted Lowering::lowerExtracted(bool forRewriting) && {
   std::vector<ValueId> results = runKernel(frame);
   std::vector<std::string> names(results.size(), std::string(kReturned));
   for (const auto& [name, cell] : inputs_.outputs(entry, !unit_.isPart)) {
-    results.push_back(emit(cell.value, *cell.type));
+    results.push_back(objects_.emit(cell.value, *cell.type));
     names.push_back(name);
   }
   Extracted named = inputs_.name(std::move(code_).finish(std::move(results)), unit_);

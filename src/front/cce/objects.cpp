@@ -1,7 +1,6 @@
-// Reading and writing objects, which are locals or scalars in memory.
-#include <fmt/format.h>
+#include "front/cce/objects.h"
 
-#include "front/cce/lowering.h"
+#include <fmt/format.h>
 
 namespace lanesmith::front::cce {
 namespace {
@@ -10,7 +9,34 @@ bool isIntegral(const Type& type) { return type.is(Type::Kind::Integer) || type.
 
 }  // namespace
 
-Local Lowering::local(const Value& address) {
+ir::Type irType(const Type& type) {
+  switch (type.kind) {
+    case Type::Kind::Integer: return ir::Type::scalar(signless(type.element));
+    case Type::Kind::Pointer: return ir::Type::pointer(type.element, type.space.value_or(ir::Space::Unified));
+    case Type::Kind::Register: return ir::Type::vreg(type.element);
+    case Type::Kind::Mask: return ir::Type::mask(1);
+    case Type::Kind::Align: return {ir::Type::Kind::Align};
+    default: return ir::Type::scalar(type.element);
+  }
+}
+
+Local Objects::allocate(const Type& type, std::string name) {
+  if (type.is(Type::Kind::Other)) fail(fmt::format("the type '{}' is not supported", type.name));
+  locals_.create(count, type.bytes, std::move(name));
+  return {count++, 0};
+}
+
+void Objects::scoped(const Action& action) {
+  const int first = count;
+  action();
+  locals_.release(first);
+}
+
+void Objects::requireEffects() const {
+  if (inAttempt) fail("this is no plain arithmetic");
+}
+
+Local Objects::local(const Value& address) {
   if (const auto* at = std::get_if<Local>(&address)) return *at;
   if (std::holds_alternative<Ambiguous>(address)) {
     throw NotConstant(code_.location(), "which variable this refers to must be known at compile time");
@@ -18,7 +44,7 @@ Local Lowering::local(const Value& address) {
   fail("only a number can be read or written through a pointer into memory");
 }
 
-Value Lowering::offset(const Value& address, const Affine& bytes) {
+Value Objects::offset(const Value& address, const Affine& bytes) {
   if (const auto* pointer = std::get_if<Affine>(&address)) return *pointer + bytes;
   if (!bytes.isConstant()) {
     throw NotConstant(code_.location(), "an index into a local array must be known at compile time");
@@ -27,7 +53,7 @@ Value Lowering::offset(const Value& address, const Affine& bytes) {
   return Local{at.object, (Affine{at.offset} + bytes).constant};
 }
 
-std::pair<ValueId, ValueId> Lowering::scalarAccess(const Affine& address, const Type& type) {
+std::pair<ValueId, ValueId> Objects::scalarAccess(const Affine& address, const Type& type) {
   requireEffects();
   if ((!type.is(Type::Kind::Integer) && !type.is(Type::Kind::Float)) || type.element == ir::Element::I1) {
     fail(fmt::format("a '{}' cannot be read or written through a pointer into memory", type.name));
@@ -38,7 +64,7 @@ std::pair<ValueId, ValueId> Lowering::scalarAccess(const Affine& address, const 
   return {pointer, integers_.emit(index, ir::Element::Index)};
 }
 
-Value Lowering::load(const Value& address, const Type& type) {
+Value Objects::load(const Value& address, const Type& type) {
   if (const auto* pointer = std::get_if<Affine>(&address)) {
     const auto [base, index] = scalarAccess(*pointer, type);
     return fromSsa(code_.emit("pto.load", {base, index}, {irType(type)}).front(), type);
@@ -58,7 +84,7 @@ Value Lowering::load(const Value& address, const Type& type) {
   return arbitrary;
 }
 
-void Lowering::store(const Value& address, const Type& type, const Value& value) {
+void Objects::store(const Value& address, const Type& type, const Value& value) {
   if (const auto* pointer = std::get_if<Affine>(&address)) {
     const auto [base, index] = scalarAccess(*pointer, type);
     code_.emit("pto.store", {base, index, emit(value, type)}, {});
@@ -70,7 +96,7 @@ void Lowering::store(const Value& address, const Type& type, const Value& value)
   if (const auto* held = std::get_if<ValueId>(&value)) code_.suggestName(*held, locals_.nameOf(at));
 }
 
-Value Lowering::reinterpret(const Cell& cell, const Type& type) {
+Value Objects::reinterpret(const Cell& cell, const Type& type) {
   const Type& stored = *cell.type;
   if (stored.bytes == type.bytes &&
       (stored.element == ir::Element::I1) == (type.element == ir::Element::I1)) {
@@ -86,33 +112,55 @@ Value Lowering::reinterpret(const Cell& cell, const Type& type) {
   fail(fmt::format("reading a '{}' as a '{}' is not supported", stored.name, type.name));
 }
 
-void Lowering::initialize(const Value& address, const Type& type, const Node& initializer) {
-  if (initializer.kind == Kind::Nothing) return;
-  if (initializer.kind == Kind::Members) {
-    for (const Node& part : initializer.children) {
-      initialize(offset(address, {part.number}), *part.type, part.children.front());
-    }
-  } else if (initializer.kind == Kind::Construct) {
-    locate(initializer.location);
-    call(initializer, address);
-  } else if (initializer.kind == Kind::Comma && initializer.children.size() == 1 &&
-             type.is(Type::Kind::Aggregate)) {
-    initialize(address, type, initializer.children.front());
-  } else {
-    store(address, type, evaluate(initializer));
-  }
-}
-
-ValueId Lowering::emit(const Value& value, const Type& type) {
+ValueId Objects::emit(const Value& value, const Type& type) {
   if (type.is(Type::Kind::Integer)) return integers_.emit(integer(value), signless(type.element));
   if (type.is(Type::Kind::Pointer)) return integers_.pointer(integer(value), irType(type));
   return type.is(Type::Kind::Register) ? code_.reinterpret(ssa(value), irType(type)) : ssa(value);
 }
 
-Value Lowering::fromSsa(ValueId value, const Type& type) {
-  if (type.is(Type::Kind::Pointer)) return Affine::atom({value});
+Value Objects::fromSsa(ValueId value, const Type& type) {
+  if (type.is(Type::Kind::Pointer)) return Affine::of({value});
   if (type.is(Type::Kind::Integer)) return integers_.read(value, type.element);
   return value;
+}
+
+Affine Objects::integer(const Value& value) {
+  if (const auto* number = std::get_if<Affine>(&value)) return *number;
+  fail("a number or a pointer into memory is needed here: the address of a variable has no model");
+}
+
+ValueId Objects::ssa(const Value& value) {
+  if (const auto* held = std::get_if<ValueId>(&value)) return *held;
+  fail("this value has no model");
+}
+
+Value Objects::constant(const Node& node) {
+  const Type& type = *node.type;
+  switch (type.kind) {
+    case Type::Kind::Integer:
+    case Type::Kind::Pointer: return Affine{wrap(node.number, numberType(type))};
+    case Type::Kind::Float: return code_.constant(type.element, node.number);
+    case Type::Kind::Register:
+      return code_.emit("pto.vbr", {code_.constant(ir::Element::I32, 0)}, {ir::Type::vreg(ir::Element::U32)})
+          .front();
+    case Type::Kind::Mask:
+      return code_.emit("pto.pset_b8", {}, {irType(type)}, {{"pattern", "PAT_ALLF"}}).front();
+    case Type::Kind::Align: return code_.uninitialised(irType(type));
+    default: fail(fmt::format("the type '{}' is not supported", type.name));
+  }
+}
+
+Value Objects::convert(const Value& value, const Type& from, const Type& to) {
+  for (const Type* type : {&from, &to}) {
+    if (type->is(Type::Kind::Other)) fail(fmt::format("the type '{}' is not supported", type->name));
+  }
+  if (from.is(Type::Kind::Pointer) && to.is(Type::Kind::Pointer)) return value;
+  if (from.is(Type::Kind::Float)) {
+    if (to.is(Type::Kind::Float)) return floats_.convert(ssa(value), to.element);
+    return floats_.toInteger(ssa(value), to.element);
+  }
+  if (to.is(Type::Kind::Float)) return floats_.fromInteger(integer(value), from.element, to.element);
+  return integers_.convert(integer(value), numberType(from), numberType(to));
 }
 
 }  // namespace lanesmith::front::cce

@@ -1,11 +1,12 @@
-// What new code in the place of a vector function may use, and what it could not keep.
+#include "front/cce/surroundings.h"
+
 #include <algorithm>
 
-#include "front/cce/lowering.h"
-
 namespace lanesmith::front::cce {
+namespace {
 
-void Lowering::noteVariable(std::string spelling, const Cell& cell) {
+void noteVariable(Objects& objects, std::string spelling, const Cell& cell,
+                  std::vector<Variable>& variables) {
   const Type& type = *cell.type;
   const bool isNumber = type.is(Type::Kind::Integer) || type.is(Type::Kind::Pointer);
   if (isNumber ? !std::holds_alternative<Affine>(cell.value) : !std::holds_alternative<ValueId>(cell.value))
@@ -18,30 +19,33 @@ void Lowering::noteVariable(std::string spelling, const Cell& cell) {
       (spelling.ends_with(')') || !type.space || isSpeltWith("const ") || isSpeltWith("volatile ") ||
        (type.element == ir::Element::U8 && !isSpeltWith("unsigned char")));
   try {
-    surroundings_->variables.push_back(
-        {std::move(spelling), type.is(Type::Kind::Integer) ? ir::Type::scalar(type.element) : irType(type),
-         emit(cell.value, type), needsCast});
+    variables.push_back({std::move(spelling),
+                         type.is(Type::Kind::Integer) ? ir::Type::scalar(type.element) : irType(type),
+                         objects.emit(cell.value, type), needsCast});
   } catch (const Error&) {
     // It is a pointer that no instruction could take.
   }
 }
 
-void Lowering::noteSurroundings() {
-  const Location where = code_.location();
-  for (const auto& [spelling, cell] : inputs_.held()) noteVariable(spelling, cell);
-  for (const Node& each : unit_.constants) noteVariable(each.text, {constant(each), each.type});
-  surroundings_->context = code_.snapshot();
-  code_.locate(where);
+}  // namespace
+
+std::vector<Variable> variablesAround(const Unit& unit, const Inputs& inputs, Objects& objects) {
+  std::vector<Variable> variables;
+  for (const auto& [spelling, cell] : inputs.held()) noteVariable(objects, spelling, cell, variables);
+  for (const Node& each : unit.constants)
+    noteVariable(objects, each.text, {objects.constant(each), each.type}, variables);
+  return variables;
 }
 
-void Lowering::noteObstacles(const Locals& beforeScope) {
-  if (!inputs_.outputs(beforeScope, /*withScalars=*/true).empty())
-    surroundings_->obstacle = "it changes a variable that later code may read";
-  if (std::ranges::any_of(unit_.types, [](const Type& each) {
-        return each.is(Type::Kind::Register) && ir::bits(each.element) == 64;
-      }))
-    surroundings_->obstacle =
-        "it has 64-bit elements, for which the vendor's library has other instructions than ours";
+std::string obstacleOf(const Unit& unit, const Inputs& inputs, const Locals& beforeScope) {
+  const auto isWide = [](const Type& each) {
+    return each.is(Type::Kind::Register) && ir::bits(each.element) == 64;
+  };
+  if (std::ranges::any_of(unit.types, isWide))
+    return "it has 64-bit elements, for which the vendor's library has other instructions than ours";
+  return inputs.outputs(beforeScope, /*withScalars=*/true).empty()
+             ? ""
+             : "it changes a variable that later code may read";
 }
 
 }  // namespace lanesmith::front::cce

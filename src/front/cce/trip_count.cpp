@@ -22,7 +22,7 @@ class TripCounter {
   std::optional<TripCount> count() && {
     const Affine initial = integers_.exact(counter_.start, counter_.type);
     const Affine first = integers_.exact(
-        test_.left + (initial - Affine::atom(counter_.placeholder)) * (stride_ / counter_.step), test_.type);
+        test_.left + (initial - Affine::of(counter_.placeholder)) * (stride_ / counter_.step), test_.type);
     if (!findSpan(first)) return std::nullopt;
     divideSpan();
 
@@ -34,7 +34,7 @@ class TripCounter {
       // So that the product of the trips and the step cannot overflow.
       if (!isModerate(high_)) require(Operator::LessEqual, count_.trips, int64_t{1} << 32, Element::U64);
       requireFit(initial, counter_.step, counter_.type,
-                 test_.left.asAtom() ? std::optional(farthest) : std::nullopt);
+                 test_.left.asBasis() ? std::optional(farthest) : std::nullopt);
     }
     if (std::ranges::count(count_.requisites, Affine{0}) > 0) return std::nullopt;
     if (!count_.requisites.empty() && mayEndSoonAfterWrapping()) return std::nullopt;
@@ -121,7 +121,7 @@ class TripCounter {
 }  // namespace
 
 std::optional<TripCount> countTrips(Integers& integers, const Comparison& test, const Counter& counter) {
-  const Wide stride = Wide{counter.step} * test.left.terms.at(counter.placeholder);
+  const Wide stride = Wide{counter.step} * test.left.coefficient(counter.placeholder);
   if (stride == 0 || !ir::valuesOf(Element::S32).contains(stride)) return std::nullopt;
   return TripCounter(integers, test, counter, static_cast<int64_t>(stride)).count();
 }

@@ -83,10 +83,8 @@ void Domain::excludeWraps(Term address) {
   for (const auto& [node, coefficient] : sum.parts) {
     const std::optional<Part> part = partOf(*node);
     if (!part || trial_.question().parameters[part->parameter].constrained) continue;
-    const term::Linear own{{{node, coefficient}}};
-    if (rangeOf(own).within(signedRange(64)) ||
-        !rangeOf(term::Linear(sum).add(own, -1)).within(signedRange(kNearBits)))
-      continue;
+    const term::Linear own = term::Linear::of(node, coefficient);
+    if (rangeOf(own).within(signedRange(64)) || !rangeOf(sum - own).within(signedRange(kNearBits))) continue;
     trial_.hasWraps = true;
     if (!trial_.omitsWraps) return;
     const int64_t most = std::abs((int64_t{1} << (kNearBits + 1)) / coefficient);
@@ -149,7 +147,7 @@ void Domain::boundGuarded(const exec::Footprint& access) {
   std::vector<Term> corner(nest.size(), wide(0));
   keepInside(corner);
   for (size_t i = 0; i < nest.size(); ++i) {
-    const int64_t step = toLinear(address).coefficient(nest[i]->variable.node());
+    const int64_t step = toLinear(address).coefficient(&nest[i]->variable.node());
     const Term count = at(symbols, nest[i]->count, std::span(nest).first(i), corner);
     for (int64_t beyond = 1; beyond <= 2 && step > 0; ++beyond) {
       corner[i] = wide(capacity / step + beyond);

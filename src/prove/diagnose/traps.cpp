@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
 #include "ir/pressure.h"
 #include "prove/diagnose/vendor_rules.h"
 
@@ -29,8 +30,9 @@ void checkPressure(const ir::Function& function, ir::Type::Kind kind, int availa
 
 /// These leave zeros between the bits of their own lanes.
 bool makesLaneMask(const ir::Op& op) {
-  return std::ranges::any_of(std::array{"pto.pset_", "pto.pge_", "pto.plt", "pto.vcmp"},
-                             [&](const char* prefix) { return op.name.starts_with(prefix); });
+  using enum ir::OpKind;
+  return std::ranges::any_of(std::array{PatternMask, TailMask, PositionMask, Comparison},
+                             [&](ir::OpKind kind) { return isA(op.name, kind); });
 }
 
 void checkMask(const ir::Function& function, const ir::Op& op, const isa::Traits& traits, const ir::Op& maker,

@@ -65,7 +65,7 @@ std::string spell(const Trial& trial, Term condition) {
   while (!rest.parts.empty()) {
     // A product of counts leads the product of their parameters.
     const auto counts = [](const auto& part) {
-      return std::ranges::count_if(factorsOf(*part.first), [](const Node* factor) {
+      return std::ranges::count_if(factorsOf(*part.basis), [](const Node* factor) {
         return partOf(*factor) && !partOf(*factor)->isRemainder;
       });
     };
@@ -78,7 +78,7 @@ std::string spell(const Trial& trial, Term condition) {
       product = product * trial.integers()[part->parameter];
       factors.push_back(trial.question().parameters[part->parameter].name);
     }
-    const int64_t unit = toLinear(product).coefficient(*leader);
+    const int64_t unit = toLinear(product).coefficient(leader);
     if (unit <= 0 || coefficient % unit != 0 || sides[0].size() + sides[1].size() == kMostSpelled) return "";
     rest.add(toLinear(product), -coefficient / unit);
     if (std::abs(coefficient / unit) != 1)

@@ -61,10 +61,10 @@ class Slope {
       if (const auto quotient = roundingOf(*atom)) {
         add(toLinear(quotient->dividend), times(quotient->divisor));
       } else if (part && !part->isRemainder) {
-        growing.add({toLinear(trial_.integers()[part->parameter]).parts},
+        growing.add(toLinear(trial_.integers()[part->parameter]).variablePart(),
                     times(trial_.values().axes()[part->parameter].period));
       } else {
-        (part ? remainders : growing).add({{{atom, 1}}}, times(1));
+        (part ? remainders : growing).addPart(atom, times(1));
       }
     }
   }
@@ -100,7 +100,7 @@ std::pair<Term, Planner::Member> Planner::measure(const ir::Op& op, Term trips) 
   int64_t run = slope.scale;
   if (sum.parts.empty()) {
     refiner_.regroupQuotients(std::array{trips});
-    sum = {toLinear(trips).parts};
+    sum = toLinear(trips).variablePart();
     run = 1;
   }
   const auto rise = static_cast<int64_t>(std::min<uint64_t>(sum.content(), INT64_MAX));

@@ -8,6 +8,7 @@
 
 #include "ir/steering.h"
 #include "prove/guess/atoms.h"
+#include "support/arithmetic.h"
 #include "term/facts.h"
 
 namespace lanesmith::prove {
@@ -158,7 +159,7 @@ class Proposer {
     const exec::Loop* rows = goal_.race->across;
     if (rows == nullptr && access.loop != nullptr) rows = nestOf(access.loop).front();
     return rows != nullptr && isBounded(access.at.frame) &&
-           toLinear(access.at.frame).coefficient(rows->variable.node()) != 0 &&
+           toLinear(access.at.frame).coefficient(&rows->variable.node()) != 0 &&
            std::ranges::count(directlyIn(rows->count), index) == 0;
   }
 
@@ -212,7 +213,7 @@ class Proposer {
     const auto bounds = std::views::iota(1, static_cast<int>(kLongestRow));
     const auto found = std::ranges::partition_point(bounds, std::not_fn(suffices));
     return found != bounds.end() && mayHold(sle(wide(*found), valueOf(index)))
-               ? fmt::format("{} >= {}", nameOf(index), *found)
+               ? fmt::format("{} >= {}", nameOf(index), roundUp(int64_t{*found}, divisorOf(index)))
                : "";
   }
 

@@ -16,10 +16,10 @@ ir::ValueId unclamped(const Analysis& analysis, ir::ValueId value) {
     const ir::ValueId operand = *std::ranges::find_if(op->operands, varies);
     const bool leftOver = isMask(analysis.typeOf(op->results.front()));
     if (!leftOver && form.terms().size() != 1) return found;
-    const Atom::Kind kind = leftOver ? Atom::Kind::Maximum : form.terms()[0].factors[0]->kind;
+    const Atom::Kind kind = leftOver ? Atom::Kind::Maximum : form.terms()[0].basis[0]->kind;
     if (kind == Atom::Kind::Applied || !isIntegerScalar(analysis.typeOf(operand))) return found;
     const bool clamps = kind == Atom::Kind::Minimum || kind == Atom::Kind::Maximum;
-    if (leftOver || (clamps && !analysis.form(operand).mentions(form.terms()[0].factors[0]))) found = operand;
+    if (leftOver || (clamps && !analysis.form(operand).mentions(form.terms()[0].basis[0]))) found = operand;
     value = operand;
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "front/mlir/ascendnpu/logical.h"
+#include "ir/op_kind.h"
 #include "numeric/values.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
@@ -95,15 +96,14 @@ Values lowerConversion(Lowering& op) {
   op.requireOperands(1);
   const Element from = op.typeOf(op.operand(0)).element;
   const Element to = op.resultType().element;
-  const std::string_view kind = op.name().substr(op.name().find('.') + 1);
-  const bool fromFloat = kind.starts_with("fp") || kind.ends_with('f');
-  const bool toFloat = kind.ends_with("fp") || kind.ends_with('f');
-  const bool wrongWidth = (kind.starts_with("ext") && ir::bits(to) <= ir::bits(from)) ||
-                          (kind.starts_with("trunc") && ir::bits(to) >= ir::bits(from));
+  const bool fromFloat = ir::isA(op.name(), ir::OpKind::FromFloat);
+  const bool toFloat = ir::isA(op.name(), ir::OpKind::ToFloat);
+  const bool wrongWidth = (ir::isA(op.name(), ir::OpKind::Widening) && ir::bits(to) <= ir::bits(from)) ||
+                          (ir::isA(op.name(), ir::OpKind::Narrowing) && ir::bits(to) >= ir::bits(from));
   if (ir::isInteger(from) == fromFloat || ir::isInteger(to) == toFloat || wrongWidth)
     op.fail("it cannot convert between these types");
   Modes modes = readModes(op);
-  modes.isUnsigned = kind.find("ui") != std::string_view::npos;
+  modes.isUnsigned = op.name() == "arith.extui" || op.name() == "arith.fptoui" || op.name() == "arith.uitofp";
   return {convert(op, op.operand(0), op.resultType(), modes)};
 }
 

@@ -16,6 +16,7 @@
 #include "front/mlir/ascendnpu/views.h"
 #include "front/mlir/attributes.h"
 #include "ir/dead_code.h"
+#include "ir/op_kind.h"
 #include "support/limits.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
@@ -164,12 +165,12 @@ class AscendNpu : public Dialect {
     }
     hasVectors_ = true;
     if (name.starts_with("ave.")) return lowerInstruction(op);
-    if (name.ends_with("bitcast") || name.ends_with("shape_cast") || name.ends_with("conversion_cast"))
+    if (ir::isA(name, ir::OpKind::Bitcast) || name == "vector.shape_cast" ||
+        name == "builtin.unrealized_conversion_cast")
       return {reinterpreted(op)};
     if (hasInstructions_) refuseEarlyForm(op, "it stands among ave ops");
-    if (name.starts_with("vector.transfer_") || name.ends_with("load") || name.ends_with("store"))
-      return lowerTransfer(op);
-    if (name.ends_with("reduction")) return lowerReduction(op);
+    if (ir::isA(name, ir::OpKind::Read) || ir::isA(name, ir::OpKind::Write)) return lowerTransfer(op);
+    if (name == "vector.reduction" || name == "vector.multi_reduction") return lowerReduction(op);
     return isConversion(name) ? lowerConversion(op) : lowerElementwise(op);
   }
 

@@ -150,7 +150,7 @@ Values lowerElementwise(Lowering& op) {
   if (name == "vector.create_mask" || name == "vector.constant_mask") return {mask(op)};
   if (name == "vector.broadcast" || name == "vector.splat")
     return {broadcast(op, op.operand(0), op.resultType())};
-  if (name.starts_with("vector.extract")) return {extract(op)};
+  if (name == "vector.extract" || name == "vector.extractelement") return {extract(op)};
   if (name == "arith.cmpf" || name == "arith.cmpi") return {compare(op)};
   return {name == "arith.select" ? select(op) : byRow(op)};
 }

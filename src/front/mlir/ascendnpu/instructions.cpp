@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "front/mlir/ascendnpu/conversions.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
@@ -32,12 +33,12 @@ Values conversion(Lowering& op) {
   const std::string_view kind = op.name().substr(op.name().rfind('.') + 1);
   const Element from = op.typeOf(op.operand(0)).element;
   const Element to = op.resultType().element;
-  const bool fromFloat = kind.starts_with("vfp") || kind.ends_with('f');
-  const bool toFloat = kind.ends_with("fp") || kind.ends_with('f');
+  const bool fromFloat = ir::isA(op.name(), ir::OpKind::FromFloat);
+  const bool toFloat = ir::isA(op.name(), ir::OpKind::ToFloat);
   if (ir::isInteger(from) == fromFloat || ir::isInteger(to) == toFloat)
     op.fail("it cannot convert between these types");
   const Signedness sign =
-      kind.find("ui") == std::string_view::npos ? Signedness::Signed : Signedness::Unsigned;
+      kind == "vextui" || kind == "vfptoui" || kind == "vuitofp" ? Signedness::Unsigned : Signedness::Signed;
   const Signs signs =
       kind == "vtrunci" ? narrowingSigns(op, op.word("uni", "si2si"), ir::bits(to)) : Signs{sign, sign};
   const int ratio = std::max(ir::bytes(from), ir::bytes(to)) / std::min(ir::bytes(from), ir::bytes(to));
@@ -136,9 +137,11 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
 /// These instructions would misplace elements that have gaps between them.
 void requireNoGaps(Lowering& op, std::string_view kind) {
   const std::optional<int> bits = notedLaneBits(op);
-  if (!kind.ends_with("intlv") && kind != "vci" && kind != "vgather" && kind != "store_with_stride") return;
+  if (!ir::isA(op.name(), ir::OpKind::Interleave) && kind != "vci" && kind != "vgather" &&
+      kind != "store_with_stride")
+    return;
   // With one vector on both sides, it is the move that opens or closes the gaps for an unaligned access.
-  if (bits && kind.ends_with("intlv") && op.operand(0) == op.operand(1)) return;
+  if (bits && ir::isA(op.name(), ir::OpKind::Interleave) && op.operand(0) == op.operand(1)) return;
   const Statement& statement = op.statement();
   if (statement.resultTypes.empty() && statement.operands.empty()) op.fail("an operand is missing");
   const Shaped vector =
@@ -170,14 +173,14 @@ Values lowerInstruction(Lowering& op) {
   requireNoGaps(op, kind);
   if (kind == "vector.layout_cast") return {op.bitcast(op.operand(0), op.resultType())};
   if (kind == "pge" || kind == "plt" || kind == "pltm" || kind == "preg.cast") return lowerPredicate(op);
-  if (kind == "vload" || kind == "vgather" || kind == "membar" ||
-      kind.find("store") != std::string_view::npos)
+  if (kind == "vload" || kind == "vgather" || kind == "membar" || kind == "masked_store" ||
+      kind == "store_with_stride" || kind == "unaligned.masked.store")
     return lowerAccess(op);
   if (kind == "reduction") return reduction(op);
   const ir::ascendnpu::Row* row = ir::ascendnpu::rowOf(op.name());
   if (row == nullptr) return conversion(op);
-  if (kind.starts_with("vsh")) return shift(op, *row);
-  return kind.ends_with("pack") ? resize(op, *row) : byRow(op, *row);
+  if (ir::isA(op.name(), ir::OpKind::Shift)) return shift(op, *row);
+  return ir::isA(op.name(), ir::OpKind::Packing) ? resize(op, *row) : byRow(op, *row);
 }
 
 }  // namespace lanesmith::front::mlir::ascendnpu

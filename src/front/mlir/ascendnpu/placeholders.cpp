@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/affine.h"
+#include "support/linear_form.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 
 namespace {
 
 /// By how much a value is off, in multiples of the offsets of memrefs.
-using Shift = AffineForm<ir::ValueId>;
+using Shift = LinearForm<ir::ValueId>;
 
 /// Taking an unknown offset to be 0 is right as long as it cancels out of everything that the function does.
 class OffsetCheck {
  public:
   explicit OffsetCheck(const Facts& facts) {
-    for (const auto& [zero, memref] : facts.unknownOffsets) shifts_[zero] = Shift::atom(memref);
+    for (const auto& [zero, memref] : facts.unknownOffsets) shifts_[zero] = Shift::of(memref);
   }
 
   /// `yielded` is by how much the values that the region gives must be off.

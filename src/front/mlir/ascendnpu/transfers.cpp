@@ -3,6 +3,7 @@
 #include "front/mlir/ascendnpu/affine.h"
 #include "front/mlir/ascendnpu/logical.h"
 #include "front/mlir/ascendnpu/views.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
@@ -117,7 +118,7 @@ void write(Lowering& op) {
 }  // namespace
 
 Values lowerTransfer(Lowering& op) {
-  if (op.name().ends_with("read") || op.name().ends_with("load")) return {read(op)};
+  if (ir::isA(op.name(), ir::OpKind::Read)) return {read(op)};
   write(op);
   return {};
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "exec/values.h"
+#include "ir/op_kind.h"
 #include "search/lanes.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
@@ -156,7 +157,7 @@ bool overwrites(const Analysis& analysis, const ir::Op& store, const ir::Op& loa
 }
 
 bool isIndexedAccess(const ir::Op& op) {
-  return op.name == "pto.vmi.vgather" || (op.isLogical() && op.name.ends_with("scatter"));
+  return op.name == "pto.vmi.vgather" || ir::isA(op.name, ir::OpKind::Scatter);
 }
 
 void lowerAccess(RoteCode& code, const ir::Op& op) {

@@ -1,5 +1,6 @@
 // Logical ops on registers alone, other than reductions.
 
+#include "ir/op_kind.h"
 #include "search/lanes.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
@@ -75,12 +76,10 @@ LaneOp counterpartOf(RoteCode& code, const ir::Op& op) {
 
 }  // namespace
 
-bool isIota(const ir::Op& op) {
-  return op.isLogical() && (stemOf(op.name) == "vci" || op.name.ends_with("iota"));
-}
+bool isIota(const ir::Op& op) { return ir::isA(op.name, ir::OpKind::Iota); }
 
 bool isRegrouping(const Analysis& analysis, const ir::Op& op) {
-  return (op.name == "pto.vmi.vinterpret_cast" || op.name == "pto.vmi.bitcast") &&
+  return op.isLogical() && ir::isA(op.name, ir::OpKind::Bitcast) &&
          analysis.typeOf(op.operands.front()).lanes != analysis.typeOf(op.results.front()).lanes;
 }
 
@@ -116,7 +115,7 @@ void lowerComputation(RoteCode& code, const ir::Op& op) {
     return code.define(op.results.front(), code.split(op.operands.front()));
   if (isIota(op)) return lowerIota(code, op);
   if (stemOf(op.name) == "vselr") return lowerLookup(code, op);
-  if (op.name.ends_with("hist")) return lowerHistogram(code, op);
+  if (ir::isA(op.name, ir::OpKind::Histogram)) return lowerHistogram(code, op);
   const Type type = code.typeOf(op.results.front());
   std::vector<Values> results(op.results.size());
   for (int reg = 0; reg < std::ssize(registersOf(type)); ++reg) {

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
 #include "search/lanes.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
@@ -292,12 +293,8 @@ class Reducer {
 }  // namespace
 
 std::string_view reductionKind(const ir::Op& op) {
-  for (const std::string_view word : {"add", "max", "min"}) {
-    if (op.name == fmt::format("pto.vmi.vc{}", word) ||
-        (op.isLogical() && op.name.find(fmt::format("reduce_{}", word)) != std::string::npos))
-      return word;
-  }
-  return {};
+  using enum ir::OpKind;
+  return isA(op.name, Sum) ? "add" : isA(op.name, Greatest) ? "max" : isA(op.name, Least) ? "min" : "";
 }
 
 void lowerReduction(RoteCode& code, const ir::Op& op, Nans nans) { Reducer(code, op, nans).lower(); }
