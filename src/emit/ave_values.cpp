@@ -50,7 +50,7 @@ AveValues::AveValues(const ir::Function& original, ir::Function& made) : origina
           original.location,
           fmt::format("%{} points to global memory, which a vector function cannot reach", info.name));
     }
-    const bool wasMemref = !info.memref.empty();
+    const bool wasMemref = original.language == ir::Language::AscendNpu && !info.memref.empty();
     made.values[own].memref =
         wasMemref ? info.memref
                   : fmt::format("memref<?x{}{}>", ir::spelling(made.typeOf(own).element), kUnified);

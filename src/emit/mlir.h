@@ -17,8 +17,7 @@ enum class Form : uint8_t { Custom, Generic };
 /// printed afresh in place of its span, at its old indentation and with names that clash with no other.
 /// Where such an op, or a new one, has no text of its own, the op around it is printed afresh, or at last the
 /// function's body. Everything else in `text` stays byte for byte.
-[[nodiscard]] std::string spliceMlir(std::string_view text, const ir::Function& function,
-                                     Form form = Form::Custom);
+[[nodiscard]] std::string spliceMlir(std::string_view text, ir::Function function, Form form = Form::Custom);
 
 inline constexpr std::string_view kRewritten = "lanesmith.rewritten";
 

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "emit/mlir.h"
 #include "emit/splicer.h"
+#include "ir/builder.h"
+#include "ir/scopes.h"
 
 namespace lanesmith::emit {
 namespace {
@@ -67,14 +70,38 @@ bool usesHiddenValue(const ir::Function& function, const std::vector<const ir::O
   return uses;
 }
 
+/// New ops take pointers, so `region` starts by making one of each memref that it uses.
+void castMemrefs(ir::Function& function, ir::Region& region) {
+  ir::Region casts;
+  std::map<ir::ValueId, ir::ValueId> pointers;
+  ir::walk(region, [&](ir::Op& op) {
+    for (ir::ValueId& operand : op.operands) {
+      if (function.values[operand].memref.empty()) continue;
+      if (!pointers.contains(operand))
+        pointers[operand] = ir::Builder(function, casts, op.location)
+                                .value("pto.castptr", {operand}, ir::Type(function.typeOf(operand)));
+      operand = pointers[operand];
+    }
+  });
+  region.ops.insert(region.ops.begin(), casts.ops.begin(), casts.ops.end());
+}
+
 }  // namespace
 
-std::string spliceMlir(std::string_view text, const ir::Function& function, Form form) {
+std::string spliceMlir(std::string_view text, ir::Function function, Form form) {
   if (function.bodySpan.empty() || function.language != ir::Language::Pto) return printMlir(function, form);
-  ValueNames names(function);
-  Printer printer(function, names, form);
   const auto replaced = stale(function.body);
-  if (!replaced || usesHiddenValue(function, *replaced, text)) {
+  const bool isWhole = !replaced || usesHiddenValue(function, *replaced, text);
+  if (isWhole) castMemrefs(function, function.body);
+  for (ir::Op* scope : ir::scopesOf(function.body)) {
+    if (!isWhole && std::ranges::count(*replaced, scope) > 0) castMemrefs(function, scope->regions.front());
+  }
+  ValueNames names(function);
+  Printer printer(function, names, form, [&](ir::ValueId value) {
+    const std::string& memref = function.values[value].memref;
+    return memref.empty() ? ir::spelling(function.typeOf(value)) : memref;
+  });
+  if (isWhole) {
     for (const ir::ValueId argument : function.body.arguments) names.keep(argument);
     return withNewBody(text, function, printer);
   }

@@ -20,7 +20,7 @@ using ValueId = uint32_t;
 struct ValueInfo {
   Type type;
   std::string name;  ///< Without the `%`. May be empty or repeated: a printer makes names unique.
-  /// For an argument that was a memref of AscendNPU IR: that type, whose shape `type` does not keep.
+  /// For an argument that was a memref: that type, whose shape `type` does not keep.
   std::string memref;
   /// For an argument that stands for what code with no model has computed: the words of that code.
   std::string origin;

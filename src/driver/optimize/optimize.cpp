@@ -173,6 +173,7 @@ class Contest {
   }
 
   [[nodiscard]] bool allRefused() const { return !best_; }
+  [[nodiscard]] bool hasKernel() const { return best_ && best_->after; }
 
   Optimized winner() && {
     if (!best_ && late_) throw OutOfTime();
@@ -207,16 +208,23 @@ Optimized optimize(const isa::Isa& isa, const cost::Timing& timing, const NamedT
   };
   if (!source.isLogical()) return with({});
 
-  // Either kind of rote may give the faster kernel, or the only one.
-  Contest contest;
   const bool mayNarrow = (options.proof.noNanInputs || options.proof.nansEqual) &&
                          !options.without[bit(opt::Capability::Algebra)];
-  if (const std::optional<ir::Function> narrowed =
-          mayNarrow ? lift::narrowExtremes(isa, source) : std::nullopt)
-    contest.enter([&] { return with({.restated = &*narrowed}); });
-  if (lift::hasAwkwardOps(isa, source)) contest.enter([&] { return with({Rote::Eagerly}); });
-  contest.enter([&] { return with({}); });
-  if (contest.allRefused()) contest.enter([&] { return with({Rote::Eagerly, Grouping::StoreByStore}); });
+  const std::optional<ir::Function> narrowed = mayNarrow ? lift::narrowExtremes(isa, source) : std::nullopt;
+  Contest contest;
+  // Either kind of rote may give the faster kernel, or the only one.
+  const auto enterAll = [&](bool aligned) {
+    if (narrowed) contest.enter([&] { return with({.restated = &*narrowed, .expectsAlignment = aligned}); });
+    if (lift::hasAwkwardOps(isa, source))
+      contest.enter([&] { return with({.rote = Rote::Eagerly, .expectsAlignment = aligned}); });
+    contest.enter([&] { return with({.expectsAlignment = aligned}); });
+    if (contest.allRefused())
+      contest.enter([&] { return with({Rote::Eagerly, Grouping::StoreByStore, nullptr, aligned}); });
+  };
+  const bool mayAlign =
+      options.proof.infer && std::ranges::any_of(source.argumentTypes(), ir::isIntegerScalar);
+  if (mayAlign) enterAll(true);
+  if (!contest.hasKernel()) enterAll(false);
   return std::move(contest).winner();
 }
 

@@ -10,6 +10,7 @@
 #include "emit/mlir.h"
 #include "emit/saturation.h"
 #include "exec/naming.h"
+#include "ir/integers.h"
 #include "opt/optimizer.h"
 #include "prove/diagnose/traps.h"
 #include "rules/ave_names.h"
@@ -34,10 +35,18 @@ ir::Function withScopes(const isa::Isa& isa, const ir::Function& function) {
                                              : lift::encloseVectorCode(isa, function);
 }
 
-analysis::ArgumentFacts factsOf(const exec::Program& program, const prove::Options& options) {
+analysis::ArgumentFacts factsOf(const exec::Program& program, const prove::Options& options,
+                                bool expectsAlignment) {
   analysis::ArgumentFacts facts;
   for (const auto& [position, each] : prove::restrictionsOf(program, options))
     facts[position] = {each.range, each.multiple};
+  for (int position = 0; expectsAlignment && position < std::ssize(program.function().body.arguments);
+       ++position) {
+    const ir::Type& type = program.function().argumentType(position);
+    if (isIntegerScalar(type))
+      facts.try_emplace(position,
+                        analysis::ArgumentFact{ir::valuesOf(type.element), analysis::kPointerAlignment});
+  }
   return facts;
 }
 
@@ -78,7 +87,7 @@ Workbench::Workbench(const isa::Isa& isa, const cost::Timing& timing, const Name
       file_(file),
       options_(options),
       source_(isa, source),
-      arguments_(factsOf(source_, options.proof)),
+      arguments_(factsOf(source_, options.proof, strategy.expectsAlignment)),
       scoped_(withScopes(isa, strategy.restated != nullptr ? *strategy.restated : source)),
       prepared_(lift::prepare(isa, opt::specialize(isa, scoped_, arguments_), arguments_, strategy.rote,
                               strategy.grouping,

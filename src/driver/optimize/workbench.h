@@ -38,6 +38,8 @@ struct Strategy {
   lift::Grouping grouping = lift::Grouping::Together;
   /// A form of the source that is lifted in its place.
   const ir::Function* restated = nullptr;
+  /// Offsets and strides are taken to be aligned, and the proof is left to infer where they must be.
+  bool expectsAlignment = false;
 };
 
 /// It refers to all that it is made from. Safe to share between threads.

@@ -44,6 +44,11 @@ class Translator {
     }
     const Site site{&function_.body, &definition};
     region(bodyOf(definition), nullptr, site, {"func.return", function_.resultTypes});
+    for (size_t i = 0; const Typed& argument : bodyOf(definition).arguments) {
+      std::string& memref = function_.values[function_.body.arguments[i++]].memref;
+      if (function_.language == ir::Language::Pto && source_.resolve(argument.type).starts_with("memref"))
+        memref = argument.type;
+    }
     dialect_.finish(function_, bodyOf(definition).arguments);
     return std::move(function_);
   }

@@ -1,8 +1,11 @@
 #include "search/lift/scopes.h"
 
 #include <algorithm>
-#include <set>
+#include <functional>
+#include <map>
+#include <utility>
 
+#include "ir/dead_code.h"
 #include "search/lift/analysis.h"
 
 namespace lanesmith::lift {
@@ -78,9 +81,69 @@ class Encloser {
   const ir::Function& function_;
 };
 
+/// A logical mask or constant may be made before the scopes that use it. Each gets a copy of its own.
+class Sinker {
+ public:
+  Sinker(const isa::Isa& isa, ir::Function& function) : isa_(isa), function_(function) {}
+
+  void sink(ir::Region& region) {
+    for (ir::Op& op : region.ops) {
+      if (isVectorScope(op)) {
+        sinkInto(op);
+      } else if (op.isLogical() && isa_.bind(function_, op).traits().pure()) {
+        for (const ir::ValueId result : op.results) makers_.emplace(result, op);
+      } else {
+        for (ir::Region& nested : op.regions) sink(nested);
+      }
+    }
+  }
+
+  [[nodiscard]] bool sankAny() const { return sankAny_; }
+
+ private:
+  void sinkInto(ir::Op& scope) {
+    std::vector<ir::Op> copies;
+    std::map<ir::ValueId, ir::ValueId> renamed;
+    const std::function<void(ir::Op&)> localize = [&](ir::Op& user) {
+      for (ir::ValueId& operand : user.operands) {
+        if (!makers_.contains(operand)) continue;
+        if (!renamed.contains(operand)) {
+          ir::Op copy = makers_.at(operand);
+          localize(copy);
+          for (ir::ValueId& result : copy.results) {
+            const ir::ValueId own = function_.addValue(ir::Type(function_.typeOf(result)));
+            renamed[std::exchange(result, own)] = own;
+          }
+          copies.push_back(std::move(copy));
+        }
+        operand = renamed.at(operand);
+      }
+    };
+    ir::walk(scope.regions.front(), localize);
+    if (copies.empty()) return;
+    std::vector<ir::Op>& ops = scope.regions.front().ops;
+    ops.insert(ops.begin(), copies.begin(), copies.end());
+    // The originals go, so the text around the scope is printed anew.
+    scope.span = {};
+    sankAny_ = true;
+  }
+
+  const isa::Isa& isa_;
+  ir::Function& function_;
+  std::map<ir::ValueId, ir::Op> makers_;
+  bool sankAny_ = false;
+};
+
 }  // namespace
 
 ir::Function encloseVectorCode(const isa::Isa& isa, ir::Function function) {
+  Sinker sinker(isa, function);
+  sinker.sink(function.body);
+  if (sinker.sankAny()) {
+    removeDeadCode(function, function.body, [&](const ir::Op& op) {
+      return !op.isLogical() || !isa.bind(function, op).traits().pure();
+    });
+  }
   Encloser(isa, function).enclose(function.body);
   return function;
 }
