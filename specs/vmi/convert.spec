@@ -28,6 +28,12 @@ op vcvt | extf | truncf | fptosi | fptoui | sitofp | extsi | extui | trunci(x: v
     evidence tested "PTOAS vmi_new/quant-f32-to-f8-full"
     y = vmi_convert(S, D, x, rounding, saturate)
 
+  # No f16 overflows a bf16.
+  form op in ["vcvt", "truncf"] && S == f16 && D == bf16
+    attr rounding in Common default "R"
+    evidence documented "PTOAS pull request 1352"
+    y = vmi_convert(S, D, x, rounding, none)
+
   # Widens pairs of fp4.
   form op in ["vcvt", "extf"] && S in Fp4 && D == bf16x2
     evidence tested "PTOAS vmi_new/dequant-f4x2-to-bf16x2-contiguous"

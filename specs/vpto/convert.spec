@@ -33,6 +33,8 @@ let Conversions = [
   [[f32],                   [bf16] + S16 + S32 + S64, AnyMode,              Common,         Sat],
   [[f16, bf16],             [e4m3, e5m2],             Common,               [],             Sat],
   [[f16],                   Int8 + S16,               AnyMode,              Common,         Sat],
+  # PTOAS takes this one since its pull request 1352, which came after 0.60.
+  [[f16],                   [bf16],                   Common,               Common,         []],
   [[f16],                   S32,                      AnyMode,              Common,         []],
   [[bf16],                  [f16] + S32,              AnyMode,              Common,         Sat],
   [[bf16],                  Fp4,                      Common,               Common,         []],
@@ -50,10 +52,9 @@ let Conversions = [
   [S64,                     S32,                      [],                   [none],         Sat],
 ]
 
-# CCE has these too.
+# CCE has this one too.
 let VendorConversions = [
-  [[f16],  [bf16], Common, Common, []],
-  [[hif8], [f16],  [],     [none], []],
+  [[hif8], [f16], [], [none], []],
 ]
 
 def parts(k) = k == 1 ? [] : k == 2 ? ["EVEN", "ODD"] : ["P0", "P1", "P2", "P3"]

@@ -66,7 +66,4 @@ def test_a_reported_lowering_is_matched(folder, tmp_path):
     if "speedup" in case:
         assert answer["before"]["cycles"] >= case["speedup"] * answer["after"]["cycles"]
     if case.get("match_target"):
-        ratio = answer["after"]["cycles"] / cycles_of(next(folder.glob("target.*")))
-        if folder.name == "int8-to-bf16-long-way" and 1.03 < ratio < 1.6:
-            pytest.xfail("the target converts f16 to bf16, which PTOAS's verifier refuses")
-        assert ratio <= 1.03
+        assert answer["after"]["cycles"] <= 1.03 * cycles_of(next(folder.glob("target.*")))
