@@ -62,24 +62,24 @@ bool shrink(std::span<const Size> sizes, std::vector<int64_t>& scalars) {
 }
 
 /// Lowers `sizes` until the run fits. Leaves them as they are if it never does.
-bool fit(std::span<const Size> sizes, std::vector<int64_t>& scalars, const std::function<DryRun()>& run) {
+std::optional<DryRun> fit(std::span<const Size> sizes, std::vector<int64_t>& scalars,
+                          const std::function<DryRun()>& run) {
   const std::vector<int64_t> given = scalars;
-  while (!run().fits) {
-    if (!sizes.empty() && shrink(sizes, scalars)) continue;
-    scalars = given;
-    return false;
-  }
-  return true;
+  do {
+    if (const DryRun done = run(); done.fits) return done;
+  } while (!sizes.empty() && shrink(sizes, scalars));
+  scalars = given;
+  return std::nullopt;
 }
 
 /// Where most of the code does not run, as in a loop from `begin` to `end` or under `if (mode == 1)`, gives
-/// one open size after another the value at which most of it does. Returns their positions.
+/// one open size after another the value at which most of it does. `best` is the coverage so far. Returns
+/// their positions.
 std::set<int> reachCode(std::span<const Size> sizes, std::vector<int64_t>& scalars,
-                        const ir::Function& function, const std::function<DryRun()>& run) {
+                        const ir::Function& function, const std::function<DryRun()>& run, double best) {
   constexpr double kEnough = 0.5;
   constexpr std::array<int64_t, 8> kValues{4096, 1024, 64, 8, 3, 2, 1, 0};
   std::set<int> chosen;
-  double best = run().coverage;
   for (double before = -1; best < kEnough && std::exchange(before, best) < best;) {
     for (const Size& size : sizes) {
       std::vector<Size> others;
@@ -90,8 +90,11 @@ std::set<int> reachCode(std::span<const Size> sizes, std::vector<int64_t>& scala
         if (!size.open || value > largestOf(function, size)) continue;
         const std::vector<int64_t> old = scalars;
         scalars[size.position] = value;
-        if (run().coverage > best && fit(others, scalars, run) && run().coverage > best) {
-          best = run().coverage;
+        const DryRun first = run();
+        const std::optional<DryRun> fitted =
+            first.fits || first.coverage <= best ? first : fit(others, scalars, run);
+        if (fitted && fitted->coverage > best) {
+          best = fitted->coverage;
           chosen.insert(size.position);
         } else {
           scalars = old;
@@ -141,8 +144,8 @@ Options withSizes(const Timing& timing, const exec::Program& program, Options op
     return dryRun(*timing.scenarios().front().model, program, scalars, options.deadline);
   };
   std::set<int> reaching;
-  if (fit(sizes, scalars, run)) {
-    reaching = reachCode(sizes, scalars, function, run);
+  if (const std::optional<DryRun> fitted = fit(sizes, scalars, run)) {
+    reaching = reachCode(sizes, scalars, function, run, fitted->coverage);
   } else {
     options.guesses.emplace_back("at no size do the buffers fit in the Unified Buffer together");
   }
