@@ -50,7 +50,7 @@ std::optional<decltype(Verdict::outcome)> emptyDomain(const Question& question, 
         inhabitantOf(question, found, false) ? "stores anything and " : "");
     return faulty;
   }
-  if (found.outside)
+  if (found.outside || found.ran.empty())
     return Unknown{"no input was found on which the source stores anything and stays within memory"};
   return std::nullopt;
 }

@@ -317,9 +317,10 @@ class Visitor {
     if (isWanted(goal)) giveUp(&goal, doubtOf(question_, goal, {}, judgement.reason));
   }
 
-  /// That is one more assumption, so only a case that has failed makes it.
+  /// That is one more assumption, so only a case that has failed makes it. It is never made against an
+  /// `--assume` that asks for huge values.
   void omitWraps() const {
-    if (!trial_.hasWraps || plan_.omitsWraps) return;
+    if (!trial_.hasWraps || plan_.omitsWraps || Case(question_).magnitude() > UINT32_MAX) return;
     Plan plan = plan_;
     plan.omitsWraps = true;
     refiner_.replan(std::move(plan));
