@@ -17,6 +17,8 @@ uint64_t draw(Sample::Filler filler, ir::Element element, const std::vector<uint
   // A maximum over these shows a tail that was padded with zeros.
   if (filler == Sample::Filler::Negatives)
     return numeric::fromDouble(element, -static_cast<double>(random % 16 + 1));
+  // A sum of these shows whether its accumulator started at +0.
+  if (filler == Sample::Filler::NegativeZeros) return numeric::fromDouble(element, -0.0);
   if (filler == Sample::Filler::WholeNumbers || isInteger(element))
     return numeric::fromDouble(element, static_cast<double>(random % 16 + 1));
   constexpr double kToRangeOfFour = 0x1p-61;
@@ -54,7 +56,8 @@ void Sample::fill(const exec::Position& at, ir::Element element, std::span<term:
 std::vector<Sample> trialSamples(const std::vector<int64_t>& integers) {
   using enum Sample::Filler;
   std::vector<Sample> samples;
-  for (const Sample::Filler filler : {WholeNumbers, Fractions, RandomBits, Corners, Negatives, Positions}) {
+  for (const Sample::Filler filler :
+       {WholeNumbers, Fractions, RandomBits, Corners, Negatives, Positions, NegativeZeros}) {
     const uint64_t seed = samples.size();
     samples.push_back(
         {.integers = integers, .filler = filler, .seed = seed, .junk = seed < 2 ? 0 : scramble(seed, seed)});

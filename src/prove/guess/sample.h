@@ -18,6 +18,7 @@ struct Sample {
     Corners,
     RandomBits,
     Negatives,
+    NegativeZeros,
     Positions,
     Apart
   };
