@@ -62,6 +62,7 @@ std::string typedValue(const ir::AttributeValue& value, const ir::AttributeSynta
   const auto& word = std::get<std::string>(value);
   if (syntax.type == "cases")
     return fmt::format("{} : i64", std::ranges::find(syntax.cases, word) - syntax.cases.begin());
+  if (syntax.type.starts_with('#') && word.empty()) return syntax.type;  // A mnemonic with no parameter.
   return syntax.type.starts_with('#') && isEnumerator(word) ? fmt::format("{}<{}>", syntax.type, word)
                                                             : fmt::format("\"{}\"", word);
 }

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "emit/ave_instructions.h"
+#include "emit/ave_unaligned.h"
 #include "emit/ave_values.h"
+#include "ir/ascendnpu.h"
 #include "ir/dead_code.h"
 
 namespace lanesmith::emit {
@@ -42,6 +44,8 @@ class Translator {
       } else if (op.isBitcast()) {
         values_.bind(op.results[0],
                      values_.cast(builder, values_[op.operands[0]], values_.resultTypes(op)[0]));
+      } else if (ir::ascendnpu::isUnalignedAccess(op.name)) {
+        translateUnalignedAccess(original_, op, values_, builder);
       } else {
         translateInstruction(original_, op, values_, builder);
       }

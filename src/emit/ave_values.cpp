@@ -97,6 +97,8 @@ ir::ValueId AveValues::flatten(ir::Builder& builder, ir::ValueId memref) {
 }
 
 Type AveValues::typeFor(Type type) {
+  // The compiler makes its own alignment states. An index stands in for ours, until it is removed as unused.
+  if (type.is(Type::Kind::Align)) return Type::scalar(Element::Index);
   type.element = ir::ascendnpu::signless(type.element);
   return type;
 }

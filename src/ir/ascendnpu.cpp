@@ -182,9 +182,15 @@ std::optional<Instruction> instructionFor(std::string_view name, std::span<const
   return byRow(op, element);
 }
 
+bool isUnalignedAccess(std::string_view op) {
+  return op == "pto.vldas" || op == "pto.vldus" || op == "pto.init_align" || op == "pto.vstus" ||
+         op == "pto.vstas";
+}
+
 bool hasInstruction(std::string_view op, std::span<const Attribute> attributes,
                     std::span<const Element> elements) {
-  return op == "pto.vbitcast" || op == "pto.pbitcast" || instructionFor(op, attributes, elements).has_value();
+  return op == "pto.vbitcast" || op == "pto.pbitcast" || isUnalignedAccess(op) ||
+         instructionFor(op, attributes, elements).has_value();
 }
 
 std::optional<std::string> aveName(std::string_view op, std::span<const Attribute> attributes,

@@ -14,6 +14,7 @@ from support import (
     lanesmith_json,
     needs,
     run,
+    shared_cases,
 )
 
 TWINS = EXAMPLES / "ascendnpu"
@@ -69,6 +70,69 @@ def test_a_case_can_be_written_as_ave(case, tmp_path):
     lanesmith("optimize", kernel, "--emit", "ave", "-o", ave)
     assert "ave.hir.masked_store" in ave.read_text()
     lanesmith("verify", kernel, ave)
+
+
+ROWS = """func.func @rows(%in: memref<400xf32>, %out: memref<400xf32>) attributes {hivm.vector_function} {
+  %c0 = arith.constant 0 : index
+  %c67 = arith.constant 67 : index
+  %c268 = arith.constant 268 : index
+  %mask = vector.constant_mask [61] : vector<64xi1>
+  scf.for %row = %c0 to %c268 step %c67 {
+    %x = vector.load %in[%row] : memref<400xf32>, vector<64xf32>
+    %y = arith.mulf %x, %x : vector<64xf32>
+    vector.maskedstore %out[%row], %mask, %y : memref<400xf32>, vector<64xi1>, vector<64xf32>
+  }
+  return
+}
+"""
+
+
+def test_unaligned_rows_are_written_as_marked_accesses(tmp_path):
+    kernel, ave, again = tmp_path / "kernel.mlir", tmp_path / "ave.mlir", tmp_path / "again.mlir"
+    kernel.write_text(ROWS)
+    lanesmith("optimize", kernel, "--emit", "ave", "-o", ave)
+    for access in ("vload", "masked_store"):
+        assert re.search(f"ave.hir.{access} .* = #ave.unaligned_ub_access}}", ave.read_text())
+    lanesmith("verify", kernel, ave)
+    lanesmith("optimize", ave, "--emit", "ave", "-o", again)
+    assert cycles_of(again) <= cycles_of(ave)
+
+
+@pytest.mark.parametrize("case", shared_cases("triton/*-bf16"))
+def test_a_triton_kernel_is_written_as_ave_and_is_no_slower_than_its_lowering(case, tmp_path):
+    ours = lanesmith_json("optimize", case / "vector.mlir", "--all", "--emit", "ave", "-o", tmp_path / "ours")
+    theirs = lanesmith_json("optimize", case / "ave.mlir", "--all", "-o", tmp_path / "theirs", expect=None)
+    for written, lowered in zip(ours["functions"], theirs["functions"], strict=True):
+        assert written["status"] == "optimized"
+        assert lowered["after"] <= lowered["before"]
+        # An `ave` dump that still lacks a barrier faults, and does not pay for it.
+        assert lowered["status"] == "fault" or written["after"] <= lowered["before"]
+
+
+def test_a_sum_that_does_not_start_from_zero_differs_on_negative_zeros(tmp_path):
+    def summing(first):
+        rows = "".join(
+            f"""  %c{i} = arith.constant {64 * i} : index
+  %x{i} = vector.load %in[%c{i}] : memref<512xf32>, vector<64xf32>
+  %s{i + 1} = arith.addf %x{i}, %s{i} : vector<64xf32>
+"""
+            for i in range(8)
+        )
+        return f"""func.func @sum(%in: memref<512xf32>, %out: memref<f32>) attributes {{hivm.vector_function}} {{
+  %s0 = arith.constant dense<{first}> : vector<64xf32>
+{rows}  %all = vector.reduction <add>, %s8 : vector<64xf32> into f32
+  %new = builtin.unrealized_conversion_cast %all : f32 to vector<f32>
+  vector.store %new, %out[] : memref<f32>, vector<f32>
+  return
+}}
+"""
+
+    (tmp_path / "source").write_text(summing("0.0"))
+    (tmp_path / "target").write_text(summing("-0.0"))
+    answer = lanesmith(
+        "verify", tmp_path / "source", tmp_path / "target", "--allow-reorder", "--timeout", "20", expect=1
+    )
+    assert "(0.0) and the target 0x80000000 (-0.0)" in answer.stdout
 
 
 def test_a_log_gives_its_last_dump_or_the_one_asked_for(tmp_path):

@@ -149,6 +149,12 @@ class Restructurer {
     return taken;
   }
 
+  /// `ave` has no streams, so its text may cost more than the candidate did.
+  [[nodiscard]] bool losesAsWritten(const Attempt& attempt) const {
+    return bench_.options().target == Target::Ave &&
+           bench_.predict(attempt.function, true, proofDeadline_).cycles() > incumbent_.cycles();
+  }
+
   /// Returns whether the search is over.
   bool prove(Entry& entry, Restructured& result) {
     bench_.tell("proving");
@@ -160,6 +166,7 @@ class Restructurer {
       Attempt attempt = bench_.attempt(entry.candidate.function, proofDeadline_, kSolverEffort);
       if (sourceFaults(attempt.verdict)) return true;
       if (attempt.verdict.proved()) {
+        if (losesAsWritten(attempt)) return false;
         result.proved = std::move(attempt);
         result.selection = entry.seed->selection;
         result.isSteadier = entry.seed->isSteadier;
@@ -191,8 +198,6 @@ class Restructurer {
 Restructured restructure(const Workbench& bench, const isa::Isa& isa, const cost::Timing& timing,
                          const Shortlist& chains) {
   Restructured result;
-  // A nest has no memrefs.
-  if (bench.options().target == Target::Ave) return result;
   try {
     Restructurer(bench, isa, timing).run(chains, result);
   } catch (const OutOfTime&) {
