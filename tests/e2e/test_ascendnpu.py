@@ -118,7 +118,8 @@ def test_a_sum_that_does_not_start_from_zero_differs_on_negative_zeros(tmp_path)
 """
             for i in range(8)
         )
-        return f"""func.func @sum(%in: memref<512xf32>, %out: memref<f32>) attributes {{hivm.vector_function}} {{
+        return f"""func.func @sum(%in: memref<512xf32>, %out: memref<f32>)
+    attributes {{hivm.vector_function}} {{
   %s0 = arith.constant dense<{first}> : vector<64xf32>
 {rows}  %all = vector.reduction <add>, %s8 : vector<64xf32> into f32
   %new = builtin.unrealized_conversion_cast %all : f32 to vector<f32>
