@@ -1,5 +1,5 @@
-# Script behind lanesmith_embed: writes OUTPUT, which defines FUNCTION over the text files below FOLDER.
-file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/${GLOB}")
+# Script behind lanesmith_embed: writes OUTPUT, which defines FUNCTION over the text files below FOLDER that match GLOB.
+file(GLOB_RECURSE names RELATIVE "${FOLDER}" ${GLOB})
 list(SORT names)
 set(code "#include \"support/files.h\"\n\nnamespace lanesmith::embedded {\n")
 string(APPEND code "std::vector<NamedText> ${FUNCTION}() {\n  return {\n")

@@ -43,16 +43,18 @@ function(lanesmith_library name)
   lanesmith_configure(lanesmith_${name})
 endfunction()
 
-# lanesmith_embed(TARGET FUNCTION FOLDER [GLOB])
-# Compiles the files below FOLDER, or those that match GLOB, into TARGET, as
+# lanesmith_embed(TARGET FUNCTION FOLDER [GLOB...])
+# Compiles the files below FOLDER, or those that match a GLOB, into TARGET, as
 # `std::vector<NamedText> lanesmith::embedded::FUNCTION()`.
 function(lanesmith_embed target function folder)
   set(glob "*")
   if(ARGN)
     set(glob "${ARGN}")
   endif()
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/${glob}")
+  list(TRANSFORM glob PREPEND "${folder}/")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${glob})
   set(output "${CMAKE_CURRENT_BINARY_DIR}/embedded_${function}.cpp")
+  list(JOIN glob "$<SEMICOLON>" glob)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" "-DGLOB=${glob}" "-DFUNCTION=${function}" "-DOUTPUT=${output}"
             -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"

@@ -7,11 +7,33 @@
 
 #include "ir/integers.h"
 #include "ir/op_kind.h"
+#include "support/induction.h"
 
 namespace lanesmith::analysis {
 namespace {
 
 using Kind = Atom::Kind;
+
+/// The `Numbers` of one value that a loop carries.
+struct CarriedNumbers {
+  std::span<const Atom> varying;  ///< The loop's counter, and the placeholders of what it carries.
+  ir::Element type;
+
+  [[nodiscard]] static std::optional<Index> beforeClamp(const Index& next) {
+    const Index count = unclamped(next, INT32_MAX);
+    return count != next ? std::optional(count) : std::nullopt;
+  }
+  [[nodiscard]] bool holds(const Induction<Index>& induction) const {
+    const Index& step = induction.step;
+    return !step.root() &&
+           std::ranges::none_of(varying, [&](const Atom& atom) { return step.mentions(atom); }) &&
+           (!induction.stopsAtZero || step.range().high <= 0);
+  }
+  [[nodiscard]] static Index times(const Index& step, const Index& trips) { return step * trips; }
+  [[nodiscard]] Index leftOf(const Index& start, const Index& step, const Index& trips) const {
+    return maximum(wrapped(start, ir::integerOf(ir::bits(type), ir::Sign::Unsigned)) + step * trips, 0);
+  }
+};
 
 }  // namespace
 
@@ -114,26 +136,19 @@ void Evolution::visitLoop(ir::ForOp loop, bool inScope) {
 void Evolution::closeCarried(ir::ForOp loop, const CountedLoop& counted) {
   std::vector<ir::ForOp::Carried> open = loop.carried();
   std::erase_if(open, [&](const auto& each) { return !hasIndex(function_.typeOf(each.argument)); });
-  std::vector<Atom> guesses;
+  std::vector<Atom> varying;
   for (const auto& each : open) {
-    indices_[each.argument] = guesses.emplace_back(Atom({Kind::Counter, each.argument, {}, signedRange(48)}));
+    indices_[each.argument] = varying.emplace_back(Atom({Kind::Counter, each.argument, {}, signedRange(48)}));
   }
   if (!open.empty()) visit(loop.body(), true);
 
+  varying.push_back(counted.counter);
   for (size_t i = 0; i < open.size(); ++i) {
     const auto& [initial, argument, next, result] = open[i];
-    const Index counts = unclamped(of(next), INT32_MAX);
-    const bool stopsAtZero = counts != of(next);
-    const Index step = counts - guesses[i];
-    const bool isSteady =
-        !step.mentions(counted.counter) && !step.root() &&
-        std::ranges::none_of(guesses, [&](const Atom& guess) { return step.mentions(guess); }) &&
-        (!stopsAtZero || step.range().high <= 0);
-    const auto after = [&](const Index& trips) {
-      return stopsAtZero ? maximum(unsignedOf(initial) + step * trips, 0) : of(initial) + step * trips;
-    };
-    indices_[result] = isSteady ? after(counted.trips) : unknown(result);
-    indices_[argument] = isSteady ? after(counted.counter) : unknown(argument);
+    const CarriedNumbers numbers{varying, function_.typeOf(initial).element};
+    const auto induction = findInduction(numbers, of(initial), Index(varying[i]), of(next));
+    indices_[result] = induction ? induction->after(numbers, counted.trips) : unknown(result);
+    indices_[argument] = induction ? induction->after(numbers, Index(counted.counter)) : unknown(argument);
   }
   visit(loop.body(), true);
 }
@@ -197,34 +212,35 @@ Index Evolution::pointerOf(const ir::Op& op, const OpInfo& info) const {
 }
 
 std::optional<Index> Evolution::arithmetic(const ir::Op& op) const {
-  const std::string_view name = std::string_view(op.name).substr(op.name.find('.') + 1);
+  using enum ir::OpKind;
+  const auto is = [&](ir::OpKind kind) { return ir::isA(op.name, kind); };
   const ir::ValueId left = op.operands.front();
   const ir::ValueId right = op.operands.back();
-  if (name == "addi") return of(left) + of(right);
-  if (name == "subi") return of(left) - of(right);
-  if (name == "muli") return of(left) * of(right);
-  if (name == "trunci" || name == "unrealized_conversion_cast") return of(left);
+  if (op.name == "arith.addi") return of(left) + of(right);
+  if (op.name == "arith.subi") return of(left) - of(right);
+  if (op.name == "arith.muli") return of(left) * of(right);
+  if (is(Narrowing) || is(Relabelling)) return of(left);
 
-  const bool hasSign = ir::isA(op.name, ir::OpKind::Signed);
+  const bool hasSign = is(Signed);
   const Index a = hasSign ? signedOf(left) : unsignedOf(left);
   const Index b = hasSign ? signedOf(right) : unsignedOf(right);
-  if (ir::isA(op.name, ir::OpKind::ScalarCast)) return a;
-  if (ir::isA(op.name, ir::OpKind::Minimum)) return minimum(a, b);
-  if (ir::isA(op.name, ir::OpKind::Maximum)) return maximum(a, b);
+  if (is(ScalarCast)) return a;
+  if (is(Minimum)) return minimum(a, b);
+  if (is(Maximum)) return maximum(a, b);
   if (!b.isConstant() || b.constant() < 0) return std::nullopt;
 
   const int64_t k = b.constant();
-  if (name == "shli" && k < 32) return of(left) * (int64_t{1} << k);
-  if ((name == "shrsi" || name == "shrui") && k < 32) return quotient(a, int64_t{1} << k);
-  if (name == "andi" && k < INT32_MAX && std::has_single_bit(static_cast<uint64_t>(k + 1)))
+  if (op.name == "arith.shli" && k < 32) return of(left) * (int64_t{1} << k);
+  if (is(RightShift) && k < 32) return quotient(a, int64_t{1} << k);
+  if (op.name == "arith.andi" && k < INT32_MAX && std::has_single_bit(static_cast<uint64_t>(k + 1)))
     return a - quotient(a, k + 1) * (k + 1);
   if (k == 0 || k > INT32_MAX) return std::nullopt;
-  if (name == "floordivsi") return quotient(a, k);
-  if (name == "ceildivsi" || name == "ceildivui") return quotient(a + (k - 1), k);
+  if (is(Floor)) return quotient(a, k);
+  if (is(Ceiling)) return quotient(a + (k - 1), k);
   // These round toward zero.
   if (hasSign && a.range().low < 0 && !a.over(k)) return std::nullopt;
-  if (name == "divsi" || name == "divui") return quotient(a, k);
-  if (name == "remsi" || name == "remui") return a - quotient(a, k) * k;
+  if (is(Quotient)) return quotient(a, k);
+  if (is(Remainder)) return a - quotient(a, k) * k;
   return std::nullopt;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "analysis/evolution.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::analysis {
 
@@ -38,6 +39,7 @@ struct Statement {
 
   [[nodiscard]] bool isLoop() const { return info == nullptr; }
   [[nodiscard]] bool is(OpClass opClass) const { return info != nullptr && info->is(opClass); }
+  [[nodiscard]] bool is(ir::OpKind kind) const { return info != nullptr && ir::isA(info->form.name, kind); }
   [[nodiscard]] bool isNamed(std::string_view name) const {
     return info != nullptr && info->form.name == name;
   }

@@ -108,7 +108,25 @@ class Classifier {
     }
     if (run(operands).accesses != done.accesses) info_.opClass = OpClass::Indexed;
     if (done.accesses.size() == 1) info_.extent = static_cast<int>(done.ends[0] - done.accesses[0]);
-    if (!info_.is(OpClass::Indexed)) testInactiveLanes();
+    if (info_.is(OpClass::Indexed)) return;
+    testInactiveLanes();
+    info_.movesVerbatim = info_.offsetOperand >= 0 && info_.extent == ir::kRegisterBytes && keepsOrder();
+  }
+
+  /// Of an access to a register's worth of adjacent bytes.
+  [[nodiscard]] bool keepsOrder() {
+    std::vector<isa::Value> operands = plain();
+    const bool stores = info_.traits().stores;
+    if (stores) operands.front() = random(1, 0).front();
+    const Evaluation done = run(operands);
+    const std::vector<term::Term>& bytes = (stores ? operands : done.results).front().terms;
+    for (int64_t at = done.accesses.front(); const term::Term byte : bytes) {
+      const auto stored = done.stored.find(at);
+      if (stores ? stored == done.stored.end() || stored->second != byte : pool_.variable(8, {0, at}) != byte)
+        return false;
+      ++at;
+    }
+    return true;
   }
 
   void classifyComputation() {

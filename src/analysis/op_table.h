@@ -40,6 +40,8 @@ struct OpInfo {
   int64_t advance = 0;
   /// How many adjacent bytes a load or store touches under a full mask. 0 if that depends on an operand.
   int extent = 0;
+  /// It loads or stores one whole register at an offset, with its bytes in their order.
+  bool movesVerbatim = false;
   /// Nothing that it gives or stores depends on the inactive lanes of its operands.
   bool hidesInactiveLanes = false;
 

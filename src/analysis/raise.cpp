@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "analysis/loop_nest.h"
+#include "ir/barrier.h"
 
 namespace lanesmith::analysis {
 namespace {
@@ -21,7 +22,7 @@ class Raiser {
     for (const ir::Op* scope : scopes) {
       if (!scope->results.empty()) throw Refusal{scope, "gives values"};
       if (scope != scopes.front())
-        nest_.body.push_back({&nest_.ops->of({"pto.mem_bar", {}, {}, {{"kind", "VV_ALL"}}})});
+        nest_.body.push_back({&nest_.ops->of({"pto.mem_bar", {}, {}, {{"kind", ir::kFullBarrier}}})});
       append(scope->regions.front(), nest_.body);
     }
     return std::move(nest_);

@@ -19,6 +19,7 @@
 #include "front/pairing.h"
 #include "ir/op_kind.h"
 #include "ir/scopes.h"
+#include "ir/views.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -75,8 +76,9 @@ void requireNothingLost(const Kernel& kernel, Target target, const std::string& 
 bool keepsSurroundings(const ir::Function& function, Target target) {
   if (function.language != ir::Language::Cce || !isCpp(target)) return false;
   const auto isVectorOrScalar = [](const ir::Op& op) {
-    return ir::isVectorScope(op) || ir::isTerminator(op) || op.name.starts_with("arith.") ||
-           op.name == "pto.addptr" || ir::isA(op.name, ir::OpKind::ScalarCast) || op.isBitcast();
+    return ir::isVectorScope(op) ||
+           ir::isA(op.name, ir::OpKind::Terminator, ir::Dialect::Arith, ir::Dialect::Builtin,
+                   ir::OpKind::PointerArithmetic, ir::OpKind::RegisterCast);
   };
   return function.bodySpan.empty() ||
          (target == Target::AscendC && !std::ranges::all_of(function.body.ops, isVectorOrScalar));

@@ -8,6 +8,7 @@
 
 #include "cost/front_end.h"
 #include "cost/schedule.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::cost {
 namespace {
@@ -25,8 +26,7 @@ struct Totals {
 };
 
 std::string nameOf(const Trace& trace, const Step& step) {
-  const std::string& name = trace.sites[step.site].op->name;
-  return name.substr(name.find('.') + 1);
+  return std::string(ir::mnemonicOf(trace.sites[step.site].op->name));
 }
 
 /// A step is charged with the cycles by which it starts later than every step before it.

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "ir/op_kind.h"
+#include "ir/views.h"
 
 namespace lanesmith::cost {
 namespace {
 
 constexpr int kDeepestNest = 4;
 
-bool isLoop(const ir::Op& op) { return op.name == "scf.for" || op.name == "scf.while"; }
+bool isLoop(const ir::Op& op) { return ir::isA(op.name, ir::OpKind::Loop); }
 
 int heightOf(const ir::Op& op) {
   int height = 0;
@@ -19,17 +20,11 @@ int heightOf(const ir::Op& op) {
   return height + (isLoop(op) ? 1 : 0);
 }
 
-bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 bool keepsLinear(std::string_view name) {
-  return isOneOf(name, {"arith.addi", "arith.subi", "arith.muli", "arith.shli", "pto.addptr"});
+  return ir::isA(name, ir::OpKind::Additive, ir::OpKind::Scaling) || name == "pto.addptr";
 }
 
-bool isCast(std::string_view name) {
-  return ir::isA(name, ir::OpKind::ScalarCast) || ir::isA(name, ir::OpKind::Bitcast);
-}
+bool isCast(std::string_view name) { return ir::isA(name, ir::OpKind::ScalarCast, ir::OpKind::Bitcast); }
 
 std::optional<int64_t> constantOf(const ir::Function& function, ir::ValueId value) {
   std::optional<int64_t> constant;
@@ -97,20 +92,20 @@ void LoopNest::study(const ir::Op& op, int depth) {
 }
 
 bool LoopNest::isBranch(const ir::Op& op) const {
-  if (op.name != "scf.if" && op.name != "arith.select") return false;
+  if (!ir::isIf(op) && op.name != "arith.select") return false;
   const Change condition = changeOf(op.operands[0]);
   if (condition.depth == 0) return false;
   // A choice between the two sides of its own comparison is a minimum or a maximum.
-  return op.name == "scf.if" || condition.op == nullptr ||
+  return ir::isIf(op) || condition.op == nullptr ||
          !std::ranges::is_permutation(condition.op->operands, std::span(op.operands).subspan(1));
 }
 
 std::string_view LoopNest::obstacle(const ir::Op& loop) const {
-  if (loop.name == "scf.while") return "it has no trip count";
+  if (ir::isWhile(loop)) return "it has no trip count";
   if (heightOf(loop) > kDeepestNest) return "more than 4 loops are nested";
   std::string_view obstacle;
   ir::walk(loop.regions[0], [&](const ir::Op& op) {
-    if (op.name == "scf.while") obstacle = "it holds a loop with no trip count";
+    if (ir::isWhile(op)) obstacle = "it holds a loop with no trip count";
     if (isBranch(op)) obstacle = "it holds a condition that changes between iterations";
   });
   return obstacle;

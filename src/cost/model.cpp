@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::cost {
 namespace {
 
@@ -114,9 +116,8 @@ int* Model::parameter(std::string_view name) {
 }
 
 std::optional<size_t> Model::classify(const ir::Function& function, const ir::Op& op, int maskBytes) const {
-  constexpr std::string_view kDialect = "pto.";
-  if (!op.name.starts_with(kDialect) || !op.regions.empty()) return std::nullopt;
-  const std::string_view name = std::string_view(op.name).substr(kDialect.size());
+  if (!ir::isA(op.name, ir::Dialect::Vpto) || !op.regions.empty()) return std::nullopt;
+  const std::string_view name = ir::mnemonicOf(op.name);
   const std::string mask = fmt::format("b{}", 8 * maskBytes);
   for (size_t entry = 0; entry < patterns.size(); ++entry) {
     const Pattern& pattern = patterns[entry];

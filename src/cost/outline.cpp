@@ -4,6 +4,7 @@
 
 #include "cost/hardware_loop.h"
 #include "exec/block.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::cost {
 namespace {
@@ -200,7 +201,7 @@ class Outliner {
       node.kind = *kind;
       node.operandSlack = static_cast<uint8_t>(64 - bits(function_.typeOf(op.operands[0]).element));
       node.resultSlack = static_cast<uint8_t>(64 - bits(type.element));
-    } else if (isPointer(type) && op.name.starts_with("pto.")) {
+    } else if (isPointer(type) && ir::isA(op.name, ir::Dialect::Vpto, ir::Dialect::Vmi)) {
       node.kind = Kind::Pointer;
     }
     return node;

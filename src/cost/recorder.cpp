@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cost/hardware_loop.h"
+#include "ir/barrier.h"
 #include "support/limits.h"
 
 namespace lanesmith::cost {
@@ -44,13 +45,12 @@ void Recorder::classify(Form& form, int site, int maskBytes) const {
     if (function_.typeOf(result).is(ir::Type::Kind::Mask)) ++form.step.masks;
   }
   if (form.unit != SubUnit::Barrier) return;
-  // A barrier's kind names the accesses that it waits for and those that wait for it, as in `VST_VLD`.
-  const std::string_view kind = op.text("kind");
-  const bool all = kind.ends_with("_ALL");
-  form.step.awaitsLoads = all || kind.starts_with("VLD_");
-  form.step.awaitsStores = all || kind.starts_with("VST_");
-  form.holdsLoads = all || kind.ends_with("_VLD");
-  form.holdsStores = all || kind.ends_with("_VST");
+  using enum ir::AccessGroup;
+  const ir::Barrier barrier = ir::barrierOfKind(op.text("kind"));
+  form.step.awaitsLoads = barrier.isFull() || barrier.awaits[indexOf(VectorLoad)];
+  form.step.awaitsStores = barrier.isFull() || barrier.awaits[indexOf(VectorStore)];
+  form.holdsLoads = barrier.isFull() || barrier.holds[indexOf(VectorLoad)];
+  form.holdsStores = barrier.isFull() || barrier.holds[indexOf(VectorStore)];
 }
 
 void Recorder::passThrough(const Form& form) {

@@ -14,10 +14,6 @@ using ir::Type;
 using ir::ascendnpu::Instruction;
 using Values = std::vector<ir::ValueId>;
 
-bool isBitwise(std::string_view name) {
-  return name == "ave.hir.vand" || name == "ave.hir.vor" || name == "ave.hir.vxor" || name == "ave.hir.vnot";
-}
-
 class Translator {
  public:
   Translator(const ir::Function& original, AveValues& values, ir::Builder& builder)
@@ -33,13 +29,13 @@ class Translator {
     }
     const std::optional<Instruction> made = ir::ascendnpu::instructionFor(op.name, op.attributes, elements);
     if (!made) refuse(op, "the dialect lacks this instruction, or this form of it");
-    if (made->name == "ave.hir.vload" || made->name == "ave.hir.masked_store") {
+    if (ir::isA(op.name, ir::OpKind::Load, ir::OpKind::Store)) {
       access(op, *made);
     } else if (made->name == "ave.hir.membar") {
       const std::string kind(ir::ascendnpu::theirName("barrier", op.text("kind")));
       if (kind.empty()) refuse(op, "the dialect lacks this kind of barrier");
       builder_.op(made->name, {builder_.constant(Element::I32, std::stoi(kind))}, {});
-    } else if (ir::isA(made->name, ir::OpKind::TailMask) || ir::isA(made->name, ir::OpKind::PositionMask)) {
+    } else if (ir::isA(made->name, ir::OpKind::TailMask, ir::OpKind::PositionMask)) {
       counted(op, *made);
     } else {
       laneWise(op, *made);
@@ -116,7 +112,7 @@ class Translator {
           builder_.constant(Element::I1, ir::isUnsigned(original_.typeOf(op.operands[0]).element) ? 0 : 1));
     } else if (ir::isA(made.name, ir::OpKind::MaskLogic)) {
       made.attributes.push_back({"masked_type", fmt::format("b{}", ir::bits(types[0].element))});
-    } else if (isBitwise(made.name) && ir::bits(types[0].element) == 8) {
+    } else if (ir::isA(made.name, ir::OpKind::Bitwise) && ir::bits(types[0].element) == 8) {
       // The compiler has no bitwise ops on fp8.
       types[0] = Type::vreg(Element::I8);
       for (ir::ValueId& operand : std::span(operands).first(operands.size() - 1))

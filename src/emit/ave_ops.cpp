@@ -7,6 +7,8 @@
 #include "emit/ave_values.h"
 #include "ir/ascendnpu.h"
 #include "ir/dead_code.h"
+#include "ir/op_kind.h"
+#include "ir/views.h"
 
 namespace lanesmith::emit {
 namespace {
@@ -33,18 +35,18 @@ class Translator {
   void region(const ir::Region& from, ir::Region& to) {
     for (const Op& op : from.ops) {
       Builder builder(made_, to, op.location);
-      if (op.name == "pto.vecscope") {
+      if (ir::isVectorScope(op)) {
         scope(op, to);
-      } else if (op.name == "scf.for") {
+      } else if (ir::isFor(op)) {
         loop(op, builder);
-      } else if (!op.regions.empty() || !op.name.starts_with("pto.")) {
+      } else if (!op.regions.empty() || !ir::isA(op.name, ir::Dialect::Vpto, ir::Dialect::Vmi)) {
         copy(op, to);
-      } else if (op.name == "pto.addptr" || op.name == "pto.castptr") {
+      } else if (ir::isA(op.name, ir::OpKind::PointerArithmetic)) {
         pointer(op, builder);
       } else if (op.isBitcast()) {
         values_.bind(op.results[0],
                      values_.cast(builder, values_[op.operands[0]], values_.resultTypes(op)[0]));
-      } else if (ir::ascendnpu::isUnalignedAccess(op.name)) {
+      } else if (ir::isA(op.name, ir::OpKind::UnalignedAccess)) {
         translateUnalignedAccess(original_, op, values_, builder);
       } else {
         translateInstruction(original_, op, values_, builder);
@@ -55,7 +57,7 @@ class Translator {
   /// Translates the ops of `from` but its `scf.yield`, and returns what that gives.
   Values inlined(ir::Region from, ir::Region& to) {
     Values given;
-    if (!from.ops.empty() && from.ops.back().name == "scf.yield") {
+    if (!from.ops.empty() && ir::isYield(from.ops.back())) {
       given = from.ops.back().operands;
       from.ops.pop_back();
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/ascendnpu.h"
+
 namespace lanesmith::emit {
 namespace {
 
@@ -9,7 +11,7 @@ using ir::Element;
 using ir::Type;
 
 std::vector<ir::Attribute> marked(std::string pattern) {
-  return {{"pattern", std::move(pattern)}, {"ave.unaligned_ub_access", std::string()}};
+  return {{"pattern", std::move(pattern)}, {ir::ascendnpu::kUnaligned, std::string()}};
 }
 
 class Translator {

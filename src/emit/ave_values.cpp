@@ -132,13 +132,10 @@ std::vector<ir::ValueId> AveValues::mapped(const ir::Op& op) const {
 }
 
 ir::ValueId AveValues::cast(ir::Builder& builder, ir::ValueId value, const Type& type) {
-  if (made_.typeOf(value) == type) return value;
-  if (const auto found = beforeCast_.find(value); found != beforeCast_.end()) value = found->second;
-  if (made_.typeOf(value) == type) return value;
-  const ir::ValueId result = builder.value(
-      type.is(Type::Kind::Mask) ? "builtin.unrealized_conversion_cast" : "vector.bitcast", {value}, type);
-  beforeCast_[result] = value;
-  return result;
+  return bitcasts_.cast(made_, value, type, [&](ir::ValueId from) {
+    return builder.value(type.is(Type::Kind::Mask) ? "builtin.unrealized_conversion_cast" : "vector.bitcast",
+                         {from}, type);
+  });
 }
 
 ir::ValueId AveValues::asIndex(ir::Builder& builder, ir::ValueId value) const {

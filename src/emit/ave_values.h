@@ -53,7 +53,7 @@ class AveValues {
   const ir::Function& original_;
   ir::Function& made_;
   std::unordered_map<ir::ValueId, ir::ValueId> values_;
-  std::unordered_map<ir::ValueId, ir::ValueId> beforeCast_;
+  ir::Bitcasts bitcasts_;
   std::unordered_map<ir::ValueId, Place> places_;
 };
 

@@ -3,13 +3,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "ir/op_kind.h"
+#include "ir/views.h"
+
 namespace lanesmith::emit {
 namespace {
 
 /// A name for a result that has none: `c64`, `c0_i32`, or the op's own.
 std::string nameHint(const ir::Function& function, const ir::Op& op) {
-  if (op.name != "arith.constant")
-    return op.name.substr(op.name.find_last_of(op.name.ends_with("cast") ? "._" : ".") + 1);
+  if (op.name != "arith.constant") {
+    const std::string_view words = ir::mnemonicOf(op.name);
+    const bool isCast = ir::isA(op.name, ir::OpKind::IndexCast, ir::OpKind::Relabelling, ir::OpKind::Bitcast);
+    return std::string(words.substr(words.find_last_of(isCast ? "._" : ".") + 1));
+  }
   const ir::Type& type = function.typeOf(op.results.front());
   if (!type.is(ir::Type::Kind::Scalar) || !ir::isInteger(type.element)) return "cst";
   const int64_t value = op.integer("value");
@@ -84,20 +90,19 @@ std::string Printer::withRegions(const ir::Op& op, const std::string& indent) {
   const std::string results = op.results.empty() ? "" : fmt::format(" -> ({})", list(spelled.resultTypes));
   const ir::Region& first = op.regions.front();
   std::string text = op.name;
-  if (op.name == "scf.for") {
+  if (ir::isFor(op)) {
     text += fmt::format(" {} = {} to {} step {}", names_.of(first.arguments.front(), "i"),
                         spelled.operands[0], spelled.operands[1], spelled.operands[2]);
     if (!op.results.empty()) text += fmt::format(" iter_args({}){}", assignments(op, 3, 1), results);
     if (spelled.operandTypes[0] != "index") text += " : " + spelled.operandTypes[0];
-  } else if (op.name == "scf.if") {
+  } else if (ir::isIf(op)) {
     text += fmt::format(" {}{}", spelled.operands[0], results);
-  } else if (op.name == "scf.while") {
+  } else if (ir::isWhile(op)) {
     text += fmt::format(" ({}){}", assignments(op, 0, 0), signatureText(spelled));
   }
-  text += ' ' + region(first, op.name == "pto.vecscope" && first.ops.empty(), {}, indent);
-  if (op.name == "scf.while") return text + " do " + region(op.regions[1], true, "scf.yield", indent);
-  if (op.name == "scf.if" && !op.regions[1].ops.empty())
-    text += " else " + region(op.regions[1], false, {}, indent);
+  text += ' ' + region(first, ir::isVectorScope(op) && first.ops.empty(), {}, indent);
+  if (ir::isWhile(op)) return text + " do " + region(op.regions[1], true, "scf.yield", indent);
+  if (ir::isIf(op) && !op.regions[1].ops.empty()) text += " else " + region(op.regions[1], false, {}, indent);
   return text;
 }
 
@@ -105,7 +110,7 @@ std::string Printer::genericWithRegions(const ir::Op& op, const std::string& ind
   const SpelledOp spelled = spell(op);
   std::vector<std::string> regions;
   for (const ir::Region& nested : op.regions) {
-    const bool endsItself = op.name == "pto.vecscope" || (op.name == "scf.while" && regions.empty());
+    const bool endsItself = ir::isVectorScope(op) || (ir::isWhile(op) && regions.empty());
     regions.push_back(region(nested, true, endsItself ? "" : "scf.yield", indent));
   }
   return fmt::format("\"{}\"({}) ({}){}", op.name, list(spelled.operands), list(regions),

@@ -23,12 +23,16 @@ class Interpreter {
   std::vector<isa::Value> call(const std::vector<isa::Value>& arguments);
 
  private:
+  class CountedLoop;
+
   void run(const Step& step);
   void runRegion(const Step& step, size_t index);
   void runInstruction(const Step& step);
   [[nodiscard]] Origin addressOrigin(const ir::Op& op);
   void runIf(const Step& step);
+  void runFor(const Step& step);
   void runWhile(const Step& step);
+  void limitTrips(const Step& step, Wide trips) const;
   void forward(std::span<const ir::ValueId> from, std::span<const ir::ValueId> to);
   /// Where `condition` holds, `values` take the contents of `taken`.
   void merge(term::Term condition, std::span<const Slot> taken, std::span<const ir::ValueId> values);
@@ -37,13 +41,6 @@ class Interpreter {
   void runWhere(term::Term condition, std::span<const ir::ValueId> values, const std::function<void()>& body);
   void skip(const Step& step);
   [[nodiscard]] term::Term scalar(ir::ValueId value) const { return slots_[value].value.terms[0]; }
-
-  // In loops.cpp.
-  void runFor(const Step& step);
-  /// Runs `trips` trips, from the one with the number `first`.
-  void iterate(const Step& step, term::Term first, Wide trips);
-  void runPartition(const Step& step, term::Term trips);
-  void limitTrips(const Step& step, Wide trips) const;
 
   const Program& program_;
   const ir::Function& function_;

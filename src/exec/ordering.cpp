@@ -4,14 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "ir/barrier.h"
+
 namespace lanesmith::exec {
 namespace {
 
 using isa::Pipe;
 
-/// As the kinds of `mem_bar` spell them. The low bit says store.
-constexpr std::array<std::string_view, 4> kGroups{"VLD", "VST", "LD", "ST"};
-constexpr size_t kVectorLoads = 0;
+constexpr size_t kVectorLoads = indexOf(ir::AccessGroup::VectorLoad);
 
 }  // namespace
 
@@ -22,7 +22,7 @@ void Ordering::begin(std::span<const Origin> operands) {
 }
 
 Stamp Ordering::stamp(Pipe pipe, bool isStore) {
-  const auto group = static_cast<uint8_t>((pipe == Pipe::Scalar ? 2 : 0) + (isStore ? 1 : 0));
+  const auto group = static_cast<uint8_t>(ir::accessGroup(pipe == Pipe::Scalar, isStore));
   if (pipe == Pipe::Scalar && scopeDepth_ > 0) pipe = Pipe::Vector;
   // Vector ops outside any scope are in the one that the compiler infers, which other pipes' work ends.
   if (isTransfer(pipe) && scopeDepth_ == 0) fenceAll();
@@ -70,13 +70,10 @@ bool Ordering::orders(const Stamp& earlier, const Stamp& later, const Handover* 
 }
 
 void Ordering::fence(std::string_view kind) {
-  const auto unit = [](size_t group) { return group < 2 ? 'V' : 'S'; };
-  for (size_t earlier = 0; earlier < kGroups.size(); ++earlier) {
-    for (size_t later = 0; later < kGroups.size(); ++later) {
-      if (kind == fmt::format("{}_{}", kGroups[earlier], kGroups[later]) ||
-          kind == fmt::format("{}{}_ALL", unit(earlier), unit(later))) {
-        fenced_[later][earlier] = serial_;
-      }
+  const ir::Barrier barrier = ir::barrierOfKind(kind);
+  for (size_t earlier = 0; earlier < ir::kAccessGroups; ++earlier) {
+    for (size_t later = 0; later < ir::kAccessGroups; ++later) {
+      if (barrier.awaits[earlier] && barrier.holds[later]) fenced_[later][earlier] = serial_;
     }
   }
 }
@@ -127,7 +124,8 @@ std::string remedyFor(const Stamp& earlier, const Stamp& later) {
     return fmt::format("set_flag and wait_flag from {} to {}", spelling(earlier.pipe), spelling(later.pipe));
   return isTransfer(earlier.pipe)
              ? fmt::format("barrier on {}", spelling(earlier.pipe))
-             : fmt::format("mem_bar {}_{}", kGroups[earlier.group], kGroups[later.group]);
+             : fmt::format("mem_bar {}",
+                           ir::barrierBetween(ir::AccessGroup{earlier.group}, ir::AccessGroup{later.group}));
 }
 
 }  // namespace lanesmith::exec

@@ -14,7 +14,7 @@ namespace lanesmith::exec {
 struct Stamp {
   uint64_t serial = 0;  ///< Of its instruction.
   isa::Pipe pipe = isa::Pipe::Vector;
-  uint8_t group = 0;  ///< Its index among the kinds of access that `mem_bar` tells apart.
+  uint8_t group = 0;  ///< The index of its `ir::AccessGroup`.
   uint32_t epoch = 0;
   uint32_t events = 0;  ///< How many flags, locks and pipe barriers come before it.
   Origin loaded = 0;    ///< Of a load's results.

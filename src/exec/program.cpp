@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "exec/block.h"
+#include "ir/views.h"
 
 namespace lanesmith::exec {
 namespace {
@@ -95,11 +96,11 @@ class Binder {
   }
 
   Step bind(const ir::Op& op) const {
-    if (op.name == "pto.vecscope") return bindBranches(Step::Kind::Scope, op, {});
-    if (op.name == "scf.if") return bindBranches(Step::Kind::If, op, {ir::Type::scalar(ir::Element::I1)});
-    if (op.name == "scf.for") return bindFor(op);
-    if (op.name == "scf.while") return bindWhile(op);
-    if (op.name == "scf.yield" || op.name == "scf.condition" || op.name == "func.return") {
+    if (ir::isVectorScope(op)) return bindBranches(Step::Kind::Scope, op, {});
+    if (ir::isIf(op)) return bindBranches(Step::Kind::If, op, {ir::Type::scalar(ir::Element::I1)});
+    if (ir::isFor(op)) return bindFor(op);
+    if (ir::isWhile(op)) return bindWhile(op);
+    if (ir::isTerminator(op)) {
       throw Error(op.location, fmt::format("{} does not end its region here", op.name));
     }
     Step step{Step::Kind::Instruction, &op, isa_.bind(function_, op)};

@@ -110,7 +110,7 @@ std::optional<Instruction> byRow(const Op& op, Element element) {
     return candidate.ours == op.name && hasAttribute &&
            (!wantsUnsigned || isUnsigned(element) || isA(op.name, OpKind::Packing));
   });
-  if (row == map().rows.end() || !row->theirs.starts_with("ave.")) return std::nullopt;
+  if (row == map().rows.end() || !isA(row->theirs, Dialect::Ave)) return std::nullopt;
   if (op.name == "pto.vexpdif" && element != Element::F32) return std::nullopt;
   Instruction made{row->theirs, {}, &*row};
   if (op.name == "pto.vpack")
@@ -182,14 +182,9 @@ std::optional<Instruction> instructionFor(std::string_view name, std::span<const
   return byRow(op, element);
 }
 
-bool isUnalignedAccess(std::string_view op) {
-  return op == "pto.vldas" || op == "pto.vldus" || op == "pto.init_align" || op == "pto.vstus" ||
-         op == "pto.vstas";
-}
-
 bool hasInstruction(std::string_view op, std::span<const Attribute> attributes,
                     std::span<const Element> elements) {
-  return op == "pto.vbitcast" || op == "pto.pbitcast" || isUnalignedAccess(op) ||
+  return isA(op, OpKind::RegisterCast, OpKind::UnalignedAccess) ||
          instructionFor(op, attributes, elements).has_value();
 }
 

@@ -59,7 +59,7 @@ struct Instruction {
 [[nodiscard]] std::optional<std::string> aveName(std::string_view op, std::span<const Attribute> attributes,
                                                  std::span<const Element> elements);
 
-/// Whether `op` is one of the VPTO ops that an access marked `ave.unaligned_ub_access` stands for.
-[[nodiscard]] bool isUnalignedAccess(std::string_view op);
+/// The attribute of a load or a store whose address may have any alignment.
+inline constexpr const char* kUnaligned = "ave.unaligned_ub_access";
 
 }  // namespace lanesmith::ir::ascendnpu

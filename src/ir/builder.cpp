@@ -23,9 +23,11 @@ ValueId Builder::constant(Element type, int64_t bits) {
 
 ValueId Builder::bitcast(ValueId from, const Type& type) {
   if (function_.typeOf(from) == type) return from;
-  return value(isPointer(type) ? "pto.castptr"
-               : isMask(type)  ? "pto.pbitcast"
-                               : "pto.vbitcast",
+  return value(isPointer(type)   ? "pto.castptr"
+               : isScalar(type)  ? "arith.bitcast"
+               : isLogical(type) ? "pto.vmi.vinterpret_cast"
+               : isMask(type)    ? "pto.pbitcast"
+                                 : "pto.vbitcast",
                {from}, type);
 }
 
@@ -72,6 +74,16 @@ void Builder::vectorScope(const std::function<void(Builder&)>& body) {
   body(inner);
   op(std::string(kVectorScope), {}, {});
   region_.ops.back().regions.push_back(std::move(region));
+}
+
+ValueId Bitcasts::cast(const Function& function, ValueId value, const Type& type,
+                       const std::function<ValueId(ValueId)>& make) {
+  if (function.typeOf(value) == type) return value;
+  if (const auto found = operands_.find(value); found != operands_.end()) value = found->second;
+  if (function.typeOf(value) == type) return value;
+  const ValueId made = make(value);
+  operands_[made] = value;
+  return made;
 }
 
 }  // namespace lanesmith::ir

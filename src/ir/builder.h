@@ -3,6 +3,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/program.h"
@@ -27,7 +28,8 @@ class Builder {
   ValueId value(std::string name, std::vector<ValueId> operands, const Type& result,
                 std::vector<Attribute> attributes = {});
   ValueId constant(Element type, int64_t bits);
-  /// A register, a mask or a pointer as another type of its kind; itself if it has that type.
+  /// A vector, a mask, a pointer or a scalar as another type of its kind and size; itself if it has that
+  /// type.
   ValueId bitcast(ValueId from, const Type& type);
   /// An integer as another integer type, cut or extended; itself if it has that type.
   ValueId resize(ValueId from, Element type, bool isUnsigned);
@@ -43,6 +45,17 @@ class Builder {
   Function& function_;
   Region& region_;
   Location location_;
+};
+
+/// Keeps the bitcasts of one function from piling up: a cast of a cast is made from the first operand.
+class Bitcasts {
+ public:
+  /// `value` as `type`. `make` is called for each cast that is needed, with its operand.
+  ValueId cast(const Function& function, ValueId value, const Type& type,
+               const std::function<ValueId(ValueId)>& make);
+
+ private:
+  std::unordered_map<ValueId, ValueId> operands_;
 };
 
 }  // namespace lanesmith::ir

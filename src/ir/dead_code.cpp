@@ -6,31 +6,22 @@
 #include <utility>
 #include <vector>
 
+#include "ir/op_kind.h"
+#include "ir/views.h"
+
 namespace lanesmith::ir {
 namespace {
-
-constexpr auto kScaffolding = std::to_array<std::string_view>(
-    {"arith.constant", "arith.addi", "arith.subi", "arith.muli", "arith.minsi", "arith.maxsi",
-     "arith.index_cast", "pto.addptr", "pto.pbitcast", "pto.vbitcast", "pto.vmi.vinterpret_cast",
-     "pto.vmi.vbrc", "pto.vmi.create_mask"});
-
-/// The bounds and the step come before the carried values of an `scf.for`.
-constexpr size_t kLoopControls = 3;
-
-bool isLoop(const Op& op) { return op.name == "scf.for"; }
 
 /// Whether each result can be removed by itself, with the operand of each `scf.yield` that gives it. The op
 /// may be malformed, since nothing has checked it yet.
 bool hasSlots(const Op& op) {
   const size_t slots = op.results.size();
   const auto yieldsEach = [&](const Region& region) {
-    return !region.ops.empty() && region.ops.back().name == "scf.yield" &&
-           region.ops.back().operands.size() == slots;
+    return !region.ops.empty() && isYield(region.ops.back()) && region.ops.back().operands.size() == slots;
   };
-  if (op.regions.empty() || op.name == "scf.while" || !std::ranges::all_of(op.regions, yieldsEach))
-    return false;
-  return !isLoop(op) ||
-         (op.operands.size() == kLoopControls + slots && op.regions[0].arguments.size() == slots + 1);
+  if (op.regions.empty() || isWhile(op) || !std::ranges::all_of(op.regions, yieldsEach)) return false;
+  return !isFor(op) ||
+         (op.operands.size() == ForOp::kControls + slots && op.regions[0].arguments.size() == slots + 1);
 }
 
 class Liveness {
@@ -59,7 +50,7 @@ class Liveness {
   }
 
   [[nodiscard]] bool slotIsLive(const Op& op, size_t slot) const {
-    return values_[op.results[slot]] || (isLoop(op) && values_[op.regions[0].arguments[slot + 1]]);
+    return values_[op.results[slot]] || (isFor(op) && values_[op.regions[0].arguments[slot + 1]]);
   }
 
   /// Goes backward, so that most uses come before their definitions. `slotted` is the op that holds the
@@ -91,7 +82,7 @@ class Liveness {
     if (!needed) return false;
     ops_.insert(&op);
     for (size_t i = 0; i < op.operands.size(); ++i) {
-      if (!slotted || !isLoop(op) || i < kLoopControls || slotIsLive(op, i - kLoopControls))
+      if (!slotted || !isFor(op) || i < ForOp::kControls || slotIsLive(op, i - ForOp::kControls))
         use(op.operands[i]);
     }
     return true;
@@ -105,8 +96,8 @@ class Liveness {
       if (slotIsLive(op, slot)) continue;
       drop(op.results, slot);
       for (Region& region : op.regions) drop(region.ops.back().operands, slot);
-      if (!isLoop(op)) continue;
-      drop(op.operands, kLoopControls + slot);
+      if (!isFor(op)) continue;
+      drop(op.operands, ForOp::kControls + slot);
       drop(op.regions[0].arguments, slot + 1);
     }
     if (!op.results.empty()) return;
@@ -134,7 +125,7 @@ void removeDeadScaffolding(Function& function) {
   removeDeadCode(function, function.body, [&](const Op& op) {
     const bool dividesSafely =
         op.name == "arith.divsi" && op.operands.size() == 2 && isPositive[op.operands[1]];
-    return !dividesSafely && std::ranges::count(kScaffolding, op.name) == 0;
+    return !dividesSafely && !isA(op.name, OpKind::Scaffolding);
   });
 }
 

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::ir {
 namespace {
 
@@ -59,7 +61,7 @@ class Lifetimes {
       const size_t start = moments_.size();
       for (const Region& nested : op.regions) scan(nested, &op);
       // What a loop reads from outside must last through all its iterations.
-      if (op.name == "scf.for" || op.name == "scf.while") {
+      if (isA(op.name, OpKind::Loop)) {
         for (auto& [value, life] : lives_) {
           if (life.first < start && life.last >= start) life.last = moments_.size() - 1;
         }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::ir {
 
 const AttributeValue* Op::find(std::string_view attribute) const {
@@ -39,6 +41,10 @@ std::vector<Type> Function::typesOf(std::span<const ValueId> ids) const {
   for (const ValueId id : ids) types.push_back(typeOf(id));
   return types;
 }
+
+bool Op::isLogical() const { return isA(name, Dialect::Vmi); }
+
+bool Op::isBitcast() const { return isA(name, OpKind::RegisterCast); }
 
 bool Function::isLogical() const {
   bool found = false;

@@ -75,9 +75,9 @@ struct Op {
   void set(std::string_view attribute, AttributeValue value);
 
   /// An op of VMI, which has no cycles until it is lowered.
-  [[nodiscard]] bool isLogical() const { return name.starts_with("pto.vmi."); }
+  [[nodiscard]] bool isLogical() const;
   /// It gives a register or a mask another type, and is no instruction.
-  [[nodiscard]] bool isBitcast() const { return name == "pto.vbitcast" || name == "pto.pbitcast"; }
+  [[nodiscard]] bool isBitcast() const;
 };
 
 /// What a program was written in. It decides which typing rules apply.

@@ -11,6 +11,8 @@
 namespace lanesmith::ir {
 
 inline constexpr int kRegisterBytes = 256;
+/// What an aligned access is aligned to.
+inline constexpr int kBlockBytes = 32;
 inline constexpr int64_t kUnifiedBufferBytes = 256 * 1024;
 /// The vendor's toolchain keeps the rest for a stack and a reserve.
 inline constexpr int64_t kUsableUnifiedBufferBytes = 248 * 1024;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/op_kind.h"
 #include "ir/program.h"
 
 namespace lanesmith::ir {
@@ -21,9 +22,7 @@ inline constexpr std::string_view kVectorScope = "pto.vecscope";
 [[nodiscard]] inline bool isWhile(const Op& op) { return op.name == kWhile; }
 [[nodiscard]] inline bool isYield(const Op& op) { return op.name == kYield; }
 [[nodiscard]] inline bool isVectorScope(const Op& op) { return op.name == kVectorScope; }
-[[nodiscard]] inline bool isTerminator(const Op& op) {
-  return isYield(op) || op.name == "scf.condition" || op.name == "func.return";
-}
+[[nodiscard]] inline bool isTerminator(const Op& op) { return isA(op.name, OpKind::Terminator); }
 /// Whether `op` has a spec: it has no regions and ends none.
 [[nodiscard]] inline bool isInstruction(const Op& op) { return op.regions.empty() && !isTerminator(op); }
 

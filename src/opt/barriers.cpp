@@ -2,9 +2,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include <fmt/format.h>
-
 #include "analysis/access.h"
+#include "ir/barrier.h"
 #include "opt/memory.h"
 #include "support/sort.h"
 
@@ -23,7 +22,9 @@ struct Dependence {
   const Access* first;
   const Access* second;
   const Statement* loop;  ///< `second` is in a later trip of this loop. Null if both are in the same trips.
-  std::string kind;       ///< Of the barrier that orders just these.
+
+  [[nodiscard]] ir::AccessGroup earlier() const { return ir::accessGroup(false, first->isStore); }
+  [[nodiscard]] ir::AccessGroup later() const { return ir::accessGroup(false, second->isStore); }
 };
 
 class BarrierNeeds {
@@ -43,19 +44,18 @@ class BarrierNeeds {
     sortStably(barriers_, [](const Barrier& each) { return -std::ssize(each.loops); });
     bool changed = false;
     for (Barrier& barrier : barriers_) {
-      const std::string own(barrier.statement->info->text("kind"));
-      // The other kinds order accesses of the scalar unit.
-      if (own != kFullBarrier && own != "VST_VLD" && own != "VLD_VST" && own != "VST_VST") continue;
+      const ir::Barrier own = ir::barrierOfKind(barrier.statement->info->text("kind"));
+      if (!own.isAmongVectors()) continue;
       std::set<std::string> needed;
       for (const Dependence& each : dependences_) {
-        const bool awaited = own == kFullBarrier || own.substr(0, 3) == each.kind.substr(0, 3);
-        if (awaited && separates(barrier, each) && !isOrderedElsewhere(each, barrier))
-          needed.insert(each.kind);
+        if (own.awaits[indexOf(each.earlier())] && separates(barrier, each) &&
+            !isOrderedElsewhere(each, barrier))
+          needed.emplace(ir::barrierBetween(each.earlier(), each.later()));
       }
       if (needed.empty()) {
         barrier.statement->info = nullptr;
         changed = true;
-      } else if (own == kFullBarrier && needed.size() == 1) {
+      } else if (own.isFull() && needed.size() == 1) {
         barrier.statement->info = &barrierOf(nest, *needed.begin());
       }
     }
@@ -83,10 +83,8 @@ class BarrierNeeds {
   }
 
   void findDependences(const Access& first, const Access& second) {
-    const std::string kind =
-        fmt::format("{}_{}", first.isStore ? "VST" : "VLD", second.isStore ? "VST" : "VLD");
     if (precedes(first.statement, second.statement) && mayOverlap(first, second) && !feeds(first, second))
-      dependences_.push_back({&first, &second, nullptr, kind});
+      dependences_.push_back({&first, &second, nullptr});
     Access a = first;
     Access b = second;
     while (!a.loops.empty() && !b.loops.empty() && a.loops.front() == b.loops.front()) {
@@ -94,7 +92,7 @@ class BarrierNeeds {
       a.loops.erase(a.loops.begin());
       b.loops.erase(b.loops.begin());
       const Range distances = dependenceDistances(a, b, *loop->counter);
-      if (distances.size() > 0 && distances.high > 0) dependences_.push_back({&first, &second, loop, kind});
+      if (distances.size() > 0 && distances.high > 0) dependences_.push_back({&first, &second, loop});
     }
   }
 
@@ -132,7 +130,7 @@ class BarrierNeeds {
       if (&other == &barrier || other.statement->info == nullptr || !separates(other, dependence))
         return false;
       const std::string_view kind = other.statement->info->text("kind");
-      const bool covers = kind == kFullBarrier || kind == dependence.kind ||
+      const bool covers = ir::barrierOfKind(kind).orders(dependence.earlier(), dependence.later()) ||
                           other.statement->info == barrier.statement->info ||
                           (kind == "VST_VLD" && waitsThroughLoad(dependence, other));
       return covers && ((precedes(dependence.first->statement, other.statement) &&

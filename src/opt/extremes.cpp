@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ir/op_kind.h"
 #include "opt/rewriter.h"
 
 namespace lanesmith::opt {
@@ -104,8 +105,7 @@ bool narrowExtremes(LoopNest& nest) {
   const std::set<ValueId> used = usedAcrossLanes(nest.body);
   return Rewriter::run(nest, [&](Rewriter& rewriter, const Statement& reduction) -> std::optional<Values> {
     // The second lane of the result is the position of the extreme, which would change.
-    if ((!reduction.isNamed("pto.vcmax") && !reduction.isNamed("pto.vcmin")) ||
-        used.contains(reduction.results[0]) ||
+    if (!reduction.is(ir::OpKind::Extreme) || used.contains(reduction.results[0]) ||
         reduction.info->form.operands.front().element != Element::F32 || !rewriter.isUnmasked(reduction))
       return std::nullopt;
     return Values{Narrower(rewriter, reduction).narrow()};

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "analysis/access.h"
+#include "ir/barrier.h"
 #include "opt/memory.h"
 #include "opt/rewriter.h"
 #include "opt/simplify.h"
@@ -46,7 +47,7 @@ class Forwarder {
     // Through the load, these barriers also ordered the stores that come after it.
     for (Statement& between : std::span(block).subspan(first)) {
       if (between.is(OpClass::Barrier) && between.info->text("kind") == "VST_VLD")
-        between.info = &barrierOf(rewriter_.nest(), kFullBarrier);
+        between.info = &barrierOf(rewriter_.nest(), ir::kFullBarrier);
     }
     return results;
   }

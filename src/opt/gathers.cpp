@@ -17,7 +17,7 @@ namespace {
 using ir::Element;
 using ir::Type;
 
-constexpr int kBlockBytes = 32;
+using ir::kBlockBytes;
 /// A larger odd stride needs more masks than there are registers for.
 constexpr int kLargestOddStride = 5;
 constexpr int kLargestStride = 16;

@@ -22,9 +22,7 @@ using Pair = std::array<ValueId, 2>;
 constexpr int kLaneBytes = 4;
 
 bool movesWholeRegister(const Statement* access) {
-  const std::string_view dist = access != nullptr && !access->isLoop() ? access->info->text("dist") : "-";
-  return (dist.empty() || dist.starts_with("NORM")) &&
-         (access->isNamed("pto.vlds") || access->isNamed("pto.vsts"));
+  return access != nullptr && !access->isLoop() && access->info->movesVerbatim;
 }
 
 /// The end of `block`, after its last barrier or loop.

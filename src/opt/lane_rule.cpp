@@ -50,8 +50,7 @@ class Matcher {
 
  private:
   bool matchCall(const LaneExpression& call, const Statement& statement) {
-    if (!statement.is(OpClass::LaneWise) ||
-        std::string_view(statement.info->form.name).substr(4) != call.name ||
+    if (!statement.is(OpClass::LaneWise) || ir::mnemonicOf(statement.info->form.name) != call.name ||
         statement.operands.size() != call.arguments.size() + (selects(call) ? 0 : 1) ||
         statement.info->text(attributeOf(call)) != call.option)
       return false;
@@ -71,7 +70,7 @@ class Matcher {
     const Statement* maker = isRegister ? rewriter_.definition(std::get<ValueId>(operand)) : nullptr;
     if (expression.kind == Kind::Call) return maker != nullptr && matchCall(expression, *maker);
     if (expression.kind != Kind::Register && isRegister) {
-      const bool broadcasts = maker != nullptr && (maker->isNamed("pto.vbr") || maker->isNamed("pto.vdup")) &&
+      const bool broadcasts = maker != nullptr && maker->is(ir::OpKind::Broadcast) &&
                               maker->is(OpClass::LaneWise) && rewriter_.isUnmasked(*maker) &&
                               withSign(maker->info->form.results[0].element) == element_;
       if (!broadcasts) return false;
@@ -101,8 +100,7 @@ std::optional<Operand> scalarOf(const LaneExpression& expression, Element elemen
                                 const LaneBindings& bindings) {
   if (expression.kind == Kind::Number) return bitsOf(element, expression.number);
   if (expression.kind == Kind::Hole) return bindings.at(expression.name);
-  if (expression.kind != Kind::Call || (expression.name != "sum" && expression.name != "product"))
-    return std::nullopt;
+  if (!expression.isScalarFunction()) return std::nullopt;
   if (!ir::isInteger(element)) throw NoMatch{};
   const auto argument = [&](size_t i) {
     return std::get<Index>(scalarOf(expression.arguments.at(i), element, bindings).value());

@@ -23,6 +23,10 @@ struct LaneExpression {
   double number = 0;
   std::vector<LaneExpression> arguments;
 
+  [[nodiscard]] bool isScalarFunction() const {
+    return kind == Kind::Call && (name == "sum" || name == "product");
+  }
+  [[nodiscard]] bool isInstruction() const { return kind == Kind::Call && !isScalarFunction(); }
   bool operator==(const LaneExpression&) const = default;
 };
 

@@ -83,11 +83,11 @@ class Parser {
     do {
       call.arguments.push_back(expression(depth + 1));
     } while (take(","));
-    const auto isInstruction = [](const LaneExpression& each) {
-      return each.kind == Kind::Register || (each.kind == Kind::Call && each.name.starts_with('v'));
+    const auto isRegister = [](const LaneExpression& each) {
+      return each.kind == Kind::Register || each.isInstruction();
     };
-    if (!isInstruction(call) && (call.name == "sum" || call.name == "product") &&
-        (call.arguments.size() != 2 || std::ranges::any_of(call.arguments, isInstruction)))
+    if (call.isScalarFunction() &&
+        (call.arguments.size() != 2 || std::ranges::any_of(call.arguments, isRegister)))
       fail("two holes or numbers before this");
     expect(")");
     return call;

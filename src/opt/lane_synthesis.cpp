@@ -6,6 +6,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "ir/op_kind.h"
 #include "opt/lane_proof.h"
 #include "opt/lane_tester.h"
 #include "support/sort.h"
@@ -19,10 +20,6 @@ using Expressions = std::vector<LaneExpression>;
 
 LaneExpression variable(const char* name) { return {name[0] == '#' ? Kind::Hole : Kind::Register, name}; }
 LaneExpression number(double value) { return {.kind = Kind::Number, .number = value}; }
-
-bool isInstruction(const LaneExpression& expression) {
-  return expression.kind == Kind::Call && expression.name.starts_with('v');
-}
 
 /// Whether `expression` is `pattern` with something in place of each variable.
 bool isInstance(const LaneExpression& expression, const LaneExpression& pattern,
@@ -83,8 +80,8 @@ class Synthesizer {
 
   /// Adds a call with no operands yet for each form that the notation of rules can name.
   void addInstructions(const std::string& op) {
-    if (!op.starts_with("pto.v") || op.starts_with("pto.vmi.")) return;
-    const std::string name = op.substr(op.find('.') + 1);
+    if (!ir::isA(op, ir::Dialect::Vpto)) return;
+    const std::string name(ir::mnemonicOf(op));
     if (!options_.instructions.empty() && std::ranges::count(options_.instructions, name) == 0) return;
     const Element element = family_.front();
     for (const auto& [form, listed, evidence] :
@@ -123,7 +120,8 @@ class Synthesizer {
           for (const LaneExpression& next : isMask(type)     ? from.conditions
                                             : isScalar(type) ? from.scalars
                                                              : from.registers) {
-            if (isMask(type) || !isInstruction(next) || std::ranges::none_of(start.arguments, isInstruction))
+            if (isMask(type) || !next.isInstruction() ||
+                std::ranges::none_of(start.arguments, &LaneExpression::isInstruction))
               longer.emplace_back(start).arguments.push_back(next);
           }
         }
@@ -135,7 +133,7 @@ class Synthesizer {
   }
 
   static int sizeOf(const LaneExpression& expression) {
-    int size = isInstruction(expression) ? 1 : 0;
+    int size = expression.isInstruction() ? 1 : 0;
     for (const LaneExpression& argument : expression.arguments) size += sizeOf(argument);
     return size;
   }
@@ -160,7 +158,7 @@ class Synthesizer {
                return value.kind == Kind::Hole || meets(condition.name, value.number);
              });
     };
-    return isInstruction(expression) &&
+    return expression.isInstruction() &&
            (std::ranges::any_of(conjectures_, applies) ||
             std::ranges::any_of(expression.arguments, [&](const auto& each) { return isReducible(each); }));
   }
@@ -175,7 +173,7 @@ class Synthesizer {
     const bool mayRestrict = !ir::isInteger(family_.front()) && std::ranges::count(bound, variable("#a")) > 0;
     for (const std::string_view condition : {"", "nonzero", "positive"}) {
       if (!condition.empty() && !mayRestrict) break;
-      LaneRule rule{.name = "to_" + (isInstruction(result) ? result.name : "operand"),
+      LaneRule rule{.name = "to_" + (result.isInstruction() ? result.name : "operand"),
                     .pattern = pattern,
                     .result = result};
       if (!condition.empty())
@@ -220,10 +218,10 @@ class Synthesizer {
   }
 
   [[nodiscard]] bool exists(const LaneExpression& expression, Element element) const {
-    return !isInstruction(expression) || (instructionOf(ops_, expression, element) != nullptr &&
-                                          std::ranges::all_of(expression.arguments, [&](const auto& each) {
-                                            return exists(each, element);
-                                          }));
+    return !expression.isInstruction() || (instructionOf(ops_, expression, element) != nullptr &&
+                                           std::ranges::all_of(expression.arguments, [&](const auto& each) {
+                                             return exists(each, element);
+                                           }));
   }
 
   /// Fills in the types for which `rule` is proved.

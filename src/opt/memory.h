@@ -31,6 +31,5 @@ bool pairPasses(LoopNest& nest);
 bool joinStreams(LoopNest& nest);
 
 [[nodiscard]] const OpInfo& barrierOf(const LoopNest& nest, const std::string& kind);
-inline constexpr const char* kFullBarrier = "VV_ALL";
 
 }  // namespace lanesmith::opt

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "emit/mlir.h"
+#include "ir/op_kind.h"
 #include "ir/scopes.h"
 #include "opt/recipe.h"
 #include "opt/tuner.h"
@@ -48,7 +49,7 @@ Scratch scratchOf(const ir::Function& function, const analysis::Evolution& evolu
     for (const ir::Op& op : region.ops) {
       if (std::ranges::count(scopes, &op) > 0) continue;
       std::ranges::for_each(op.regions, visit);
-      if (op.name == "pto.addptr" || op.name == "pto.castptr") continue;
+      if (ir::isA(op.name, ir::OpKind::PointerArithmetic)) continue;
       for (const ValueId operand : op.operands) {
         if (const std::optional<Atom> root = evolution.of(operand).root())
           scratch.erase(static_cast<ValueId>((*root)->id));

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::opt {
 
@@ -172,7 +173,7 @@ ValueId Rewriter::iota(int laneBytes) {
 }
 
 ValueId Rewriter::compute(const std::string& name, Element element, std::vector<Operand> operands) {
-  const bool shifts = name == "pto.vshls" || name == "pto.vshrs";
+  const bool shifts = ir::isA(name, ir::OpKind::Shift);
   isa::Form form{name, {}, {Type::vreg(element)}};
   for (const Operand& operand : operands) {
     form.operands.push_back(std::holds_alternative<ValueId>(operand)

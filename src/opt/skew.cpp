@@ -1,6 +1,7 @@
 // Bank-aware order. Block `j` of trip `i` is moved in trip `i - j`, so an access goes along a diagonal.
 #include <algorithm>
 
+#include "ir/op_kind.h"
 #include "opt/copier.h"
 #include "opt/rewriter.h"
 #include "opt/shuffles.h"
@@ -10,19 +11,16 @@ namespace {
 
 using ir::Type;
 
-constexpr int kBlockBytes = 32;
+using ir::kBlockBytes;
 constexpr int kBlocks = ir::kRegisterBytes / kBlockBytes;
 
-bool isStrided(const Statement& access) { return access.isNamed("pto.vsldb") || access.isNamed("pto.vsstb"); }
+bool isStrided(const Statement& access) { return access.is(ir::OpKind::BlockAccess); }
 
 /// From one block of a load or store to the next, in blocks.
 int64_t strideOf(const Statement& access) {
   if (isStrided(access) && access.index(access.info->pointerOperand + 1).isConstant())
     return access.index(access.info->pointerOperand + 1).constant() & UINT16_MAX;
-  const std::string_view dist = access.info->text("dist");
-  if ((access.isNamed("pto.vlds") || access.isNamed("pto.vsts")) &&
-      (dist.empty() || dist.starts_with("NORM")))
-    return 1;
+  if (access.info->movesVerbatim) return 1;
   throw NoMatch{};
 }
 

@@ -18,7 +18,7 @@ using term::Term;
 
 /// The op's name, and the attribute that decides where lanes go.
 std::string titleOf(const ir::Op& op) {
-  std::string title = op.name.substr(op.name.find('.') + 1);
+  std::string title = (op.isLogical() ? "vmi." : "") + std::string(ir::mnemonicOf(op.name));
   for (const std::string_view key : {"dist", "part"}) {
     const ir::AttributeValue* value = op.find(key);
     if (const auto* text = std::get_if<std::string>(value)) title += " " + *text;

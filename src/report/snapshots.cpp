@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
+#include "ir/views.h"
 #include "isa/inert_machine.h"
 
 namespace lanesmith::report {
@@ -17,7 +19,7 @@ using term::Term;
 class Locator final : public exec::Observer {
  public:
   void entered(const ir::Op& op, const ir::Region& /*region*/) override {
-    if (op.name != "scf.if") iterationStart_ = executed_;
+    if (!ir::isIf(op)) iterationStart_ = executed_;
   }
 
   void executed(const ir::Op& /*op*/, Operands /*operands*/, std::span<const isa::Value> /*results*/,
@@ -64,7 +66,7 @@ class Recorder final : public exec::Observer {
     const auto hasLanes = [&](ir::ValueId value) { return isVector(function.typeOf(value)); };
     ir::walk(function.body, [&](const ir::Op& op) {
       const bool drawn =
-          op.name.starts_with("pto.") && op.regions.empty() &&
+          ir::isA(op.name, ir::Dialect::Vpto, ir::Dialect::Vmi) && op.regions.empty() &&
           (std::ranges::any_of(op.operands, hasLanes) || std::ranges::any_of(op.results, hasLanes));
       if (!drawn) return;
       if (wanted_.size() == kMostOps) {

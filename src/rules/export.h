@@ -19,6 +19,6 @@ enum class Dialect : uint8_t { Vpto, Ave };
 }  // namespace lanesmith::rules
 
 namespace lanesmith::embedded {
-/// The files of `src/rules/header/`.
+/// The files that the exported header is made of, by their paths below `src/`.
 [[nodiscard]] std::vector<NamedText> ruleHeader();
 }  // namespace lanesmith::embedded

@@ -60,9 +60,9 @@ std::string initializer(const table::List<T, Capacity>& list) {
   return fmt::format("{{{}, {{{}}}}}", list.size, fmt::join(initializers(list), ", "));
 }
 
-/// One file of `src/rules/header/`, after those that it includes.
+/// One file below `src/`, after those that it includes.
 std::string amalgamate(const std::string& name, std::set<std::string>& done) {
-  constexpr std::string_view kInclude = "#include \"rules/header/";
+  constexpr std::string_view kInclude = "#include \"";
   if (!done.insert(name).second) return {};
   std::string included;
   std::string own;
@@ -90,7 +90,7 @@ class HeaderWriter {
   [[nodiscard]] std::string fill(std::string_view pattern) const {
     std::set<std::string> done;
     const std::map<std::string_view, std::string> values{
-        {"CODE", amalgamate("rewrite.h", done)},
+        {"CODE", amalgamate("rules/header/rewrite.h", done)},
         {"SCENARIOS", fmt::format("{}", fmt::join(initializers(compiled_.scenarios()), ", "))},
         {"DATA", data_},
         {"RULES", rules_}};
@@ -171,7 +171,8 @@ class HeaderWriter {
 
 std::string exportCpp(const Table& table, const cost::Timing& timing, Dialect dialect) {
   const CompiledTable compiled(table, timing);
-  return HeaderWriter(compiled, dialect).fill(fileNamed(embedded::ruleHeader(), "rules.h.in").text);
+  return HeaderWriter(compiled, dialect)
+      .fill(fileNamed(embedded::ruleHeader(), "rules/header/rules.h.in").text);
 }
 
 }  // namespace lanesmith::rules

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
 #include "rules/json_text.h"
 #include "support/limits.h"
 
@@ -148,7 +149,7 @@ Recipe readMatch(const JsonValue& node, const Key& key) {
     node.fail("the last op of this match must give a value");
   const Step& last = match.steps.back();
   for (const Output& output : last.outputs) match.results.push_back(output.name);
-  const bool isOneOp = match.steps.size() == 1 && last.op.starts_with("pto.vmi.") &&
+  const bool isOneOp = match.steps.size() == 1 && ir::isA(last.op, ir::Dialect::Vmi) &&
                        last.outputs.size() == 1 && !last.offset &&
                        std::ranges::is_permutation(last.inputs, key.parameters, {}, {}, &Output::name);
   if (key.operation == Operation::LaneWise && !isOneOp)

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "emit/mlir.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::rules {
 namespace {
@@ -55,7 +56,7 @@ class Mirror::Writer {
  private:
   /// The text of scalar ops that are gone may as well stay.
   static bool lostOps(const ir::Region& before, const ir::Region& after) {
-    const auto counts = [](const ir::Op& op) { return !op.name.starts_with("arith."); };
+    const auto counts = [](const ir::Op& op) { return !ir::isA(op.name, ir::Dialect::Arith); };
     return std::ranges::count_if(after.ops, counts) < std::ranges::count_if(before.ops, counts);
   }
 

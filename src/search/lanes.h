@@ -9,7 +9,7 @@
 namespace lanesmith::search {
 
 /// Pointer arguments are aligned to this, and no access needs more.
-inline constexpr int kBlockBytes = 32;
+using ir::kBlockBytes;
 
 [[nodiscard]] inline int lanesOf(int laneBytes) { return ir::kRegisterBytes / laneBytes; }
 [[nodiscard]] inline int log2Of(int powerOfTwo) {

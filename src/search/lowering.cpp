@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
+
 namespace lanesmith::search {
 namespace {
 
@@ -85,7 +87,7 @@ class Instantiation {
 };
 
 std::string mnemonic(const Step& step) {
-  std::string text = step.name.substr(step.name.find('.') + 1);
+  std::string text(ir::mnemonicOf(step.name));
   const auto dist = std::ranges::find(step.attributes, "dist", &ir::Attribute::name);
   if (dist != step.attributes.end()) text += " " + std::get<std::string>(dist->value);
   return text;

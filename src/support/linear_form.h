@@ -1,3 +1,4 @@
+// C++17, since the exported rules have a copy.
 #pragma once
 
 #include <algorithm>
@@ -5,6 +6,7 @@
 #include <functional>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace lanesmith {
@@ -18,13 +20,18 @@ namespace lanesmith {
 }
 
 /// A constant plus multiples of unknowns, modulo 2^64.
-template <typename Basis, typename Order = std::ranges::less>
+template <typename Basis, typename Order = std::less<>>
 struct LinearForm {
   struct Part {
     Basis basis;
     int64_t coefficient = 0;
 
+    bool operator==(const Part& other) const {
+      return basis == other.basis && coefficient == other.coefficient;
+    }
+#if __cplusplus > 201703L
     auto operator<=>(const Part&) const = default;
+#endif
   };
 
   std::vector<Part> parts;  ///< In `Order`, with no zero coefficient.
@@ -46,7 +53,8 @@ struct LinearForm {
   }
   [[nodiscard]] LinearForm variablePart() const { return {parts, 0}; }
   [[nodiscard]] int64_t coefficient(const Basis& basis) const {
-    const auto found = std::ranges::find(parts, basis, &Part::basis);
+    const auto found =
+        std::find_if(parts.begin(), parts.end(), [&](const Part& part) { return part.basis == basis; });
     return found == parts.end() ? 0 : found->coefficient;
   }
   /// The greatest common divisor of the coefficients; 0 if there are none.
@@ -70,7 +78,8 @@ struct LinearForm {
 
   LinearForm& addPart(const Basis& basis, int64_t coefficient) {
     if (coefficient == 0) return *this;
-    const auto at = std::ranges::lower_bound(parts, basis, Order{}, &Part::basis);
+    const auto at = std::partition_point(parts.begin(), parts.end(),
+                                         [&](const Part& part) { return Order{}(part.basis, basis); });
     if (at == parts.end() || at->basis != basis) {
       parts.insert(at, {basis, coefficient});
     } else if ((at->coefficient = wrappingSum(at->coefficient, coefficient)) == 0) {
@@ -92,7 +101,12 @@ struct LinearForm {
   [[nodiscard]] friend LinearForm operator*(const LinearForm& a, int64_t factor) {
     return std::move(LinearForm().add(a, factor));
   }
+  bool operator==(const LinearForm& other) const {
+    return constant == other.constant && parts == other.parts;
+  }
+#if __cplusplus > 201703L
   auto operator<=>(const LinearForm&) const = default;
+#endif
 };
 
 }  // namespace lanesmith

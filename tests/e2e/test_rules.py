@@ -156,7 +156,7 @@ def test_the_page_lists_the_instructions_and_keeps_a_name_as_text(catalog, write
 def test_the_export_can_name_ave_ops(catalog, write, form):
     command = ["rules", "export", write(catalog[MERGE]), "--format", form]
     assert "ave.hir.vtruncf <part_odd>" in lanesmith(*command, "--dialect", "ave").stdout
-    assert "ave.hir" not in lanesmith(*command).stdout
+    assert "ave.hir.vtruncf <" not in lanesmith(*command).stdout
 
 
 def test_a_table_that_is_cut_short_is_located(catalog, write):

@@ -48,8 +48,7 @@ class Cutter {
   [[nodiscard]] std::optional<int64_t> distance(const Op& first, const Op& op) const {
     const table::Address from = facts_.footprintOf(first)->start;
     const table::Address to = facts_.footprintOf(op)->start;
-    if (from.root != to.root || from.bytes.factors != to.bytes.factors) return std::nullopt;
-    return static_cast<int64_t>(to.bytes.constant - from.bytes.constant);
+    return from.root == to.root ? (to.bytes - from.bytes).asConstant() : std::nullopt;
   }
 
   void cut(const table::Block& block) {

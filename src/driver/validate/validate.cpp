@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "driver/validate/layouts.h"
+#include "ir/barrier.h"
 
 namespace lanesmith::driver {
 namespace {
@@ -79,8 +80,8 @@ bool insertBarrier(ir::Region& region, const Location& where) {
     const bool isHere =
         op->regions.empty() && op->location.line == where.line && op->location.column == where.column;
     if (isHere && !follows) {
-      op = region.ops.insert(op,
-                             {.name = "pto.mem_bar", .attributes = {{"kind", "VV_ALL"}}, .location = where});
+      op = region.ops.insert(
+          op, {.name = "pto.mem_bar", .attributes = {{"kind", ir::kFullBarrier}}, .location = where});
       inserted = true;
     }
     follows = isHere;

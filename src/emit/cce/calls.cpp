@@ -1,11 +1,11 @@
-// Ops as calls of intrinsics, or of the register API.
+#include "emit/cce/calls.h"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "emit/cce/overloads.h"
-#include "emit/cce/printer.h"
 #include "ir/integers.h"
 
 namespace lanesmith::emit::cce {
@@ -32,10 +32,24 @@ ir::ValueId valueFor(const ir::Op& op, const Parameter& parameter) {
 
 }  // namespace
 
-std::string Printer::laneScalar(const ir::Op& op, ir::ValueId value) {
-  const Expression scalar = valueOf(value);
+Calls::Calls(const ClosedForms& forms, const Style& style, Variables& variables, Blocks& blocks)
+    : forms_(forms), function_(forms.function()), style_(style), variables_(variables), blocks_(blocks) {
+  ir::walk(function_.body, [&](const ir::Op& op) {
+    if (op.name == "pto.vstur") streamed_.insert(variables.originOf(op.operands[1]));
+  });
+}
+
+void Calls::leaveScope(bool hasBraces) {
+  for (const auto& [fields, name] : traits_) {
+    if (hasBraces) variables_.names().release(name);
+  }
+  traits_.clear();
+}
+
+std::string Calls::laneScalar(const ir::Op& op, ir::ValueId value) {
+  const Expression scalar = variables_.valueOf(value);
   const ir::Element type = function_.typeOf(value).element;
-  if (const ir::Op* maker = slots_[value].maker;
+  if (const ir::Op* maker = variables_.makerOf(value);
       maker != nullptr && maker->name == "arith.constant" && !ir::isInteger(type)) {
     const auto named = constants_.find({type, ir::wrap(maker->integer("value"), type)});
     return named != constants_.end() && !named->second.empty() ? named->second : scalar.text;
@@ -54,11 +68,11 @@ std::string Printer::laneScalar(const ir::Op& op, ir::ValueId value) {
                                                          : number.text;
 }
 
-std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& parameter) {
+std::optional<std::string> Calls::argument(const ir::Op& op, const Parameter& parameter) {
   if (parameter.result != kNone) {
     const ir::ValueId result = op.results[parameter.result];
-    return parameter.operand == kNone ? declare(result, {}, &op)
-                                      : takeOver(op.operands[parameter.operand], result);
+    return parameter.operand == kNone ? variables_.declare(result, {}, &op)
+                                      : variables_.takeOver(op.operands[parameter.operand], result);
   }
   if (parameter.is(Role::Zero)) return "0";
   if (parameter.is(Role::Mode)) return "MODE_ZEROING";
@@ -71,9 +85,11 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
     const front::cce::Option* option =
         parameter.operand == kNone
             ? parameter.family->spelled(spelling)
-            : parameter.family->numbered(valueOf(op.operands[parameter.operand]).literal.value_or(-1));
+            : parameter.family->numbered(
+                  variables_.valueOf(op.operands[parameter.operand]).literal.value_or(-1));
     if (option == nullptr && parameter.isVariable)
-      return fmt::format("({})({})", parameter.family->type, valueOf(op.operands[parameter.operand]).text);
+      return fmt::format("({})({})", parameter.family->type,
+                         variables_.valueOf(op.operands[parameter.operand]).text);
     if (option == nullptr)
       throw Error(op.location, fmt::format("this {} of {} has no CCE form", parameter.name, op.name));
     return option->name;
@@ -82,18 +98,19 @@ std::optional<std::string> Printer::argument(const ir::Op& op, const Parameter& 
   const ir::ValueId operand = op.operands[parameter.operand];
   if (parameter.is(Role::Packed)) {
     const auto field = [&](ir::ValueId value) {
-      return cast(withSign(typed(value), false), ir::Type::scalar(parameter.passed), op.location);
+      return cast(withSign(variables_.typed(value), false), ir::Type::scalar(parameter.passed), op.location);
     };
     const Expression high = infix(field(op.operands[parameter.highOperand]), "<<",
                                   integerLiteral(parameter.split, parameter.passed));
     return field(operand).literal == 0 ? high.text : infix(high, "|", field(operand)).text;
   }
-  return parameter.is(Role::Lane) || parameter.name == "count" ? laneScalar(op, operand)
-                                                               : valueOf(operand, parameter.name).text;
+  return parameter.is(Role::Lane) || parameter.name == "count"
+             ? laneScalar(op, operand)
+             : variables_.valueOf(operand, parameter.name).text;
 }
 
 /// An intrinsic takes a pointer and an offset, and the API takes their sum.
-void Printer::addressWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) {
+void Calls::addressWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) {
   const Parameter* pointer = form.find(Role::Pointer);
   if (pointer == nullptr || !call.words.contains(pointer->name)) return;
   std::string& start = call.words[pointer->name];
@@ -103,35 +120,36 @@ void Printer::addressWords(const ir::Op& op, const Intrinsic& form, ApiCall& cal
   }
   const ir::ValueId value = op.operands[pointer->operand];
   const ir::Type type = variableType(function_.typeOf(value));
-  Expression address = valueOf(value);
+  Expression address = variables_.valueOf(value);
   const auto offset = std::ranges::find(form.parameters, "offset", &Parameter::name);
   if (offset != form.parameters.end() && call.words.at("offset") != "0") {
     const Expression base = offset->inBytes ? cast(address, ir::Type::pointer(ir::Element::U8), {}) : address;
     const std::string step =
-        withSign(valueOf(op.operands[offset->operand]), true).within(Expression::Binding::Product);
+        withSign(variables_.valueOf(op.operands[offset->operand]), true).within(Expression::Binding::Product);
     address = cast({base.text + " + " + step, base.type, Expression::Binding::Sum}, type, {});
   } else if (offset != form.parameters.end() && !offset->inBytes && forms_.of(value) != nullptr) {
-    const Scalars::Address parts = scalars_->address(*forms_.of(value), type);
+    const Scalars::Address parts = variables_.scalars().address(*forms_.of(value), type);
     start = parts.base.text;
     if (!parts.offset.empty()) call.words["offset"] = parts.offset;
   }
   call.words["address"] = address.text;
-  const bool keepsPointer = op.name == "pto.vstas" && slots_[value].isVariable && isIdentifier(address.text);
+  const bool keepsPointer =
+      op.name == "pto.vstas" && variables_.hasVariable(value) && isIdentifier(address.text);
   call.copyAddress = [this, address, keepsPointer] {
     if (keepsPointer) return address.text;
-    const std::string name = names_.fresh(
+    const std::string name = variables_.names().fresh(
         Stem{dataBehind(subjectOf(address.text.substr(0, address.text.find(" + ")))), "cursor"}.joined());
-    line(fmt::format("{} {} = {};", typeName(address.type, {}), name, address.text));
+    blocks_.line(fmt::format("{} {} = {};", typeName(address.type, {}), name, address.text));
     return name;
   };
   // The API has no step for blocks, unless it moves its pointer.
   if (const Parameter* packed = form.find(Role::Packed);
-      packed != nullptr && valueOf(op.operands[packed->operand]).literal == 0)
-    call.words["stride"] = valueOf(op.operands[packed->highOperand], "stride").text;
+      packed != nullptr && variables_.valueOf(op.operands[packed->operand]).literal == 0)
+    call.words["stride"] = variables_.valueOf(op.operands[packed->highOperand], "stride").text;
 }
 
 /// `T` is the element of the first register, and `U` that of the first one that is only read.
-void Printer::typeWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) {
+void Calls::typeWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) {
   for (const Parameter& each : form.parameters) {
     if (!each.is(Role::Register)) continue;
     const ir::Element element = function_.typeOf(valueFor(op, each)).element;
@@ -148,7 +166,7 @@ void Printer::typeWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) 
   // A mask is made for the type of some register of that width.
   const auto isOfWidth = [&](const ir::ValueInfo& each) {
     return each.type.is(ir::Type::Kind::Register) && ir::bytes(each.type.element) == form.laneBytes &&
-           form.laneBytes > 1 && slots_[static_cast<size_t>(&each - function_.values.data())].uses > 0;
+           form.laneBytes > 1 && variables_.isUsed(static_cast<ir::ValueId>(&each - function_.values.data()));
   };
   const auto sample = std::ranges::find_if(function_.values, isOfWidth);
   const ir::Element lanes = sample != function_.values.end()
@@ -157,19 +175,19 @@ void Printer::typeWords(const ir::Op& op, const Intrinsic& form, ApiCall& call) 
   call.words["lanes"] = typeName(ir::Type::scalar(lanes), op.location);
 }
 
-std::string Printer::castTrait(const std::string& stem, const std::string& fields) {
-  if (const auto found = traits_.find(fields); found != traits_.end() && scope_) return found->second;
-  const std::string name = traits_[fields] = names_.fresh(stem);
-  blocks_[scope_.value_or(blocks_.size() - 1)].traits.push_back(
-      {fmt::format("static constexpr {} {} = {{{}}};", style_.qualified("CastTrait"), name, fields)});
+std::string Calls::castTrait(const std::string& stem, const std::string& fields) {
+  if (const auto found = traits_.find(fields); found != traits_.end() && blocks_.inScope())
+    return found->second;
+  const std::string name = traits_[fields] = variables_.names().fresh(stem);
+  blocks_.addTrait(
+      fmt::format("static constexpr {} {} = {{{}}};", style_.qualified("CastTrait"), name, fields));
   return name;
 }
 
-void Printer::call(const ir::Op& op) {
+void Calls::print(const ir::Op& op) {
   const Intrinsic* form = intrinsicFor(function_, op);
   if (form == nullptr) throw Error(op.location, fmt::format("this {} has no CCE form", op.name));
-  for (std::string& comment : comments_.above(op.location))
-    blocks_.back().lines.push_back({"", std::move(comment)});
+  blocks_.commentAbove(op.location);
 
   ApiCall call{form->name};
   std::vector<std::optional<std::string>> texts(form->parameters.size());
@@ -183,7 +201,7 @@ void Printer::call(const ir::Op& op) {
       if (texts[i] && !each.name.empty()) call.words[each.name] = *texts[i];
     }
   }
-  if (scope_ || style_.isAscendC()) addressWords(op, *form, call);
+  if (blocks_.inScope() || style_.isAscendC()) addressWords(op, *form, call);
   std::optional<std::string> text;
   if (style_.isAscendC()) {
     typeWords(op, *form, call);
@@ -202,11 +220,11 @@ void Printer::call(const ir::Op& op) {
     text = fmt::format("{}({})", form->name, fmt::join(arguments, ", "));
   }
   if (form->returned) {
-    declare(op.results[0], *text, &op);
+    variables_.declare(op.results[0], *text, &op);
   } else {
-    line(*text + ";");
+    blocks_.line(*text + ";");
   }
-  blocks_.back().lines.back().comment = comments_.beside(op.location);
+  blocks_.commentBeside(op.location);
 }
 
 }  // namespace lanesmith::emit::cce

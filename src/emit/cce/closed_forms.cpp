@@ -6,6 +6,7 @@
 #include "emit/cce/expand.h"
 #include "emit/cce/overloads.h"
 #include "ir/dead_code.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::emit::cce {
 namespace {
@@ -17,8 +18,7 @@ using ir::ValueId;
 bool isPointerCast(const ir::Op& op) { return op.name == "pto.castptr"; }
 
 bool isArithmetic(const ir::Op& op) {
-  return op.name.starts_with("arith.") || op.name == "pto.addptr" || isPointerCast(op) ||
-         op.name == "builtin.unrealized_conversion_cast";
+  return ir::isA(op.name, ir::Dialect::Arith, ir::Dialect::Builtin, ir::OpKind::PointerArithmetic);
 }
 
 /// Calls `visit` on each atom, and on those inside it.

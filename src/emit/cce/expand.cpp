@@ -6,6 +6,7 @@
 
 #include "ir/builder.h"
 #include "ir/integers.h"
+#include "ir/op_kind.h"
 #include "ir/syntax.h"
 
 namespace lanesmith::emit::cce {
@@ -68,11 +69,11 @@ bool expand(ir::Builder& builder, ir::Op& op) {
   if (op.name == "pto.mte_ub_ub") {
     op.name = "pto.copy_ubuf_to_ubuf";
     op.operands.insert(op.operands.begin() + 2, zero());
-  } else if (op.name == "pto.get_buf" || op.name == "pto.rls_buf") {
+  } else if (ir::isA(op.name, ir::OpKind::BufferLock)) {
     op.name += "_dyn";
     op.operands = {builder.constant(Element::Index, op.integer("buf_id"))};
     op.attributes = {{"op_type", std::string(op.text("op_type"))}};
-  } else if (op.name == "pto.pldi" || op.name == "pto.psti") {
+  } else if (ir::isA(op.name, ir::OpKind::ImmediateMaskAccess)) {
     const bool isHalved = op.text("dist") == "US" || op.text("dist") == "PK";
     op.name.back() = 's';
     op.operands.back() =

@@ -124,30 +124,26 @@ Expression roundedQuotient(const Expression& left, const Expression& right, bool
 
 std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expression> in,
                                      const ir::Type& result) {
-  const std::string_view name = std::string_view(op.name).substr(op.name.find('.') + 1);
-  const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, name) > 0;
-  };
-  if (name == "constant") {
+  using enum ir::OpKind;
+  const auto is = [&](auto... kinds) { return ir::isA(op.name, kinds...); };
+  if (op.name == "arith.constant") {
     return ir::isInteger(result.element) ? integerLiteral(op.integer("value"), result.element)
                                          : floatLiteral(op.integer("value"), result, op.location);
   }
-  if (name == "select") return choice(in[0], in[1], in[2]);
-  if (name == "xori" && result.element == Element::I1 && in[1].literal == 1)
+  if (op.name == "arith.select") return choice(in[0], in[1], in[2]);
+  if (op.name == "arith.xori" && result.element == Element::I1 && in[1].literal == 1)
     return prefixed("!", in[0], result);
-  if (isOneOf({"ceildivsi", "ceildivui", "floordivsi"}))
-    return roundedQuotient(in[0], in[1], ir::isA(op.name, ir::OpKind::Signed), name != "floordivsi");
-  if (name == "negf") return Expression{"-(" + in[0].text + ")", result, Binding::Product};
-  if (name == "bitcast") return bitCast(in[0], result, op.location);
-  if (isOneOf({"extf", "truncf", "fptosi", "fptoui"})) {
-    return cast(in[0],
-                ir::isInteger(result.element)
-                    ? ir::Type::scalar(integerType(result.element, name == "fptosi"))
-                    : result,
-                op.location);
+  if (is(Ceiling, Floor)) return roundedQuotient(in[0], in[1], is(Signed), is(Ceiling));
+  if (op.name == "arith.negf") return Expression{"-(" + in[0].text + ")", result, Binding::Product};
+  if (op.name == "arith.bitcast") return bitCast(in[0], result, op.location);
+  if (is(FromFloat)) {
+    return cast(
+        in[0],
+        ir::isInteger(result.element) ? ir::Type::scalar(integerType(result.element, !is(Unsigned))) : result,
+        op.location);
   }
-  if (isOneOf({"trunci", "extsi", "extui", "index_cast", "index_castui", "sitofp", "uitofp"})) {
-    const bool isSigned = !isOneOf({"extui", "index_castui", "uitofp"});
+  if (is(ScalarCast, ToFloat)) {
+    const bool isSigned = !is(Unsigned);
     if (result.element == Element::I1)
       return cast(infix(in[0], "&", integerLiteral(1, in[0].type.element)), result, op.location);
     if (in[0].type.element == Element::I1 && isSigned) return std::nullopt;
@@ -156,15 +152,14 @@ std::optional<Expression> arithmetic(const ir::Op& op, std::span<const Expressio
     return cast(narrows ? in[0] : withSign(in[0], isSigned), result, op.location);
   }
 
-  const std::optional<Infix> found = infixOf(isOneOf({"cmpi", "cmpf"}) ? op.text("predicate") : name);
+  const std::optional<Infix> found =
+      infixOf(is(ScalarComparison) ? op.text("predicate") : ir::mnemonicOf(op.name));
   if (!found) return std::nullopt;
   const auto operand = [&](size_t i) {
     return found->sign == Sign::Either ? in[i] : withSign(in[i], found->sign == Sign::Signed);
   };
   const Expression applied = infix(operand(0), found->symbol, operand(1));
-  return ir::isA(op.name, ir::OpKind::Minimum) || ir::isA(op.name, ir::OpKind::Maximum)
-             ? choice(applied, operand(0), operand(1))
-             : applied;
+  return is(Minimum, Maximum) ? choice(applied, operand(0), operand(1)) : applied;
 }
 
 }  // namespace
@@ -261,13 +256,13 @@ Expression infix(Expression left, std::string_view symbol, const Expression& rig
 std::optional<Expression> expressionOf(const ir::Op& op, std::span<const Expression> operands,
                                        const ir::Type& result) {
   const ir::Type type = variableType(result);
-  if (op.name.starts_with("arith.")) return arithmetic(op, operands, type);
+  if (ir::isA(op.name, ir::Dialect::Arith)) return arithmetic(op, operands, type);
   if (op.name == "pto.addptr") {
     return Expression{
         operands[0].within(Binding::Sum) + " + " + withSign(operands[1], true).within(Binding::Product), type,
         Binding::Sum};
   }
-  if (op.isBitcast() || op.name == "pto.castptr" || op.name == "builtin.unrealized_conversion_cast") {
+  if (ir::isA(op.name, ir::OpKind::RegisterCast, ir::OpKind::ScalarCast)) {
     return cast(operands[0], type, op.location);
   }
   return std::nullopt;

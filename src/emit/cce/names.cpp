@@ -99,9 +99,9 @@ std::string roleOf(const ir::Function& function, const ir::Op& op, size_t result
   }
   const auto found = kRoles.find(op.name);
   if (found != kRoles.end() && result < 2) return std::string(found->second[result]);
-  return op.name.starts_with("pto.v") && op.regions.empty() && !op.isBitcast()
-             ? op.name.substr(op.name.find('v') + 1)
-             : "";
+  if (!ir::isA(op.name, ir::Dialect::Vpto) || !op.regions.empty() || op.isBitcast()) return "";
+  // The intrinsic's own name is taken, so its first letter goes: `vexp` gives `exp`.
+  return std::string(ir::mnemonicOf(op.name).substr(1));
 }
 
 std::string dataBehind(std::string pointer) {

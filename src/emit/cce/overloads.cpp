@@ -49,8 +49,7 @@ Element elementOf(const ir::Function& function, const ir::Op& op, const Paramete
 /// Whether the specs count the offset of `op` in elements of its pointer, and not of its register.
 bool countsPointerElements(const ir::Function& function, const ir::Op& op) {
   return op.name == "pto.vsts" ||
-         (function.language != ir::Language::Pto &&
-          (op.name == "pto.vstsx2" || op.name == "pto.vstus" || op.name == "pto.vldus"));
+         (function.language != ir::Language::Pto && ir::isA(op.name, ir::OpKind::PointerCounted));
 }
 
 /// The casts around one op.
@@ -144,16 +143,20 @@ class Call {
 /// `pge` is `pset`, and `pltm` is a `plt` of what is left. The count has no `?:`, which a hardware loop
 /// forbids.
 void respellMask(ir::Builder& builder, ir::Op& op) {
-  if (ir::isA(op.name, ir::OpKind::PatternMask)) op.name.replace(0, op.name.find('_'), "pto.pset");
-  if (!ir::isA(op.name, ir::OpKind::PositionMask)) return;
+  if (!ir::isA(op.name, ir::OpKind::PatternMask, ir::OpKind::PositionMask)) return;
+  const int bits = ir::bits(builder.function().typeOf(op.results[0]).element);
+  if (ir::isA(op.name, ir::OpKind::PatternMask)) {
+    op.name = fmt::format("pto.pset_b{}", bits);
+    return;
+  }
   const ir::Type word = ir::Type::scalar(Element::I32);
-  const int lanes = ir::kRegisterBytes / ir::bytes(builder.function().typeOf(op.results[0]).element);
+  const int lanes = 8 * ir::kRegisterBytes / bits;
   const ValueId trip = builder.value("arith.extui", {op.operands[0]}, word);
   const ValueId done = builder.value("arith.muli", {trip, builder.constant(Element::I32, lanes)}, word);
   const ValueId some = builder.value("arith.cmpi", {op.operands[1], done}, ir::Type::scalar(Element::I1),
                                      {{"predicate", "ugt"}});
   const ValueId left = builder.value("arith.subi", {op.operands[1], done}, word);
-  op.name.replace(0, op.name.find('_'), "pto.plt");
+  op.name = fmt::format("pto.plt_b{}", bits);
   op.operands = {builder.value("arith.muli", {left, builder.value("arith.extui", {some}, word)}, word)};
   op.results.push_back(builder.function().addValue(word));
 }

@@ -187,7 +187,7 @@ Lines Place::print(const isa::Isa& isa, const ir::Function& function,
   cce::Words avoided = cce::wordsIn(text_.substr(function_.begin, braces_.begin - function_.begin));
   avoided.merge(cce::wordsIn(text_.substr(braces_.end, function_.end - braces_.end)));
   return cce::Printer(isa, function, {dialect_, text_, braces_}, {file_, text_, braces_})
-      .printScope(instance, isScope_, std::move(avoided));
+      .printScope(instance, isScope_, avoided);
 }
 
 /// The author's lines, less their margin. They are held as comments, which nothing breaks.

@@ -1,11 +1,11 @@
-// The variables that hold values. In a vector scope, values of one name share a register where they can, as
-// they did in the author's code.
+#include "emit/cce/variables.h"
+
 #include <algorithm>
 #include <cctype>
 
 #include <fmt/format.h>
 
-#include "emit/cce/printer.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::emit::cce {
 namespace {
@@ -21,7 +21,49 @@ bool isName(const std::string& name) {
 
 }  // namespace
 
-std::string Printer::stemOf(ir::ValueId value) const {
+Variables::Variables(const ClosedForms& forms, Blocks& blocks)
+    : forms_(forms),
+      function_(forms.function()),
+      lifetimes_(function_),
+      blocks_(blocks),
+      slots_(function_.values.size()) {
+  countUses(function_.body);
+}
+
+void Variables::countUses(const ir::Region& region) {
+  for (const ir::ValueId argument : region.arguments) slots_[argument].home = &region;
+  for (const ir::Op& op : region.ops) {
+    for (const ir::ValueId operand : op.operands) {
+      // C++ writes each operand of a minimum or a maximum twice.
+      slots_[operand].uses += ir::isA(op.name, ir::OpKind::Minimum, ir::OpKind::Maximum) ? 2 : 1;
+      slots_[operand].isUsedInside |= slots_[operand].home != &region || ir::isVectorScope(op);
+    }
+    for (const ir::Region& nested : op.regions) countUses(nested);
+    for (size_t i = 0; i < op.results.size(); ++i) {
+      slots_[op.results[i]].home = &region;
+      slots_[op.results[i]].maker = &op;
+      slots_[op.results[i]].stem.role = roleOf(function_, op, i);
+    }
+  }
+}
+
+Scalars& Variables::scalars() {
+  if (!scalars_) {
+    scalars_.emplace(function_, Scalars::Host{[this](ir::ValueId value) { return valueOf(value); },
+                                              [this](const auto&... parts) { return hoist(parts...); }});
+  }
+  return *scalars_;
+}
+
+void Variables::leaveScope(bool hasBraces) {
+  for (const Variable& variable : variables_) {
+    if (hasBraces) names_.release(variable.expression.text);
+  }
+  variables_.clear();
+  scalars_.reset();
+}
+
+std::string Variables::stemOf(ir::ValueId value) const {
   const ir::Type& type = function_.typeOf(value);
   const std::string& name = function_.values[value].name;
   const Stem& stem = slots_[value].stem;
@@ -35,8 +77,7 @@ std::string Printer::stemOf(ir::ValueId value) const {
                                   : "value";
 }
 
-/// A register is named after the buffer that its data came from.
-void Printer::inheritSubject(const ir::Op& op) {
+void Variables::inheritSubject(const ir::Op& op) {
   const auto holdsRegister = [&](ir::ValueId value) { return function_.typeOf(value).is(Kind::Register); };
   if (std::ranges::none_of(op.results, holdsRegister)) return;
   std::string subject;
@@ -49,7 +90,7 @@ void Printer::inheritSubject(const ir::Op& op) {
     } else if (isPointer(function_.typeOf(operand))) {
       const analysis::Index* form = forms_.of(operand);
       subject =
-          dataBehind(subjectOf(form != nullptr ? scalars_->address(*form, function_.typeOf(operand)).base.text
+          dataBehind(subjectOf(form != nullptr ? scalars().address(*form, function_.typeOf(operand)).base.text
                                                : slots_[operand].expression.text));
     }
   }
@@ -58,31 +99,31 @@ void Printer::inheritSubject(const ir::Op& op) {
   }
 }
 
-Expression Printer::valueOf(ir::ValueId value, const std::string& stem) {
+Expression Variables::valueOf(ir::ValueId value, const std::string& stem) {
   const ir::Type& type = function_.typeOf(value);
   if (const analysis::Index* form = forms_.of(value)) {
-    if (isPointer(type)) return scalars_->address(*form, variableType(type)).whole();
+    if (isPointer(type)) return scalars().address(*form, variableType(type)).whole();
     return form->isConstant() ? integerLiteral(form->constant(), variableType(type).element)
-                              : scalars_->integer(*form, stem);
+                              : scalars().integer(*form, stem);
   }
   if (slots_[value].expression.text.empty()) return recompute(value);
   Expression& held = slots_[value].expression;
   // A member is read before the scope.
   const bool isMember = held.text.find("->") != std::string::npos ||
                         (held.text.find('.') != std::string::npos && isName(held.text));
-  if (scope_ && slots_[value].home == nullptr && isMember)
+  if (blocks_.inScope() && slots_[value].home == nullptr && isMember)
     held.text = hoist(held.type, subjectOf(held.text), held.text);
   return held;
 }
 
-Expression Printer::typed(ir::ValueId value) {
+Expression Variables::typed(ir::ValueId value) {
   const Expression held = valueOf(value);
   return forms_.of(value) != nullptr ? cast(held, variableType(function_.typeOf(value)), function_.location)
                                      : held;
 }
 
 /// The carried variable that `value` is bound for; or else one of its name, and by preference an operand's.
-Printer::Variable* Printer::freeVariable(ir::ValueId value, const ir::Op* maker) {
+Variables::Variable* Variables::freeVariable(ir::ValueId value, const ir::Op* maker) {
   const std::string type = typeName(variableType(function_.typeOf(value)), function_.location);
   const auto isFree = [&](const Variable* each) {
     return each != nullptr && each->busyUntil < now_ + (maker != nullptr ? 1 : 0) &&
@@ -100,7 +141,7 @@ Printer::Variable* Printer::freeVariable(ir::ValueId value, const ir::Op* maker)
   return best;
 }
 
-void Printer::hold(Variable& variable, ir::ValueId value) {
+void Variables::hold(Variable& variable, ir::ValueId value) {
   variable.holder = value;
   variable.busyUntil = lifetimes_.endOf(value);
   slots_[value].variable = &variable;
@@ -108,50 +149,43 @@ void Printer::hold(Variable& variable, ir::ValueId value) {
   slots_[value].isVariable = true;
 }
 
-void Printer::declareRegister(Block& block, const std::string& type, const std::string& name) {
-  const auto found =
-      std::ranges::find_if(block.registers, [&](const auto& each) { return each.first == type; });
-  (found != block.registers.end() ? *found : block.registers.emplace_back(type, std::vector<std::string>{}))
-      .second.push_back(name);
-}
-
-std::string Printer::declare(ir::ValueId value, const std::string& initializer, const ir::Op* maker) {
+std::string Variables::declare(ir::ValueId value, const std::string& initializer, const ir::Op* maker) {
   const ir::Type type = variableType(function_.typeOf(value));
-  if (!scope_ || !isData(type)) return declareOwn(value, initializer);
+  if (!blocks_.inScope() || !isData(type)) return declareOwn(value, initializer);
   Variable* variable = freeVariable(value, maker);
   std::string declaration;
   if (variable == nullptr) {
     const std::string stem = stemOf(value);
     variable = &variables_.emplace_back(Variable{{names_.fresh(stem), type}, stem});
-    if (!initializer.empty() && *scope_ + 1 == blocks_.size()) {
+    if (!initializer.empty() && blocks_.isScopeInnermost()) {
       declaration = typeName(type, function_.location) + " ";
     } else {
-      declareRegister(blocks_[*scope_], typeName(type, function_.location), variable->expression.text);
+      blocks_.declareInScope(typeName(type, function_.location), variable->expression.text);
     }
   }
   hold(*variable, value);
   if (!initializer.empty())
-    line(fmt::format("{}{} = {};", declaration, variable->expression.text, initializer));
+    blocks_.line(fmt::format("{}{} = {};", declaration, variable->expression.text, initializer));
   return variable->expression.text;
 }
 
-std::string Printer::declareOwn(ir::ValueId value, const std::string& initializer) {
+std::string Variables::declareOwn(ir::ValueId value, const std::string& initializer) {
   const ir::Type type = variableType(function_.typeOf(value));
   const std::string name = names_.fresh(stemOf(value));
   const std::string spelled = typeName(type, function_.location);
   if (!initializer.empty()) {
-    line(fmt::format("{} {} = {};", spelled, name, initializer));
+    blocks_.line(fmt::format("{} {} = {};", spelled, name, initializer));
   } else if (type.is(Kind::Pointer) || type.is(Kind::Scalar)) {
-    line(fmt::format("{} {};", spelled, name));
+    blocks_.line(fmt::format("{} {};", spelled, name));
   } else {
-    declareRegister(blocks_.back(), spelled, name);
+    blocks_.declareRegister(spelled, name);
   }
   slots_[value].expression = {name, type};
   slots_[value].isVariable = true;
   return name;
 }
 
-std::string Printer::takeOver(ir::ValueId from, ir::ValueId to) {
+std::string Variables::takeOver(ir::ValueId from, ir::ValueId to) {
   const Slot& source = slots_[from];
   if (Variable* variable = slots_[lifetimes_.originOf(from)].variable) {
     const bool isOfType = typeName(variable->expression.type, {}) == typeName(function_.typeOf(to), {});
@@ -166,12 +200,12 @@ std::string Printer::takeOver(ir::ValueId from, ir::ValueId to) {
   }
   const Expression first = valueOf(from, "count");
   if (isPointer(first.type) && forms_.of(from) != nullptr)
-    slots_[to].stem = {dataBehind(subjectOf(scalars_->address(*forms_.of(from), first.type).base.text)),
+    slots_[to].stem = {dataBehind(subjectOf(scalars().address(*forms_.of(from), first.type).base.text)),
                        "cursor"};
   return declare(to, first.text);
 }
 
-void Printer::define(ir::ValueId value, const Expression& expression, bool isSimple) {
+void Variables::define(ir::ValueId value, const Expression& expression, bool isSimple) {
   Slot& slot = slots_[value];
   if (isSimple || slot.uses == 0 ||
       (slot.uses == 1 && !slot.isUsedInside && expression.text.size() <= kInlineLength)) {
@@ -179,9 +213,81 @@ void Printer::define(ir::ValueId value, const Expression& expression, bool isSim
     return;
   }
   const std::string name = names_.fresh(stemOf(value));
-  line(fmt::format("{}{} {} = {};", expression.type.is(Kind::Scalar) ? "const " : "",
-                   typeName(expression.type, function_.location), name, expression.text));
+  blocks_.line(fmt::format("{}{} {} = {};", expression.type.is(Kind::Scalar) ? "const " : "",
+                           typeName(expression.type, function_.location), name, expression.text));
   slot.expression = {name, expression.type};
+}
+
+void Variables::bindOutside(ir::ValueId value, Expression expression) {
+  slots_[value].expression = std::move(expression);
+  slots_[value].home = nullptr;
+}
+
+void Variables::carryIn(const ir::ForOp::Carried& carried) {
+  const ir::ValueId made = originOf(carried.next);
+  if (function_.values[carried.argument].name.empty()) {
+    const bool hasName = !function_.values[made].name.empty();
+    slots_[carried.argument].stem = hasName ? Stem{stemOf(made)} : slots_[made].stem;
+  }
+  takeOver(carried.initial, carried.argument);
+  slots_[made].destination = carried.argument;
+}
+
+void Variables::carryOut(const ir::ForOp::Carried& carried) {
+  const Slot& inside = slots_[carried.argument];
+  Slot& after = slots_[carried.result];
+  after.stem = inside.stem;
+  after.expression = inside.expression;
+  after.isVariable = true;
+  if (inside.variable != nullptr) hold(*inside.variable, carried.result);
+}
+
+std::string Variables::hoist(const ir::Type& type, const std::string& stem, const std::string& initializer) {
+  const std::string name = names_.fresh(stem, avoided_);
+  blocks_.lineBeforeScope(fmt::format("{}{} {} = {};", isScalar(type) ? "const " : "",
+                                      typeName(type, function_.location), name, initializer));
+  return name;
+}
+
+/// A value from before the scope that no variable holds there.
+Expression Variables::recompute(ir::ValueId value) {
+  const ir::Op* op = slots_[value].maker;
+  const ir::Type& type = function_.typeOf(value);
+  if (op != nullptr && op->name == "lanesmith.undef" && isData(type)) {
+    slots_[value].expression = {names_.fresh(stemOf(value)), variableType(type)};
+    blocks_.declareInScope(typeName(type, {}), slots_[value].expression.text);
+    return slots_[value].expression;
+  }
+  std::optional<Expression> result;
+  if (op != nullptr && op->regions.empty()) {
+    std::vector<Expression> operands;
+    for (const ir::ValueId operand : op->operands) {
+      const ir::Type own = variableType(function_.typeOf(operand));
+      if (!isIntegerScalar(own)) {
+        operands.push_back(valueOf(operand));
+        continue;
+      }
+      const Expression number =
+          scalars().outside(forms_.evolution().of(operand), ir::bits(own.element) == 64);
+      operands.push_back(cast(number, own, op->location));
+    }
+    result = expressionOf(*op, operands, type);
+  }
+  if (!result) {
+    const std::string& name = function_.values[value].name;
+    throw Error(op != nullptr ? op->location : function_.location,
+                fmt::format("the new code needs {}, which no variable holds where the vector scope starts",
+                            name.empty() ? "a value" : "an earlier value of " + name));
+  }
+  if (!op->operands.empty() && !isData(type) && !isIdentifier(result->text)) {
+    const std::string subject = op->operands.size() == 1 ? subjectOf(result->text) : "";
+    const std::string& name = function_.values[value].name;
+    const std::string stem = subject.empty()                               ? stemOf(value)
+                             : isIdentifier(name) && !names_.isTaken(name) ? name
+                                                                           : subject + "Value";
+    result = Expression{hoist(result->type, stem, result->text), result->type};
+  }
+  return slots_[value].expression = *result;
 }
 
 }  // namespace lanesmith::emit::cce

@@ -1,5 +1,7 @@
 #include "front/cce/carriers.h"
 
+#include "front/cce/addresses.h"
+
 namespace lanesmith::front::cce {
 
 bool Carriers::visible(const Value& value, int depth) const {
@@ -44,7 +46,7 @@ std::vector<ValueId> Carriers::pack(std::span<const Carrier> carriers) {
     } else if (const auto* held = std::get_if<ValueId>(&value)) {
       values.push_back(code_.reinterpret(*held, each.carried));
     } else if (each.carried.is(ir::Type::Kind::Pointer)) {
-      values.push_back(integers_.pointer(objects_.integer(value), each.carried));
+      values.push_back(pointerTo(code_, integers_, objects_.integer(value), each.carried));
     } else {
       const Address address = integers_.split(objects_.integer(value));
       if (address.base != each.base)

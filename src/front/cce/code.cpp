@@ -1,27 +1,23 @@
 #include "front/cce/code.h"
 
 #include <algorithm>
-#include <array>
+#include <cassert>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "ir/dead_code.h"
 #include "ir/integers.h"
+#include "ir/op_kind.h"
+#include "ir/views.h"
 
 namespace lanesmith::front::cce {
 namespace {
 
 /// What the lowering makes freely, and no user would miss.
 bool isGlue(const ir::Op& op) {
-  static constexpr std::array kNames{"pto.vbitcast",
-                                     "pto.pbitcast",
-                                     "pto.castptr",
-                                     "pto.addptr",
-                                     "pto.init_align",
-                                     "lanesmith.undef",
-                                     "builtin.unrealized_conversion_cast"};
-  return op.name.starts_with("arith.") || std::ranges::count(kNames, op.name) > 0;
+  using enum ir::OpKind;
+  return ir::isA(op.name, ir::Dialect::Arith, ir::Dialect::Builtin, RegisterCast, PointerArithmetic, Unset);
 }
 
 }  // namespace
@@ -53,33 +49,50 @@ void Code::suggestName(ValueId value, const std::string& name) {
 std::vector<ValueId> Code::emit(std::string name, std::vector<ValueId> operands,
                                 const std::vector<ir::Type>& results, std::vector<ir::Attribute> attributes,
                                 std::vector<ir::Region> regions) {
-  ir::Op op{std::move(name), std::move(operands), {}, std::move(attributes), std::move(regions), location_};
-  for (const ir::Type& type : results) op.results.push_back(define(type, depth()));
-  ++drafts_.back().effects;
-  return drafts_.back().region.ops.emplace_back(std::move(op)).results;
+  Draft& draft = drafts_.back();
+  std::vector<ValueId> made = ir::Builder(function_, draft.region, location_)
+                                  .op(std::move(name), std::move(operands), results, std::move(attributes));
+  draft.region.ops.back().regions = std::move(regions);
+  depths_.resize(function_.values.size(), depth());
+  ++draft.effects;
+  return made;
 }
 
 ValueId Code::pure(std::string name, std::vector<ValueId> operands, const ir::Type& result,
                    std::vector<ir::Attribute> attributes) {
+  return pure([&](ir::Builder& builder) {
+    return builder.value(std::move(name), std::move(operands), result, std::move(attributes));
+  });
+}
+
+ValueId Code::pure(const std::function<ValueId(ir::Builder&)>& build) {
+  ir::Region made;
+  ir::Builder builder(function_, made, location_);
+  const ValueId result = build(builder);
+  if (made.ops.empty()) return result;
+  assert(made.ops.size() == 1);
+  ir::Op& op = made.ops.front();
   int home = 1;
-  for (const ValueId operand : operands) home = std::max(home, depths_[operand]);
-  std::string key = fmt::format("{} {} {}", name, fmt::join(operands, ","), ir::spelling(result));
-  for (const ir::Attribute& attribute : attributes) {
+  for (const ValueId operand : op.operands) home = std::max(home, depths_[operand]);
+  std::string key =
+      fmt::format("{} {} {}", op.name, fmt::join(op.operands, ","), ir::spelling(typeOf(result)));
+  for (const ir::Attribute& attribute : op.attributes) {
     std::visit([&](const auto& value) { key += fmt::format(" {}", value); }, attribute.value);
   }
   Draft& draft = drafts_[home - 1];
-  const auto [entry, isNew] = draft.computed.try_emplace(std::move(key));
+  const auto [entry, isNew] = draft.computed.try_emplace(std::move(key), result);
   if (isNew) {
-    entry->second = define(result, home);
-    draft.region.ops.push_back(
-        {std::move(name), std::move(operands), {entry->second}, std::move(attributes), {}, location_});
+    depths_.push_back(home);
+    draft.region.ops.push_back(std::move(op));
+  } else {
+    function_.values.pop_back();
   }
   return entry->second;
 }
 
 ValueId Code::constant(ir::Element type, int64_t bits) {
   bits = ir::wrap(bits, type);
-  const ValueId value = pure("arith.constant", {}, ir::Type::scalar(type), {{"value", bits}});
+  const ValueId value = pure([&](ir::Builder& builder) { return builder.constant(type, bits); });
   constants_[value] = bits;
   return value;
 }
@@ -90,14 +103,9 @@ std::optional<int64_t> Code::constantOf(ValueId value) const {
 }
 
 ValueId Code::reinterpret(ValueId value, const ir::Type& type) {
-  if (const auto cast = originals_.find(value); cast != originals_.end()) value = cast->second;
-  if (typeOf(value) == type) return value;
-  const ValueId result = pure(type.is(ir::Type::Kind::Register) ? "pto.vbitcast"
-                              : type.is(ir::Type::Kind::Mask)   ? "pto.pbitcast"
-                                                                : "pto.castptr",
-                              {value}, type);
-  originals_[result] = value;
-  return result;
+  return bitcasts_.cast(function_, value, type, [&](ValueId from) {
+    return pure([&](ir::Builder& builder) { return builder.bitcast(from, type); });
+  });
 }
 
 ValueId Code::uninitialised(const ir::Type& type) {
@@ -130,8 +138,7 @@ ir::Function Code::snapshot() const {
 ir::Function Code::finish(std::vector<ValueId> results) && {
   for (const ValueId result : results) function_.resultTypes.push_back(typeOf(result));
   function_.body = close(std::move(results), "func.return");
-  removeDeadCode(function_, function_.body,
-                 [](const ir::Op& op) { return !isGlue(op) && op.name != "scf.if"; });
+  removeDeadCode(function_, function_.body, [](const ir::Op& op) { return !isGlue(op) && !ir::isIf(op); });
   return std::move(function_);
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/program.h"
+#include "ir/builder.h"
 
 namespace lanesmith::front::cce {
 
@@ -40,6 +40,8 @@ class Code {
   /// operands, so a value is invariant in a loop exactly if it is `visible` outside it.
   ValueId pure(std::string name, std::vector<ValueId> operands, const ir::Type& result,
                std::vector<ir::Attribute> attributes = {});
+  /// The same, for the one op that `build` may append.
+  ValueId pure(const std::function<ValueId(ir::Builder&)>& build);
   ValueId constant(ir::Element type, int64_t bits);
   [[nodiscard]] std::optional<int64_t> constantOf(ValueId value) const;
   /// The same bits as another type of register, mask or pointer.
@@ -76,7 +78,7 @@ class Code {
   std::vector<Draft> drafts_;
   std::vector<int> depths_;
   std::map<ValueId, int64_t> constants_;
-  std::map<ValueId, ValueId> originals_;  ///< Of the results of `reinterpret`.
+  ir::Bitcasts bitcasts_;
   Location location_;
 };
 

@@ -8,6 +8,7 @@
 #include "front/cce/header.h"
 #include "front/cce/lowering.h"
 #include "ir/fingerprint.h"
+#include "ir/views.h"
 #include "support/text.h"
 
 namespace lanesmith::front::cce {
@@ -39,7 +40,7 @@ struct Selector {
 
 bool hasVectorScope(const ir::Function& function) {
   bool found = false;
-  ir::walk(function.body, [&](const ir::Op& op) { found |= op.name == "pto.vecscope"; });
+  ir::walk(function.body, [&](const ir::Op& op) { found |= ir::isVectorScope(op); });
   return found;
 }
 

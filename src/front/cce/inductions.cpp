@@ -9,6 +9,29 @@ using ir::Element;
 
 Element counterType(const Type& type) { return type.is(Type::Kind::Pointer) ? Element::S64 : type.element; }
 
+/// The `Numbers` of one cell, in a loop that stands at this `depth` of regions.
+struct CellNumbers {
+  Integers& integers;
+  const Type& type;
+  Affine current;
+  int depth = 0;
+
+  [[nodiscard]] std::optional<Affine> beforeClamp(const Affine& next) const {
+    const std::optional<Countdown> left = integers.countdownOf(next);
+    if (!left || left->start != current || type.element != Element::U32) return std::nullopt;
+    return current - left->amount;
+  }
+  [[nodiscard]] bool holds(const Induction<Affine>& induction) const {
+    return integers.visible(induction.step, depth);
+  }
+  [[nodiscard]] Affine times(const Affine& step, const Affine& trips) const {
+    return integers.binary(Operator::Multiply, step, trips, counterType(type));
+  }
+  [[nodiscard]] Affine leftOf(const Affine& start, const Affine& step, const Affine& trips) const {
+    return integers.maximum(integers.exact(start, type.element) + trips * step.constant, {}, Element::S64);
+  }
+};
+
 Comparison mirrored(Comparison test) {
   std::swap(test.left, test.right);
   test.op = test.op == Operator::Less           ? Operator::Greater
@@ -21,8 +44,9 @@ Comparison mirrored(Comparison test) {
 
 }  // namespace
 
-std::vector<Induction> inductionsOf(Integers& integers, const Probe& found, const Locals& before, int depth) {
-  std::vector<Induction> regular;
+std::vector<InductionVariable> inductionsOf(Integers& integers, const Probe& found, const Locals& before,
+                                            int depth) {
+  std::vector<InductionVariable> regular;
   for (const Carrier& each : found.carriers) {
     const std::array cells{before.find(each.at), found.entry.find(each.at), found.exit.find(each.at)};
     const auto isNumber = [&](const Cell* cell) {
@@ -34,41 +58,29 @@ std::vector<Induction> inductionsOf(Integers& integers, const Probe& found, cons
       continue;
     }
     const Affine current = std::get<Affine>(cells[1]->value);
-    const Affine next = std::get<Affine>(cells[2]->value);
-    Induction induction{each.at, each.type, *integers.split(current).offset.asBasis(),
-                        std::get<Affine>(cells[0]->value)};
-    const std::optional<Countdown> left = integers.countdownOf(next);
-    if (left && left->start == current && each.type->element == Element::U32) {
-      induction.countdown = left->amount;
-    } else if (integers.visible(next - current, depth)) {
-      induction.step = next - current;
-    } else {
-      continue;
-    }
-    regular.push_back(std::move(induction));
+    if (const auto induction =
+            findInduction(CellNumbers{integers, *each.type, current, depth},
+                          std::get<Affine>(cells[0]->value), current, std::get<Affine>(cells[2]->value)))
+      regular.push_back({*induction, each.at, each.type, *integers.split(current).offset.asBasis()});
   }
   return regular;
 }
 
-Affine valueAfter(Integers& integers, const Induction& induction, const Affine& trips) {
-  const Element type = counterType(*induction.type);
-  if (induction.countdown == 0)
-    return induction.start + integers.binary(Operator::Multiply, induction.step, trips, type);
-  return integers.maximum(integers.exact(induction.start, type) - trips * induction.countdown, {},
-                          Element::S64);
+Affine valueAfter(Integers& integers, const InductionVariable& induction, const Affine& trips) {
+  return induction.after(CellNumbers{integers, *induction.type}, trips);
 }
 
 std::optional<TripCount> tripCount(Integers& integers, const Probe& found,
-                                   std::span<const Induction> inductions, int depth) {
+                                   std::span<const InductionVariable> inductions, int depth) {
   if (!found.test) return std::nullopt;
   const Comparison test = integers.visible(found.test->left, depth) ? mirrored(*found.test) : *found.test;
   if (!integers.visible(test.right, depth)) return std::nullopt;
 
-  for (const Induction& counter : inductions) {
+  for (const InductionVariable& counter : inductions) {
     const Affine rest =
         test.left - Affine::of(counter.placeholder, test.left.coefficient(counter.placeholder));
     if (rest == test.left || !integers.visible(rest, depth)) continue;
-    if (counter.countdown == 0) {
+    if (!counter.stopsAtZero) {
       if (!counter.step.isConstant()) break;
       const Element type = counterType(*counter.type);
       return countTrips(integers, test,
@@ -79,8 +91,9 @@ std::optional<TripCount> tripCount(Integers& integers, const Probe& found,
     const bool testsZero = test.left.asBasis() && test.right == Affine{0} &&
                            ir::valuesOf(Element::U32).within(ir::valuesOf(test.type));
     if (!testsZero || (test.op != Operator::Greater && test.op != Operator::NotEqual)) break;
-    const Affine count = integers.exact(counter.start, Element::U32) + Affine{counter.countdown - 1};
-    const Affine trips = integers.binary(Operator::Divide, count, {counter.countdown}, Element::S64);
+    const int64_t amount = -counter.step.constant;
+    const Affine count = integers.exact(counter.start, Element::U32) + Affine{amount - 1};
+    const Affine trips = integers.binary(Operator::Divide, count, {amount}, Element::S64);
     return TripCount{trips, {0, std::max<Wide>(integers.range(trips).high - 1, 0)}};
   }
   return std::nullopt;

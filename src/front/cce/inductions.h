@@ -3,6 +3,7 @@
 
 #include "front/cce/carriers.h"
 #include "front/cce/trip_count.h"
+#include "support/induction.h"
 
 namespace lanesmith::front::cce {
 
@@ -14,22 +15,19 @@ struct Probe {
   std::optional<Comparison> test;  ///< The loop's condition, if it is a comparison with no effects.
 };
 
-/// How a cell changes with each trip: by `step`, or down to 0 by `countdown`.
-struct Induction {
+/// A cell that the loop moves steadily. The step of one that stops at zero is a constant.
+struct InductionVariable : Induction<Affine> {
   Local at;
   const Type* type = nullptr;
   Atom placeholder;
-  Affine start;
-  Affine step;
-  int64_t countdown = 0;
 };
 
 /// `before` is the state on entry to the loop, which stands at this `depth` of regions.
-[[nodiscard]] std::vector<Induction> inductionsOf(Integers& integers, const Probe& found,
-                                                  const Locals& before, int depth);
+[[nodiscard]] std::vector<InductionVariable> inductionsOf(Integers& integers, const Probe& found,
+                                                          const Locals& before, int depth);
 /// For a loop that no jump leaves.
 [[nodiscard]] std::optional<TripCount> tripCount(Integers& integers, const Probe& found,
-                                                 std::span<const Induction> inductions, int depth);
-[[nodiscard]] Affine valueAfter(Integers& integers, const Induction& induction, const Affine& trips);
+                                                 std::span<const InductionVariable> inductions, int depth);
+[[nodiscard]] Affine valueAfter(Integers& integers, const InductionVariable& induction, const Affine& trips);
 
 }  // namespace lanesmith::front::cce

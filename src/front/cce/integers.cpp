@@ -23,14 +23,9 @@ ValueId Integers::resize(Atom atom, Element width) {
   if (from.is(ir::Type::Kind::Pointer)) {
     throw Error(code_.location(), "the address that a pointer argument holds is not known as a number");
   }
-  if (from.element == width) return atom.value;
+
   const bool extendsZero = !atom.isSigned && ir::bits(from.element) < ir::bits(width);
-  const char* name = from.element == Element::Index || width == Element::Index
-                         ? (extendsZero ? "arith.index_castui" : "arith.index_cast")
-                     : ir::bits(from.element) > ir::bits(width)
-                         ? "arith.trunci"
-                         : (extendsZero ? "arith.extui" : "arith.extsi");
-  return code_.pure(name, {atom.value}, ir::Type::scalar(width));
+  return code_.pure([&](ir::Builder& builder) { return builder.resize(atom.value, width, extendsZero); });
 }
 
 ValueId Integers::emit(const Affine& value, Element width) {
@@ -82,6 +77,15 @@ Range Integers::range(const Affine& value, Element type) const {
 bool Integers::visible(const Affine& value, int depth) const {
   return std::ranges::all_of(value.parts,
                              [&](const auto& term) { return code_.visible(term.basis.value, depth); });
+}
+
+Address Integers::split(const Affine& pointer) const {
+  for (const auto& [atom, coefficient] : pointer.parts) {
+    if (coefficient == 1 && code_.typeOf(atom.value).is(ir::Type::Kind::Pointer)) {
+      return {atom, pointer - Affine::of(atom)};
+    }
+  }
+  return {std::nullopt, pointer};
 }
 
 Affine Integers::exact(const Affine& value, Element type) {

@@ -60,11 +60,7 @@ class Integers {
   Affine countDown(const Affine& count, int64_t amount, ValueId rest);
   [[nodiscard]] std::optional<Countdown> countdownOf(const Affine& count) const;
 
-  // addresses.cpp
   [[nodiscard]] Address split(const Affine& pointer) const;
-  /// The base of `address` as a pointer of `type`, and the offset from it in elements.
-  std::pair<ValueId, Affine> inElements(const Affine& address, const ir::Type& type);
-  ValueId pointer(const Affine& address, const ir::Type& type);
 
  private:
   ValueId resize(Atom atom, ir::Element width);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "front/cce/addresses.h"
 #include "front/cce/lowering.h"
 #include "front/cce/overloads.h"
 
@@ -124,7 +125,7 @@ class Lowering::IntrinsicCall {
       case Role::Offset: passAddress(parameter, number(argument, parameter.passed)); break;
       case Role::Pointer:
         if (first(Role::Offset) == nullptr)
-          operand = integers_.pointer(objects_.integer(argument.value), pointerType(argument));
+          operand = pointerTo(code_, integers_, objects_.integer(argument.value), pointerType(argument));
         break;
       default: operand = objects_.emit(current(argument), *argument.type);
     }
@@ -164,7 +165,7 @@ class Lowering::IntrinsicCall {
     if (const Parameter& head = form_.parameters.front(); head.is(Role::Register) && head.result != kNone) {
       type.element = arguments_.front()->type->element;
     }
-    const auto [base, elements] = integers_.inElements(address, type);
+    const auto [base, elements] = inElements(code_, integers_, address, type);
     operands_[parameter.operand] = base;
     operands_[offset.operand] =
         integers_.emit(elements * (offset.inBytes ? ir::bytes(type.element) : 1), offset.held);

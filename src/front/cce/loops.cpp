@@ -81,12 +81,12 @@ class Lowering::Loop {
       outer_.evaluate(node_.children[0]);
       return;
     }
-    const std::vector<Induction> regular = inductionsOf(integers_, *found, locals_, code_.depth());
+    const std::vector<InductionVariable> regular = inductionsOf(integers_, *found, locals_, code_.depth());
     const auto isJump = [](const Carrier& each) { return each.at.object == flag(Jump::Break).object; };
     const std::optional<TripCount> count = std::ranges::any_of(found->carriers, isJump)
                                                ? std::nullopt
                                                : tripCount(integers_, *found, regular, code_.depth());
-    const auto isHardwareCounter = [&](const Induction& each) {
+    const auto isHardwareCounter = [&](const InductionVariable& each) {
       return each.type->element == ir::Element::U16 && each.start == Affine{0} && each.step == Affine{1} &&
              (found->test->left.asBasis() == each.placeholder ||
               found->test->right.asBasis() == each.placeholder);
@@ -141,10 +141,11 @@ class Lowering::Loop {
     }
   }
 
-  void countedLoop(const Probe& found, std::span<const Induction> inductions, const TripCount& count) {
+  void countedLoop(const Probe& found, std::span<const InductionVariable> inductions,
+                   const TripCount& count) {
     std::vector<Carrier> carriers = found.carriers;
     std::erase_if(carriers, [&](const Carrier& each) {
-      return std::ranges::count(inductions, each.at, &Induction::at) > 0;
+      return std::ranges::count(inductions, each.at, &InductionVariable::at) > 0;
     });
     std::vector<ValueId> operands;
     for (const Affine& control : {Affine{0}, count.trips, Affine{1}}) {
@@ -156,7 +157,7 @@ class Lowering::Loop {
     code_.open();
     const ValueId index = code_.argument(ir::Type::scalar(ir::Element::Index));
     carriers_.receive(carriers);
-    for (const Induction& each : inductions) {
+    for (const InductionVariable& each : inductions) {
       if (each.start == Affine{0} && each.step == Affine{1})
         code_.suggestName(index, locals_.nameOf(each.at));
     }
@@ -205,8 +206,8 @@ class Lowering::Loop {
                      code_.emit("scf.while", std::move(initial), typesOf(carriers), {}, std::move(regions)));
   }
 
-  void advance(std::span<const Induction> inductions, const Affine& trips) {
-    for (const Induction& each : inductions)
+  void advance(std::span<const InductionVariable> inductions, const Affine& trips) {
+    for (const InductionVariable& each : inductions)
       objects_.store(each.at, *each.type, valueAfter(integers_, each, trips));
   }
 

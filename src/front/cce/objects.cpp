@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "front/cce/addresses.h"
+
 namespace lanesmith::front::cce {
 namespace {
 
@@ -60,7 +62,8 @@ std::pair<ValueId, ValueId> Objects::scalarAccess(const Affine& address, const T
   }
   const std::optional<Atom> base = integers_.split(address).base;
   const ir::Space space = base ? code_.typeOf(base->value).space : ir::Space::Unified;
-  const auto [pointer, index] = integers_.inElements(address, ir::Type::pointer(irType(type).element, space));
+  const auto [pointer, index] =
+      inElements(code_, integers_, address, ir::Type::pointer(irType(type).element, space));
   return {pointer, integers_.emit(index, ir::Element::Index)};
 }
 
@@ -114,7 +117,7 @@ Value Objects::reinterpret(const Cell& cell, const Type& type) {
 
 ValueId Objects::emit(const Value& value, const Type& type) {
   if (type.is(Type::Kind::Integer)) return integers_.emit(integer(value), signless(type.element));
-  if (type.is(Type::Kind::Pointer)) return integers_.pointer(integer(value), irType(type));
+  if (type.is(Type::Kind::Pointer)) return pointerTo(code_, integers_, integer(value), irType(type));
   return type.is(Type::Kind::Register) ? code_.reinterpret(ssa(value), irType(type)) : ssa(value);
 }
 

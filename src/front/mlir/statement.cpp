@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "front/mlir/custom_form.h"
+#include "ir/op_kind.h"
 #include "support/limits.h"
 
 namespace lanesmith::front::mlir {
@@ -94,7 +95,7 @@ class Parser {
     if (name == "scf.while") return &Parser::whileLoop;
     if (name == "func.call") return &Parser::call;
     if (name == "vector.mask") return &Parser::masked;
-    if (name == "pto.vecscope" || name == "pto.section.vector") return &Parser::scope;
+    if (ir::isA(name, ir::OpKind::PlainScope)) return &Parser::scope;
     return name == "pto.strict_vecscope" ? &Parser::strictScope : nullptr;
   }
 
@@ -189,8 +190,7 @@ class Parser {
     const std::string_view mask = value();
     Block inside = block();
     const std::string_view name = inside.statements.size() == 1 ? inside.statements[0].name : "";
-    if (!name.starts_with("vector.transfer_") && name != "vector.reduction" &&
-        name != "vector.multi_reduction")
+    if (!ir::isA(name, ir::OpKind::Transfer, ir::OpKind::Reduction))
       fail(read.at, "vector.mask is supported only around a transfer or a reduction");
     inside.statements[0].results = std::move(read.results);
     read = std::move(inside.statements[0]);

@@ -9,6 +9,7 @@
 #include "front/mlir/attributes.h"
 #include "front/mlir/interfaces.h"
 #include "front/mlir/scope.h"
+#include "ir/op_kind.h"
 #include "support/limits.h"
 
 namespace lanesmith::front::mlir {
@@ -95,8 +96,7 @@ class Translator {
     for (const Statement& statement : block.statements) {
       charge(statement, site);
       Values operands = lookUp(statement, scope);
-      if (statement.name == "func.return" || statement.name == "scf.yield" ||
-          statement.name == "scf.condition") {
+      if (ir::isA(statement.name, ir::OpKind::Terminator)) {
         if (statement.name != ending.terminator || &statement != &block.statements.back()) {
           source_.fail(statement.at, fmt::format("{} cannot stand here", statement.name));
         }
@@ -181,7 +181,7 @@ class Translator {
     if (statement.regions.size() != regions) {
       source_.fail(statement.at, fmt::format("{} must have {} regions", statement.name, regions));
     }
-    if (statement.syntax != nullptr && statement.name.find("scf.") != 0) return;
+    if (statement.syntax != nullptr && !ir::isA(statement.name, ir::Dialect::Scf)) return;
     for (const Entry& entry : statement.attributes) {
       if (isDiscardable(entry) || dialect_.isAnnotation(entry.name)) continue;
       if (statement.name == "func.call" && (entry.name == "callee" || entry.name == "no_inline")) continue;

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
 #include "ir/pressure.h"
+#include "ir/views.h"
 
 namespace lanesmith::prove {
 namespace {
@@ -35,7 +37,7 @@ class Streams {
  private:
   void note(const ir::Op& op) {
     if (op.name == "pto.init_align") declared_.insert(op.results[0]);
-    if (op.name.starts_with("scf.") || op.name == "pto.vecscope") return link(op);
+    if (ir::isA(op.name, ir::Dialect::Scf) || ir::isVectorScope(op)) return link(op);
     for (const ir::ValueId operand : op.operands) {
       if (function_.typeOf(operand).is(ir::Type::Kind::Align) && !declared_.contains(operand))
         (op.name == "pto.vldus" ? loads : stores).insert(operand);
@@ -47,9 +49,7 @@ class Streams {
     for (const ir::Region& region : op.regions) {
       flow(op.operands, region.arguments);
       flow(op.operands, op.results);
-      if (region.ops.empty() || !region.ops.back().name.starts_with("scf.") ||
-          !region.ops.back().regions.empty())
-        continue;
+      if (region.ops.empty() || !ir::isTerminator(region.ops.back())) continue;
       flow(region.ops.back().operands, op.results);
       for (const ir::Region& next : op.regions) flow(region.ops.back().operands, next.arguments);
     }

@@ -7,16 +7,13 @@
 
 #include "ir/op_kind.h"
 #include "ir/pressure.h"
+#include "ir/views.h"
 #include "prove/diagnose/vendor_rules.h"
 
 namespace lanesmith::prove {
 namespace {
 
 using Severity = Finding::Severity;
-
-bool hasSpec(const ir::Op& op) {
-  return !op.name.starts_with("scf.") && !op.name.starts_with("func.") && op.name != "pto.vecscope";
-}
 
 void checkPressure(const ir::Function& function, ir::Type::Kind kind, int available,
                    std::vector<Finding>& findings) {
@@ -31,8 +28,7 @@ void checkPressure(const ir::Function& function, ir::Type::Kind kind, int availa
 /// These leave zeros between the bits of their own lanes.
 bool makesLaneMask(const ir::Op& op) {
   using enum ir::OpKind;
-  return std::ranges::any_of(std::array{PatternMask, TailMask, PositionMask, Comparison},
-                             [&](ir::OpKind kind) { return isA(op.name, kind); });
+  return ir::isA(op.name, PatternMask, TailMask, PositionMask, Comparison);
 }
 
 void checkMask(const ir::Function& function, const ir::Op& op, const isa::Traits& traits, const ir::Op& maker,
@@ -40,7 +36,8 @@ void checkMask(const ir::Function& function, const ir::Op& op, const isa::Traits
   if (!makesLaneMask(maker) || !function.typeOf(maker.results[0]).is(ir::Type::Kind::Mask)) return;
   const std::string_view pattern = maker.text("pattern");
   if (traits.ignoresMask) {
-    const bool onePoint = op.text("dist").starts_with("1PT");
+    // Only the store of one element is content with less than a block.
+    const bool onePoint = traits.alignment < ir::kBlockBytes;
     if (pattern == "PAT_ALL" || (onePoint && !pattern.empty() && pattern != "PAT_ALLF")) return;
     findings.push_back(
         {Severity::Warning, "ignored-mask", op.location,
@@ -71,7 +68,7 @@ std::vector<Finding> illegalForms(const isa::Isa& isa, const ir::Function& funct
   std::vector<Finding> findings;
   walk(function.body, [&](const ir::Op& op) {
     try {
-      if (hasSpec(op)) std::ignore = isa.bind(function, op);
+      if (ir::isInstruction(op)) std::ignore = isa.bind(function, op);
     } catch (const Error& error) {
       if (std::ranges::count(known, op.name) == 0) throw;
       findings.push_back({Severity::Error, "illegal-form", error.where(), error.message()});
@@ -88,7 +85,7 @@ std::vector<Finding> traps(const isa::Isa& isa, const ir::Function& function) {
   walk(function.body, [&](const ir::Op& op) {
     for (const ir::ValueId result : op.results)
       makers[result] = op.isBitcast() ? makers[op.operands[0]] : &op;
-    if (!hasSpec(op)) return;
+    if (!ir::isInstruction(op)) return;
     const isa::Traits& traits = isa.bind(function, op).traits();
     if (!traits.listed) {
       findings.push_back(

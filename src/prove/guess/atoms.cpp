@@ -108,7 +108,7 @@ std::vector<Term> framesOf(const exec::Outcome& outcome) {
 }
 
 std::vector<Term> skewsOf(const Runs& runs) {
-  constexpr int64_t kBlockBytes = 32;
+  using ir::kBlockBytes;
   std::vector<Term> skews;
   const auto add = [&](const exec::Outcome& outcome, const ir::Function& function) {
     for (const exec::Footprint& access : outcome.footprints) {

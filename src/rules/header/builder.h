@@ -41,8 +41,9 @@ class Builder {
     return op("arith.constant", {}, {{Type::Kind::Scalar, type}}, {{"value", number}}).front();
   }
 
-  /// Folds constants. `name` is an op of `arith` on two integers.
-  Value arith(std::string_view name, Value a, Value b) {
+  /// Folds constants. `mnemonic` is that of an op of `arith` on two scalars.
+  Value arith(std::string_view mnemonic, Value a, Value b) {
+    const std::string name = "arith." + std::string(mnemonic);
     const Facts facts(function_, {});
     const Type& type = function_.typeOf(a);
     const Range x = facts.rangeOf(a);
@@ -50,17 +51,18 @@ class Builder {
     const auto is = [](const Range& range, int number) {
       return range.least == number && range.most == number;
     };
-    if ((name == "addi" || name == "subi") && is(y, 0)) return a;
-    if (name == "addi" && is(x, 0)) return b;
-    if (name == "muli" && is(y, 1)) return a;
-    if ((name == "minsi" || name == "maxsi") && (x.most <= y.least || y.most <= x.least))
-      return (x.most <= y.least) == (name == "minsi") ? a : b;
-    const Range exact = name == "addi"   ? x + y
-                        : name == "subi" ? x + y * Range{-1, -1}
-                        : name == "muli" ? x * y
-                                         : Range{};
+    if (ir::isA(name, OpKind::Additive) && is(y, 0)) return a;
+    if (name == "arith.addi" && is(x, 0)) return b;
+    if (name == "arith.muli" && is(y, 1)) return a;
+    if (ir::isA(name, OpKind::Minimum, OpKind::Maximum) && ir::isA(name, OpKind::Signed) &&
+        (x.most <= y.least || y.most <= x.least))
+      return (x.most <= y.least) == ir::isA(name, OpKind::Minimum) ? a : b;
+    const Range exact = name == "arith.addi"   ? x + y
+                        : name == "arith.subi" ? x + y * Range{-1, -1}
+                        : name == "arith.muli" ? x * y
+                                               : Range{};
     if (exact.least == exact.most) return constant(exact.least, type.element);
-    return op("arith." + std::string(name), {a, b}, {type}).front();
+    return op(name, {a, b}, {type}).front();
   }
   Value arithWith(std::string_view name, Value a, std::int64_t b) {
     return arith(name, a, constant(b, function_.typeOf(a).element));
@@ -110,9 +112,8 @@ class Builder {
     std::vector<Type> types;
     for (const std::string_view output : step.outputs) types.push_back(Type::of(output, instance));
     if (step.op == "pto.vbitcast") return {as(operands.front(), types.front())};
-    if (std::string_view name = step.op;
-        consume(name, "arith.") && operands.size() == 2 && step.attributes.size == 0 && name.back() == 'i')
-      return {arith(name, operands[0], operands[1])};
+    if (ir::isA(step.op, ir::Dialect::Arith) && operands.size() == 2 && step.attributes.size == 0)
+      return {arith(ir::mnemonicOf(step.op), operands[0], operands[1])};
     return op(std::string(step.op), std::move(operands), types, attributesOf(step, instance));
   }
 
@@ -140,8 +141,7 @@ class Builder {
       if (twin != end) return *twin;
       before = block->parent;
       if (before == nullptr) return nullptr;
-      if (!startsWith(before->name, "scf.") && (before->name != "pto.vecscope" || type.isData()))
-        return nullptr;
+      if (!before->is(ir::Dialect::Scf) && (before->name != "pto.vecscope" || type.isData())) return nullptr;
       block = before->block;
     }
   }

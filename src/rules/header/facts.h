@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "rules/header/function.h"
+#include "support/linear_form.h"
 
 namespace lanesmith::table {
 
@@ -20,25 +21,7 @@ struct Options {
   bool retile = true;
 };
 
-/// `constant` plus the sum of `factor * value`, modulo 2^64.
-struct Linear {
-  std::map<Value, std::uint64_t> factors = {};
-  std::uint64_t constant = 0;
-
-  void add(const Linear& other, std::uint64_t times) {
-    constant += other.constant * times;
-    for (const auto& [value, factor] : other.factors) {
-      if ((factors[value] += factor * times) == 0) factors.erase(value);
-    }
-  }
-  std::int64_t factorOf(Value value) const {
-    const auto found = factors.find(value);
-    return found == factors.end() ? 0 : static_cast<std::int64_t>(found->second);
-  }
-  bool operator==(const Linear& other) const {
-    return constant == other.constant && factors == other.factors;
-  }
-};
+using Linear = LinearForm<Value>;
 
 struct Address {
   Value root = kNoValue;  ///< A pointer of unknown origin, or none for the start of the Unified Buffer.
@@ -52,6 +35,18 @@ struct Footprint {
   std::int64_t bytes = 0;
   bool isStore = false;
 };
+
+/// At least the bytes that a load or a store of this dist touches.
+inline int reachOf(std::string_view dist) {
+  constexpr std::pair<std::string_view, int> kReaches[] = {
+      {"", 256},         {"NORM", 256},   {"NORM_B8", 256}, {"NORM_B16", 256}, {"NORM_B32", 256},
+      {"PK_B16", 128},   {"PK_B32", 128}, {"PK_B64", 128},  {"UNPK_B8", 128},  {"UNPK_B16", 128},
+      {"UNPK_B32", 128}, {"PK4_B32", 64}, {"UNPK4", 64}};
+  for (const auto& [name, bytes] : kReaches) {
+    if (name == dist) return bytes;
+  }
+  return 2 * kRegisterBytes;
+}
 
 /// Closed, and of signed numbers.
 struct Range {
@@ -100,32 +95,22 @@ class Facts {
   }
 
   Range rangeOf(const Linear& form) const {
-    const auto point = [](std::uint64_t bits) {
-      return Range{static_cast<std::int64_t>(bits), static_cast<std::int64_t>(bits)};
-    };
-    Range sum = point(form.constant);
-    for (const auto& [value, factor] : form.factors) sum = sum + rangeOf(value) * point(factor);
+    Range sum{form.constant, form.constant};
+    for (const auto& [value, factor] : form.parts) sum = sum + rangeOf(value) * Range{factor, factor};
     return sum;
   }
 
   /// `value` has 64 bits, so its arithmetic wraps just as the form does.
   Linear linearOf(Value value, int depth = kDepth) const {
-    if (const auto constant = constantOf(value)) return {{}, static_cast<std::uint64_t>(*constant)};
+    if (const auto constant = constantOf(value)) return *constant;
     const Op* op = depth > 0 ? function_.definer(value) : nullptr;
-    if (op == nullptr || op->operands.size() != 2) return {{{value, 1}}};
-    if (op->name == "arith.addi" || op->name == "arith.subi") {
-      Linear sum = linearOf(op->operands[0], depth - 1);
-      sum.add(linearOf(op->operands[1], depth - 1), op->name == "arith.addi" ? 1 : ~std::uint64_t{0});
-      return sum;
-    }
+    if (op == nullptr || op->operands.size() != 2) return Linear::of(value);
+    const auto operand = [&](int side) { return linearOf(op->operands[side], depth - 1); };
+    if (op->is(OpKind::Additive)) return operand(0) + operand(1) * (op->name == "arith.addi" ? 1 : -1);
     for (int side = 0; side < 2 && op->name == "arith.muli"; ++side) {
-      const auto constant = constantOf(op->operands[side]);
-      if (!constant) continue;
-      Linear product;
-      product.add(linearOf(op->operands[1 - side], depth - 1), static_cast<std::uint64_t>(*constant));
-      return product;
+      if (const auto constant = constantOf(op->operands[side])) return operand(1 - side) * *constant;
     }
-    return {{{value, 1}}};
+    return Linear::of(value);
   }
 
   /// Of `pointer[offset]`.
@@ -142,7 +127,7 @@ class Facts {
     if (address.root != kNoValue && !(options_.alignedArguments && function_.isArgument(address.root)))
       return 1;
     int zeros = zerosIn(address.bytes.constant);
-    for (const auto& [value, factor] : address.bytes.factors)
+    for (const auto& [value, factor] : address.bytes.parts)
       zeros = std::min(zeros, zerosIn(factor) + zeroBitsOf(value, kDepth));
     return std::min(kBlockBytes, 1 << zeros);
   }
@@ -162,8 +147,7 @@ class Facts {
     if (a.start.root != b.start.root)
       return options_.distinctArguments && function_.isArgument(a.start.root) &&
              function_.isArgument(b.start.root);
-    Linear difference = b.start.bytes;
-    difference.add(a.start.bytes, ~std::uint64_t{0});
+    const Linear difference = b.start.bytes - a.start.bytes;
     const Range distance =
         inAnyTrips ? rangeOf(b.start.bytes) + rangeOf(a.start.bytes) * Range{-1, -1} : rangeOf(difference);
     return distance.isSmall() && (distance.least >= a.bytes || distance.most <= -b.bytes);
@@ -171,8 +155,8 @@ class Facts {
 
   /// For a plain `vlds`, `vldsx2`, `vsts` or `vstsx2`: at least the bytes that it touches.
   std::optional<Footprint> footprintOf(const Op& op) const {
-    const bool isStore = op.name == "pto.vsts" || op.name == "pto.vstsx2";
-    if (!isStore && op.name != "pto.vlds" && op.name != "pto.vldsx2") return std::nullopt;
+    const bool isStore = op.is(OpKind::Store);
+    if (!isStore && !op.is(OpKind::Load)) return std::nullopt;
     const std::size_t at = !isStore ? 0 : op.name == "pto.vsts" ? 1 : 2;
     if (op.operands.size() < at + 2 || !function_.is(op.operands[at], Type::Kind::Pointer))
       return std::nullopt;
@@ -183,11 +167,7 @@ class Facts {
       if (!function_.is(result, Type::Kind::Register) || bytesOf(function_.typeOf(result).element) != unit)
         return std::nullopt;
     }
-    const std::string_view dist = op.text("dist");
-    const int bytes = dist == "PK4_B32" || dist == "UNPK4"                   ? 64
-                      : startsWith(dist, "PK_") || startsWith(dist, "UNPK_") ? 128
-                      : dist.empty() || startsWith(dist, "NORM")             ? 256
-                                                                             : 512;
+    const int bytes = reachOf(op.text("dist"));
     return Footprint{addressOf(op.operands[at], op.operands[at + 1]), bytes, isStore};
   }
 
@@ -201,7 +181,7 @@ class Facts {
   /// How far back through definitions a question is followed. Each step can branch in two.
   static constexpr int kDepth = 12;
 
-  static int zerosIn(std::uint64_t bits) {
+  static int zerosIn(std::int64_t bits) {
     int zeros = 0;
     while (zeros < 8 && (bits >> zeros & 1) == 0) ++zeros;
     return zeros;
@@ -213,12 +193,7 @@ class Facts {
     return block.isLoop() && block.arguments.front() == value ? block.parent : nullptr;
   }
 
-  static bool isCast(const Op& op) {
-    return op.name == "arith.index_cast" || op.name == "arith.extsi" || op.name == "arith.trunci";
-  }
-  static bool isUnsignedCast(const Op& op) {
-    return op.name == "arith.index_castui" || op.name == "arith.extui";
-  }
+  static bool isIntegerCast(const Op& op) { return op.is(ir::Dialect::Arith) && op.is(OpKind::ScalarCast); }
 
   /// As if its type could hold any number.
   Range exactRangeOf(Value value, int depth) const {
@@ -234,9 +209,9 @@ class Facts {
     const Op* op = function_.definer(value);
     if (op == nullptr || op->operands.empty()) return {};
     const Range a = rangeOf(op->operands[0], depth);
-    if (isCast(*op) || (isUnsignedCast(*op) && a.least >= 0)) return a;
-    if (startsWith(op->name, "pto.plt_b") && a.least >= 0) {
-      const int lanes = 8 * kRegisterBytes / std::max(8, leadingNumber(op->name.substr(9)));
+    if (isIntegerCast(*op) && (!op->is(OpKind::Unsigned) || a.least >= 0)) return a;
+    if (op->is(OpKind::TailMask) && a.least >= 0 && function_.is(op->results.front(), Type::Kind::Mask)) {
+      const int lanes = kRegisterBytes / std::max(1, bytesOf(function_.typeOf(op->results.front()).element));
       return {0, std::max<std::int64_t>(0, a.most - lanes)};
     }
     if (op->operands.size() != 2) return {};
@@ -254,17 +229,17 @@ class Facts {
 
   /// How many low bits of `value` are zero. Wrapping and changes of width keep them so.
   int zeroBitsOf(Value value, int depth) const {
-    if (const auto constant = constantOf(value)) return zerosIn(static_cast<std::uint64_t>(*constant));
+    if (const auto constant = constantOf(value)) return zerosIn(*constant);
     const Op* loop = loopOf(value);
     const Op* op = loop != nullptr ? loop : function_.definer(value);
     if (depth == 0 || op == nullptr) return 0;
     const auto of = [&](int operand) { return zeroBitsOf(op->operands[operand], depth - 1); };
     if (loop != nullptr) return std::min(of(0), of(2));
-    if (op->name == "arith.addi" || op->name == "arith.subi") return std::min(of(0), of(1));
+    if (op->is(OpKind::Additive)) return std::min(of(0), of(1));
     if (op->name == "arith.muli") return std::min(8, of(0) + of(1));
     if (op->name == "arith.shli")
       return std::min(8, of(0) + static_cast<int>(constantOf(op->operands[1]).value_or(0) & 63));
-    return isCast(*op) || isUnsignedCast(*op) ? of(0) : 0;
+    return isIntegerCast(*op) ? of(0) : 0;
   }
 
   /// Moves the root of `address` one definition back, if that is understood.

@@ -10,9 +10,12 @@
 #include <variant>
 #include <vector>
 
+#include "ir/op_kind.h"
 #include "rules/header/table.h"
 
 namespace lanesmith::table {
+
+using ir::OpKind;
 
 inline constexpr int kRegisterBytes = 256;
 
@@ -142,6 +145,11 @@ struct Op {
   /// The compiler's own number for it; -1 for a new op. An op that has one never moves and is never copied.
   int origin = -1;
 
+  template <typename... Kinds>
+  bool is(Kinds... kinds) const {
+    return ir::isA(name, kinds...);
+  }
+
   /// Empty if there is no such string.
   std::string_view text(std::string_view attribute) const {
     const auto found = attributes.find(attribute);
@@ -231,10 +239,10 @@ class Function {
 
   /// Whether `op` only computes: it is scalar arithmetic, or makes registers from what cannot reach memory.
   bool isPure(const Op& op) const {
-    if (startsWith(op.name, "arith.") || op.name == "pto.addptr" || op.name == "pto.castptr") return true;
+    if (op.is(ir::Dialect::Arith, OpKind::PointerArithmetic)) return true;
     const auto isData = [&](Value value) { return typeOf(value).isData(); };
     const auto isPlain = [&](Value value) { return isData(value) || is(value, Type::Kind::Scalar); };
-    return startsWith(op.name, "pto.") && op.blocks.empty() &&
+    return op.is(ir::Dialect::Vpto, ir::Dialect::Vmi) && op.blocks.empty() &&
            std::all_of(op.operands.begin(), op.operands.end(), isPlain) &&
            std::any_of(op.results.begin(), op.results.end(), isData);
   }
@@ -249,9 +257,9 @@ class Function {
         return std::any_of(op.results.begin(), op.results.end(), test);
       };
       if (anyResult([&](Value result) { return uses[result] > 0; })) continue;
-      const bool isOurs = op.origin < 0 || startsWith(op.name, "pto.vmi.") ||
+      const bool isOurs = op.origin < 0 || op.is(ir::Dialect::Vmi) ||
                           anyResult([&](Value result) { return values_[result].lostUse; });
-      if (!isOurs || !(isPure(op) || startsWith(op.name, "pto.vlds") || op.name == "pto.vmi.vload")) continue;
+      if (!isOurs || !(isPure(op) || op.is(OpKind::Load, OpKind::LogicalLoad))) continue;
       for (const Value operand : op.operands) --uses[operand];
       erase(op);
     }

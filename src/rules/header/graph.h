@@ -41,7 +41,7 @@ inline std::vector<std::vector<Op*>> connectedOps(const Function& function, Logi
     values.insert(values.end(), op->results.begin(), op->results.end());
     const auto isChained = [&](Value value) { return logical.isChained(value); };
     values.erase(std::remove_if(values.begin(), values.end(), std::not_fn(isChained)), values.end());
-    if (values.empty() && !(startsWith(op->name, "pto.vmi.") && op->results.empty())) continue;
+    if (values.empty() && !(op->is(ir::Dialect::Vmi) && op->results.empty())) continue;
     leaders.push_back(ops.size());
     for (const Value value : values) {
       const std::size_t other = leaderOf(holders.emplace(value, ops.size()).first->second);

@@ -38,9 +38,9 @@ class LogicalOps {
 
   /// Whether `op` gives its operand again, in another layout or as another type of the same width.
   bool isAlias(const Op& op) const {
-    if (startsWith(op.name, "pto.vmi.ensure_")) return op.operands.size() == 1 && op.results.size() == 1;
-    return (op.name == "pto.vmi.vinterpret_cast" || op.name == "pto.vmi.bitcast") &&
-           op.operands.size() == 1 && op.results.size() == 1 &&
+    if (op.is(OpKind::Relayout)) return op.operands.size() == 1 && op.results.size() == 1;
+    return op.is(ir::Dialect::Vmi) && op.is(OpKind::Bitcast) && op.operands.size() == 1 &&
+           op.results.size() == 1 &&
            function_.typeOf(op.operands[0]).lanes == function_.typeOf(op.results[0]).lanes;
   }
 
@@ -60,8 +60,7 @@ class LogicalOps {
     if (op->name == "pto.vmi.pset" && pattern == "PAT_ALL") return Prefix{kNoValue, lanes};
     if (op->name == "pto.vmi.pge" && consume(pattern, "PAT_VL"))
       return Prefix{kNoValue, std::min(lanes, leadingNumber(pattern))};
-    if ((op->name != "pto.vmi.create_mask" && op->name != "pto.vmi.plt") || op->operands.size() != 1)
-      return std::nullopt;
+    if (!op->is(OpKind::PrefixMask) || op->operands.size() != 1) return std::nullopt;
     const Range count = facts_.rangeOf(op->operands[0]);
     if (count.least < lanes && count.least != count.most) return Prefix{op->operands[0], 0};
     return Prefix{kNoValue, static_cast<int>(std::clamp<std::int64_t>(count.least, 0, lanes))};
@@ -121,24 +120,22 @@ class LogicalOps {
   }
 
   std::optional<LogicalOp> readAnew(Op& op) {
-    std::string_view name = op.name;
-    if (!consume(name, "pto.vmi.") || (op.results.empty() && op.operands.empty())) return std::nullopt;
+    if (!op.is(ir::Dialect::Vmi) || (op.results.empty() && op.operands.empty())) return std::nullopt;
     Attributes attributes = op.attributes;
     attributes.erase("operandSegmentSizes");
     dropDefault(attributes, "pmode", "zero");
     dropDefault(attributes, "dist_mode", "continuous");
     LogicalOp logical{&op};
     logical.lanes = function_.typeOf(op.results.empty() ? op.operands.front() : op.results.front()).lanes;
-    const bool isRead = readAccess(name, attributes, logical) || readCast(name, attributes, logical) ||
-                        readShuffle(name, attributes, logical) || readLaneWise(attributes, logical);
+    const bool isRead = readAccess(attributes, logical) || readCast(attributes, logical) ||
+                        readShuffle(attributes, logical) || readLaneWise(attributes, logical);
     return isRead ? std::optional<LogicalOp>(std::move(logical)) : std::nullopt;
   }
 
-  bool readAccess(std::string_view name, Attributes attributes, LogicalOp& logical) const {
+  bool readAccess(Attributes attributes, LogicalOp& logical) const {
     const Op& op = *logical.op;
-    const bool loads = name == "vload" || name == "load" || name == "deinterleave_load";
-    if (!loads && name != "vstore" && name != "store" && name != "masked_store" && name != "interleave_store")
-      return false;
+    if (!op.is(OpKind::LogicalLoad, OpKind::LogicalStore, OpKind::PairAccess)) return false;
+    const bool loads = !op.results.empty();
     std::vector<Value> operands = op.operands;
     logical.stored = {kNoValue, logical.lanes};
     if (!loads && function_.is(operands.back(), Type::Kind::Predicate)) {
@@ -164,14 +161,12 @@ class LogicalOps {
            selector_.covers(loads ? Operation::Load : Operation::Store, logical.node.instance);
   }
 
-  bool readCast(std::string_view name, Attributes attributes, LogicalOp& logical) const {
-    constexpr std::string_view kCasts[] = {"vcvt",   "extf",  "truncf", "fptosi", "fptoui",
-                                           "sitofp", "extsi", "extui",  "trunci"};
+  bool readCast(Attributes attributes, LogicalOp& logical) const {
     const Op& op = *logical.op;
     attributes.erase("rounding");
     attributes.erase("saturate");
-    if (std::find(std::begin(kCasts), std::end(kCasts), name) == std::end(kCasts) || !attributes.empty() ||
-        !are(op.operands, "v") || !are(op.results, "v")) {
+    if (!op.is(OpKind::LogicalCast) || !attributes.empty() || !are(op.operands, "v") ||
+        !are(op.results, "v")) {
       return false;
     }
     Instance& instance = logical.node.instance;
@@ -187,11 +182,11 @@ class LogicalOps {
            selector_.covers(Operation::Cast, instance);
   }
 
-  bool readShuffle(std::string_view name, const Attributes& attributes, LogicalOp& logical) const {
+  bool readShuffle(const Attributes& attributes, LogicalOp& logical) const {
     const Op& op = *logical.op;
-    if ((name != "vintlv" && name != "vdintlv") || !attributes.empty()) return false;
+    if (!op.is(OpKind::Interleave) || !attributes.empty()) return false;
     if (!are(op.operands, "vvm") || !are(op.results, "vv")) return false;
-    logical.node.kind = name == "vintlv" ? Node::Kind::Interleave : Node::Kind::Deinterleave;
+    logical.node.kind = op.name == "pto.vmi.vintlv" ? Node::Kind::Interleave : Node::Kind::Deinterleave;
     logical.node.instance = {elementOf(op.operands[0]), elementOf(op.operands[0])};
     logical.operands = {op.operands[0], op.operands[1]};
     return true;

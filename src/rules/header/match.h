@@ -108,7 +108,7 @@ class Match {
     const Type& type = function_->typeOf(pointer);
     std::optional<Footprint> footprint = facts_->footprintOf(op);
     if (!footprint || type != Type::of(rule_->parameters[parameter], *instance_)) return false;
-    footprint->start.bytes.constant -= static_cast<std::uint64_t>(step.offset * bytesOf(type.element));
+    footprint->start.bytes.add(step.offset, -bytesOf(type.element));
     if (addresses_[parameter] && !(*addresses_[parameter] == footprint->start)) return false;
     // Any access shows where the base is, and the one at the base itself does so most simply.
     if (!addresses_[parameter] || step.offset == 0)

@@ -106,14 +106,13 @@ class Retiler {
 
   /// `form` in the first trip, if it grows by `perLane` for each lane of a trip, and by nothing else.
   std::optional<Linear> startOf(Linear form, int perLane) {
-    const std::int64_t slope = form.factorOf(induction());
-    form.factors.erase(induction());
-    const auto isFixed = [&](const auto& term) { return invariants_.has(term.first, true); };
+    const std::int64_t slope = form.coefficient(induction());
+    form.add(Linear::of(induction(), slope), -1);
+    const auto isFixed = [&](const auto& term) { return invariants_.has(term.basis, true); };
     if (slope != std::int64_t{perLane} * (lanes_ / step_) ||
-        !std::all_of(form.factors.begin(), form.factors.end(), isFixed))
+        !std::all_of(form.parts.begin(), form.parts.end(), isFixed))
       return std::nullopt;
-    form.add(facts_.linearOf(lower()), static_cast<std::uint64_t>(slope));
-    return form;
+    return form + facts_.linearOf(lower()) * slope;
   }
 
   bool readAccesses() {
@@ -159,9 +158,7 @@ class Retiler {
     if (function_.typeOf(count_).element != "index" || !invariants_.has(count_, false)) return false;
     const auto start = startOf(facts_.linearOf(count_), -1);
     if (!start) return false;
-    Linear extent;
-    extent.add(facts_.linearOf(loop_.operands[1]), lanes_ / step_);
-    extent.add(facts_.linearOf(lower()), -std::uint64_t(lanes_ / step_));
+    const Linear extent = (facts_.linearOf(loop_.operands[1]) - facts_.linearOf(lower())) * (lanes_ / step_);
     countIsExtent_ = *start == extent;
     const Range count = facts_.rangeOf(*start);
     const bool isKnown = total_ && count.least == count.most;

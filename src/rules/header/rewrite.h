@@ -67,7 +67,7 @@ class Rewriter {
       const Footprint own = *facts_.footprintOf(*op);
       Footprint& whole = own.isStore ? written : read;
       whole.start = *match.addresses()[pattern.inputs[pattern.pointer]];
-      const auto skipped = static_cast<std::int64_t>(own.start.bytes.constant - whole.start.bytes.constant);
+      const std::int64_t skipped = (own.start.bytes - whole.start.bytes).constant;
       whole.bytes = std::max(whole.bytes, skipped + own.bytes);
       if (facts_.alignmentOf(whole.start) < rule.conditions.alignment) return nullptr;
       first = std::min(first, root.block->find(op));

@@ -41,8 +41,8 @@ class Invariants {
     if (op == nullptr) return loop_->operands.front();
     std::vector<Value> operands;
     for (const Value operand : op->operands) operands.push_back(get(builder, operand));
-    if (std::string_view name = op->name; consume(name, "arith.") && operands.size() == 2)
-      return builder.arith(name, operands[0], operands[1]);
+    if (op->is(ir::Dialect::Arith) && operands.size() == 2)
+      return builder.arith(ir::mnemonicOf(op->name), operands[0], operands[1]);
     return builder
         .op(op->name, operands, {function_.typeOf(value)}, operands.empty() ? op->attributes : Attributes())
         .front();

@@ -76,9 +76,6 @@ class Analysis {
 /// The greatest power of two, up to 32, that `address` is evidently a multiple of.
 [[nodiscard]] int alignmentOf(const Index& address);
 
-/// The name of an op without its dialect.
-[[nodiscard]] inline std::string stemOf(const std::string& name) { return name.substr(name.rfind('.') + 1); }
-
 /// A copy of all of `op` but its regions.
 [[nodiscard]] ir::Op withoutRegions(const ir::Op& op);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/views.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
 
@@ -37,9 +38,9 @@ class EdgeLowering {
 
       ir::Op op = withoutRegions(original);
       const bool forwards =
-          (op.name == "scf.for" || op.name == "scf.if") &&
+          (ir::isFor(op) || ir::isIf(op)) &&
           std::ranges::any_of(op.results, [&](ValueId result) { return isLogicalVector(result); });
-      if (forwards || (physical && op.name == "scf.yield")) op.operands = send(code, op.operands);
+      if (forwards || (physical && ir::isYield(op))) op.operands = send(code, op.operands);
       for (ValueId& operand : op.operands) operand = replacements.nameOf(operand);
       for (const ir::Region& nested : original.regions)
         op.regions.push_back(lower(nested, replacements, forwards));

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "ir/builder.h"
+#include "ir/op_kind.h"
 #include "search/lanes.h"
 #include "search/lift/rote/ops.h"
 #include "search/lift/signature.h"
@@ -28,20 +29,20 @@ class Expander {
   /// Writes what has to come before the op, and changes it into the last step.
   void expand() {
     if (op_.name == "pto.vmi.vgatherb") gatherByBytes();
-    const std::string stem = stemOf(op_.name);
-    if (isIndexedAccess(op_) || stem == "gather") widenIndices();
+    const std::string name = op_.name;
+    if (isIndexedAccess(op_) || name == "pto.vmi.gather") widenIndices();
     matchMasks();
-    if (stem == "vabs" && elementOf(op_.results[0]) == Element::BF16) absolute();
-    if (stem == "vaxpy")
+    if (name == "pto.vmi.vabs" && elementOf(op_.results[0]) == Element::BF16) absolute();
+    if (name == "pto.vmi.vaxpy")
       become("vmula", {op_.operands[1], like(op_.operands[2]), op_.operands[0], op_.operands[3]});
     if (isReduction(op_)) reductionOfOddLength();
-    if (stem == "gather") gatherOrKeep();
+    if (name == "pto.vmi.gather") gatherOrKeep();
     for (const std::string_view mode : {"predicate", "cmp"}) {
       if (op_.text(mode) == "one") orderedAndUnequal(mode);
     }
-    if (stem == "vlrelu") leakyRelu();
-    if (stem == "vprelu") parametricRelu();
-    if (stem == "vcvt" || stem == "extf" || stem == "truncf" || stem == "trunci") conversion();
+    if (name == "pto.vmi.vlrelu") leakyRelu();
+    if (name == "pto.vmi.vprelu") parametricRelu();
+    if (ir::isA(name, ir::OpKind::Conversion)) conversion();
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/op_kind.h"
 #include "search/lift/rote/masks.h"
 #include "search/lift/rote/ops.h"
 
@@ -28,12 +29,10 @@ class Narrower {
     return !mask || (bits && std::ranges::count(*bits, false) == 0);
   }
 
-  /// The operand of the op that gives `value`, if that has one of these names.
-  [[nodiscard]] std::optional<ValueId> behind(ValueId value, std::string_view name,
-                                              std::string_view alias) const {
+  /// The operand of the op that gives `value`, if that is of this kind.
+  [[nodiscard]] std::optional<ValueId> behind(ValueId value, ir::OpKind kind) const {
     const ir::Op* op = analysis_.definition(value);
-    if (op == nullptr || (stemOf(op->name) != name && stemOf(op->name) != alias) || !isUnmasked(*op))
-      return std::nullopt;
+    if (op == nullptr || !ir::isA(op->name, kind) || !isUnmasked(*op)) return std::nullopt;
     return op->operands.front();
   }
 
@@ -41,8 +40,9 @@ class Narrower {
     if (!isReduction(op) || reductionKind(op) == "add" || !isUnmasked(op) ||
         analysis_.typeOf(op.operands.front()).element != Element::F32)
       return false;
-    const std::optional<ValueId> signedValue = behind(op.operands.front(), "vabs", "absf");
-    const std::optional<ValueId> narrow = behind(signedValue.value_or(op.operands.front()), "vcvt", "extf");
+    const std::optional<ValueId> signedValue = behind(op.operands.front(), ir::OpKind::Absolute);
+    const std::optional<ValueId> narrow =
+        behind(signedValue.value_or(op.operands.front()), ir::OpKind::Conversion);
     const Element element = narrow ? analysis_.typeOf(*narrow).element : Element::F32;
     const bool onBits = signedValue && reductionKind(op) == "max";
     if (onBits ? element != Element::F16 && element != Element::BF16 : element != Element::F16 || signedValue)

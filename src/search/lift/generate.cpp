@@ -60,9 +60,7 @@ std::vector<ir::ValueId> emitTile(const Analysis& analysis, ir::Builder& builder
       bindings.inputs.push_back(bindStream(code, posed.inputs[i], element, posed.units, at));
       continue;
     }
-    const bool typed = analysis.typeOf(origin.value).element == element;
-    bindings.inputs.emplace_back().registers = {
-        typed ? origin.value : builder.value("pto.vbitcast", {origin.value}, ir::Type::vreg(element))};
+    bindings.inputs.emplace_back().registers = {builder.bitcast(origin.value, ir::Type::vreg(element))};
   }
   for (size_t i = 0; i < posed.outputs.size(); ++i) {
     const search::Port& port = posed.problem.outputs[i].port;

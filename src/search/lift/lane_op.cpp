@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "exec/values.h"
+#include "ir/op_kind.h"
 #include "search/lift/analysis.h"
 #include "term/rewrite.h"
 
@@ -113,11 +114,10 @@ bool takesSameOperands(const isa::Form& candidate, const isa::Form& logical) {
 
 /// The ops that may implement a VMI op, the likeliest first.
 std::vector<std::string> counterparts(const isa::Isa& isa, const std::string& name) {
-  const std::string stem = stemOf(name);
-  std::vector<std::string> names{"pto." + stem, "pto.vcvt", "pto.v" + stem.substr(0, stem.size() - 1)};
+  std::vector<std::string> names{namesakeOf(name), "pto.vcvt"};
   for (std::string& other : isa.opNames()) {
-    const bool vpto = other.starts_with("pto.") && !other.starts_with("pto.vmi.");
-    if (vpto && std::ranges::find(names, other) == names.end()) names.push_back(std::move(other));
+    if (ir::isA(other, ir::Dialect::Vpto) && std::ranges::find(names, other) == names.end())
+      names.push_back(std::move(other));
   }
   return names;
 }
@@ -189,6 +189,10 @@ std::optional<LaneOp> derive(const isa::Isa& isa, const isa::Form& form, ir::Lan
 }
 
 }  // namespace
+
+std::string namesakeOf(std::string_view logical) {
+  return std::string(ir::prefixOf(ir::Dialect::Vpto)).append(ir::mnemonicOf(logical));
+}
 
 const LaneOp* LaneOps::find(const isa::Form& form) {
   const auto [entry, added] = known_.try_emplace(isa::spelling(form));

@@ -27,6 +27,9 @@ struct LaneOp {
   ir::Element result = ir::Element::I1;
 };
 
+/// The op of VPTO that has the mnemonic of this op of VMI. It may not exist.
+[[nodiscard]] std::string namesakeOf(std::string_view logical);
+
 /// Remembers each answer, which lives as long as it does. One thread at a time.
 class LaneOps {
  public:

@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 
+#include "ir/views.h"
 #include "search/lift/edges.h"
 #include "support/arithmetic.h"
 #include "support/text.h"
@@ -160,7 +161,7 @@ class Finder {
         addSites(std::exchange(stores, {}), scope);
       if (scope != nullptr && isVectorStore(analysis_, op)) stores.push_back(&op);
       if (scope != nullptr && op.name == kSplit) addSites({&op}, scope);
-      for (const ir::Region& nested : op.regions) visit(nested, op.name == "pto.vecscope" ? &op : scope);
+      for (const ir::Region& nested : op.regions) visit(nested, ir::isVectorScope(op) ? &op : scope);
     }
     addSites(std::exchange(stores, {}), scope);
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ir/dead_code.h"
+#include "ir/views.h"
 #include "search/lift/analysis.h"
 
 namespace lanesmith::lift {
@@ -29,7 +30,7 @@ class Encloser {
         continue;
       }
       if (role == Role::Outside) close(stretch, std::span(&op, region.ops.data() + region.ops.size()), ops);
-      if (role == Role::Outside && op.name != "pto.vecscope") {
+      if (role == Role::Outside && !ir::isVectorScope(op)) {
         for (ir::Region& nested : op.regions) enclose(nested);
       }
       ops.push_back(std::move(op));
@@ -40,7 +41,7 @@ class Encloser {
 
  private:
   [[nodiscard]] Role roleOf(const ir::Op& op) const {
-    if (op.name == "pto.vecscope") return Role::Outside;
+    if (ir::isVectorScope(op)) return Role::Outside;
     Role role = Role::Scalar;
     for (const ir::Region& region : op.regions) {
       for (const ir::Op& inner : region.ops) role = std::max(role, roleOf(inner));

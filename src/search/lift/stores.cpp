@@ -49,8 +49,8 @@ std::vector<Output> outputsOf(Tracer& tracer, const Stores& stores) {
 }
 
 /// The output as elements of `size` bytes.
-std::optional<Sink> sinkOf(Cells& cells, Vectorizer& vectorizer, const Writes& writes, int size) {
-  std::vector<CellId> lanes;
+std::optional<Sink> sinkOf(Elements& elements, Vectorizer& vectorizer, const Writes& writes, int size) {
+  std::vector<Term> lanes;
   std::vector<int64_t> offsets;
   std::vector<Term> pieces;
   for (const auto& [offset, byte] : writes.bytes) {
@@ -58,9 +58,9 @@ std::optional<Sink> sinkOf(Cells& cells, Vectorizer& vectorizer, const Writes& w
     if (offset != offsets.back() + std::ssize(pieces)) return std::nullopt;
     pieces.push_back(byte);
     if (std::ssize(pieces) < size) continue;
-    const std::optional<CellId> cell = cells.read(pieces);
-    if (!cell) return std::nullopt;
-    lanes.push_back(*cell);
+    const std::optional<Term> element = elements.read(pieces);
+    if (!element) return std::nullopt;
+    lanes.push_back(*element);
     pieces.clear();
   }
   const std::optional<int> vector = pieces.empty() ? vectorizer.add(lanes) : std::nullopt;
@@ -75,11 +75,11 @@ Obstacle notElements(const Output& output) {
 /// The size of the elements that an output is made of.
 int elementSizeOf(TraceContext& context, const Output& output) {
   const int declared = ir::bytes(output.writes.element);
-  const int computed = context.cells.computedBytes(output.writes.bytes.begin()->second).value_or(declared);
+  const int computed = context.elements.computedBytes(output.writes.bytes.begin()->second).value_or(declared);
   for (const int size : {std::max(declared, computed), declared, 4, 2, 1}) {
     Tile scratch;
-    Vectorizer trial(context.cells, context.alignments, scratch);
-    if (sinkOf(context.cells, trial, output.writes, size)) return size;
+    Vectorizer trial(context.elements, context.alignments, scratch);
+    if (sinkOf(context.elements, trial, output.writes, size)) return size;
   }
   throw notElements(output);
 }
@@ -89,9 +89,9 @@ Tile tileOf(TraceContext& context, const std::vector<Output>& outputs) {
   std::vector<int> sizes;
   for (const Output& output : outputs) sizes.push_back(elementSizeOf(context, output));
   Tile tile;
-  Vectorizer vectorizer(context.cells, context.alignments, tile);
+  Vectorizer vectorizer(context.elements, context.alignments, tile);
   for (size_t i = 0; i < outputs.size(); ++i) {
-    std::optional<Sink> sink = sinkOf(context.cells, vectorizer, outputs[i].writes, sizes[i]);
+    std::optional<Sink> sink = sinkOf(context.elements, vectorizer, outputs[i].writes, sizes[i]);
     if (!sink) throw notElements(outputs[i]);
     tile.sinks.push_back(std::move(*sink));
   }

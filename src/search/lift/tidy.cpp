@@ -6,6 +6,7 @@
 
 #include "ir/dead_code.h"
 #include "ir/pressure.h"
+#include "ir/views.h"
 #include "search/lift/scope_traits.h"
 
 namespace lanesmith::lift {
@@ -40,7 +41,7 @@ class Mover {
     std::vector<ir::Op> ops;
     for (ir::Op& op : region.ops) {
       for (ir::Region& nested : op.regions) hoistFrom(nested, hoist);
-      if (op.name == "scf.for") {
+      if (ir::isFor(op)) {
         ir::Region& body = op.regions.front();
         // Without a barrier, a store in the loop to what it loads would be a hazard.
         bool loads = hoist == Hoist::LoadsToo;
@@ -121,7 +122,7 @@ search::RegisterCount pressureOf(const ir::Function& function, const ir::Op& sco
 void tidy(const isa::Isa& isa, ir::Function& function, ir::Op& scope, Hoist hoist) {
   const ScopeTraits traits(isa, function, scope);
   removeDeadCode(function, scope.regions.front(), [&](const ir::Op& op) {
-    if (!op.regions.empty()) return op.name == "scf.while";
+    if (!op.regions.empty()) return ir::isWhile(op);
     const isa::Traits* own = traits.of(op);
     return own == nullptr || own->stores || own->synchronizes || own->writesSpecial;
   });

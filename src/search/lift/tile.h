@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "search/lift/cells.h"
+#include "search/lift/elements.h"
 
 namespace lanesmith::lift {
 

@@ -11,7 +11,9 @@ namespace {
 
 using term::Term;
 
-bool isPlain(const isa::Value& value) { return std::ranges::all_of(value.terms, Cells::isPlain); }
+bool arePlain(const Elements& elements, std::span<const Term> pieces) {
+  return std::ranges::all_of(pieces, [&](Term piece) { return elements.isPlain(piece); });
+}
 
 bool isConstant(const isa::Value& value) { return std::ranges::all_of(value.terms, &Term::isConstant); }
 
@@ -34,7 +36,7 @@ Writes Tracer::trace(const ir::Op& store) {
     }
   }
   if (store.name == kSplit) {
-    Writes writes{cells_.add(Origin{Origin::Kind::Register, {}, store.results.front()}),
+    Writes writes{elements_.add(Origin{Origin::Kind::Register, {}, store.results.front()}),
                   analysis_.typeOf(store.operands.front()).element};
     for (int64_t offset = 0; const Term byte : valueOf(store.operands.front()).terms)
       writes.bytes[offset++] = byte;
@@ -89,14 +91,14 @@ const isa::Value& Tracer::valueOf(ir::ValueId value) {
 isa::Value Tracer::input(ir::ValueId value, Origin::Kind kind) {
   const ir::Type& type = analysis_.typeOf(value);
   if (!isVector(type) && !isScalar(type)) {
-    return {
-        std::vector(static_cast<size_t>(exec::shapeOf(type).count), cells_.junk(exec::shapeOf(type).width))};
+    return {std::vector(static_cast<size_t>(exec::shapeOf(type).count),
+                        elements_.junk(exec::shapeOf(type).width))};
   }
-  const int origin = cells_.add(Origin{kind, {}, value});
+  const int origin = elements_.add(Origin{kind, {}, value});
   const int period = kind == Origin::Kind::Register ? ir::kRegisterBytes : ir::bytes(type.element);
   std::vector<Term> bytes;
   for (int i = 0; i < (isScalar(type) ? period : ir::kRegisterBytes); ++i) {
-    bytes.push_back(cells_.inputByte(origin, i % period));
+    bytes.push_back(elements_.inputByte(origin, i % period));
   }
   if (isScalar(type)) return {{term::zext(term::join(bytes), exec::shapeOf(type).width)}};
   return {std::move(bytes)};
@@ -128,7 +130,7 @@ isa::Value Tracer::sampled(ir::ValueId value) {
 }
 
 Evaluation Tracer::run(const ir::Op& op, std::span<const isa::Value> operands) {
-  return evaluate(*analysis_.instruction(op), analysis_.function().entryCtrl, cells_.pool(), operands,
+  return evaluate(*analysis_.instruction(op), analysis_.function().entryCtrl, elements_.pool(), operands,
                   op.results.size());
 }
 
@@ -149,7 +151,7 @@ std::vector<isa::Value> Tracer::resultsOf(const ir::Op& op) {
   std::vector<isa::Value> results = access(op).second.results;
   for (size_t i = 0; i < results.size(); ++i) {
     if (isMask(analysis_.typeOf(op.results[i])) ||
-        (isVector(analysis_.typeOf(op.results[i])) && !isPlain(results[i]))) {
+        (isVector(analysis_.typeOf(op.results[i])) && !arePlain(elements_, results[i].terms))) {
       throw Obstacle{&op, "does more than move elements"};
     }
   }
@@ -160,7 +162,7 @@ std::vector<isa::Value> Tracer::resultsOf(const ir::Op& op) {
 std::pair<int, Evaluation> Tracer::access(const ir::Op& op) {
   const std::optional<Index> offset = analysis_.addressOffset(op);
   if (!offset) throw Obstacle{&op, "has a stride that is known only at run time, or is unaligned"};
-  const int origin = cells_.add(Origin{Origin::Kind::Memory, *offset});
+  const int origin = elements_.add(Origin{Origin::Kind::Memory, *offset});
   std::vector<isa::Value> operands;
   for (const ir::ValueId operand : op.operands) {
     const ir::Type& type = analysis_.typeOf(operand);
@@ -193,13 +195,14 @@ std::vector<isa::Value> Tracer::compute(const ir::Op& op) {
     operands.push_back(makesMask && isScalar(type) ? sampled(operand)
                        : op.name == kJoin          ? asItStands(operand)
                                                    : valueOf(operand));
-    if (isMask(type) && std::ranges::any_of(operands.back().terms, Cells::isJunk)) {
+    if (isMask(type) && std::ranges::any_of(operands.back().terms, Elements::isJunk)) {
       throw Obstacle{&op, "has a mask that is known only at run time"};
     }
   }
   std::vector<isa::Value> results = run(op, operands).results;
-  const bool moves = std::ranges::all_of(results, isPlain);
-  // Only an op that makes zero bytes or keeps some can give an element that is plain and yet no other cell.
+  const bool moves =
+      std::ranges::all_of(results, [&](const isa::Value& each) { return arePlain(elements_, each.terms); });
+  // Only an op that makes zero bytes or keeps some can give a lane that is plain and yet no other element.
   const bool mayMix = results.size() == 1 && !makesMask && !isConstant(results.front()) &&
                       std::ranges::any_of(results.front().terms, &Term::isConstant);
   if (moves && !mayMix) return results;
@@ -227,10 +230,10 @@ int Tracer::operationOf(const ir::Op& op, const LaneOp& laneOp, bool predicated)
                                                       : ScalarOperand{operand.element, value});
   }
   if (!predicated) operation.operands.pop_back();
-  return cells_.add(operation);
+  return elements_.add(operation);
 }
 
-/// Replaces each lane that `op` computes by the variable of its cell.
+/// Replaces each lane that `op` computes by its element.
 void Tracer::nameLanes(const ir::Op& op, const LaneOp& laneOp, std::span<const isa::Value> operands,
                        isa::Value& result) {
   const int size = ir::bytes(laneOp.result);
@@ -240,9 +243,10 @@ void Tracer::nameLanes(const ir::Op& op, const LaneOp& laneOp, std::span<const i
   for (int lane = 0; lane < std::ssize(result.terms) / size; ++lane) {
     const std::span<Term> pieces =
         std::span(result.terms).subspan(static_cast<size_t>(lane * size), static_cast<size_t>(size));
-    const bool plain = std::ranges::all_of(pieces, Cells::isPlain);
-    if (plain && cells_.read(pieces)) continue;
-    Cell cell{Cell::Kind::Computed, ir::bits(laneOp.result), operations[1]};
+    const bool plain = arePlain(elements_, pieces);
+    if (plain && elements_.read(pieces)) continue;
+    int operation = operations[1];
+    std::vector<Term> inputs;
     bool known = true;
     for (const LaneOperand& operand : laneOp.operands) {
       if (operand.kind == LaneOperand::Kind::Scalar) continue;
@@ -250,17 +254,18 @@ void Tracer::nameLanes(const ir::Op& op, const LaneOp& laneOp, std::span<const i
       const std::span<const Term> source = laneOf(operands[static_cast<size_t>(operand.position)],
                                                   std::max(read, 0), ir::bytes(operand.element));
       if (hasMask && &operand == &last && source.front().is(1)) {
-        cell.source = operations[0];
+        operation = operations[0];
         continue;
       }
-      const std::optional<CellId> id = read < 0 ? std::nullopt : cells_.read(source);
-      known &= id.has_value();
-      cell.operands.push_back(id.value_or(0));
+      const std::optional<Term> element = read < 0 ? std::nullopt : elements_.read(source);
+      known &= element.has_value();
+      if (element) inputs.push_back(*element);
     }
     if (plain && known) {
-      cells_.alias(pieces, cells_.add(std::move(cell)));
+      elements_.alias(pieces, elements_.computed(operation, inputs));
     } else if (!plain) {
-      term::split(known ? cells_.variable(cells_.add(std::move(cell))) : cells_.junk(cell.bits), pieces);
+      term::split(known ? elements_.computed(operation, inputs) : elements_.junk(ir::bits(laneOp.result)),
+                  pieces);
     }
   }
 }

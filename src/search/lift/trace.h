@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "search/lift/analysis.h"
-#include "search/lift/cells.h"
+#include "search/lift/elements.h"
 #include "search/lift/lane_op.h"
 
 namespace lanesmith::lift {
@@ -32,7 +32,7 @@ struct TraceContext {
   LaneOps& laneOps;
   /// Registers that are taken as they are, without looking at how they were made.
   std::set<ir::ValueId> given;
-  Cells cells;
+  Elements elements;
   std::map<int, Alignment> alignments;  ///< By origin: what follows from the strictest access to it.
   std::vector<Obstacle> obstacles;      ///< The ops whose results became inputs.
 };
@@ -48,7 +48,10 @@ class Tracer {
  public:
   /// Without a sample, a mask that depends on a run-time count is unknown.
   Tracer(TraceContext& context, std::optional<CountSample> sample)
-      : context_(context), analysis_(context.analysis), cells_(context.cells), sample_(std::move(sample)) {}
+      : context_(context),
+        analysis_(context.analysis),
+        elements_(context.elements),
+        sample_(std::move(sample)) {}
 
   /// Throws `Obstacle`.
   [[nodiscard]] Writes trace(const ir::Op& store);
@@ -68,7 +71,7 @@ class Tracer {
 
   TraceContext& context_;
   const Analysis& analysis_;
-  Cells& cells_;
+  Elements& elements_;
   std::optional<CountSample> sample_;
   const ir::Op* store_ = nullptr;
   std::unordered_map<ir::ValueId, isa::Value> values_;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "ir/op_kind.h"
 #include "search/moves/derive.h"
 
 namespace lanesmith::search {
@@ -115,7 +116,7 @@ const Library::Candidates& Library::candidates() const {
   if (candidates_) return *candidates_;
   Candidates found;
   for (const std::string& op : isa_.opNames()) {
-    if (!op.starts_with("pto.v") || op.starts_with("pto.vmi.")) continue;
+    if (!ir::isA(op, ir::Dialect::Vpto) || ir::isA(op, ir::OpKind::Macro)) continue;
     const std::vector<Form> forms = formsOf(op, kUnsigned);
     if (std::ranges::any_of(forms, isLoad)) found.loads.push_back(op);
     if (std::ranges::any_of(forms, isStore)) found.stores.push_back(op);

@@ -8,13 +8,16 @@ namespace {
 
 using ir::Element;
 using ir::Type;
+using ir::ascendnpu::kUnaligned;
 
-constexpr std::string_view kUnaligned = "ave.unaligned_ub_access";
+bool movesOneElement(std::string_view pattern) {
+  return ir::ascendnpu::ourName("extent", pattern) == "element";
+}
 
 /// A plain access to a vector shorter than a register says where its lanes sit only once the layout analysis
 /// has found them packed together.
 void requireSettledLayout(Lowering& op, std::string_view pattern, std::string_view vectorType) {
-  if (!pattern.starts_with("NORM")) return;
+  if (ir::ascendnpu::ourName("extent", pattern) != "register") return;
   const std::string noted = op.word("functionType");
   const Shaped vector = op.shaped(vectorType);
 
@@ -49,7 +52,7 @@ Values load(Lowering& op) {
   if (op.statement().resultTypes.size() == 2)
     return builder.op("pto.vldsx2", address, {type, type}, {{"dist", op.ourName("load2", pattern)}});
   const std::string dist = op.ourName("load", pattern);
-  if (op.attribute(kUnaligned) && !pattern.starts_with("BRC")) {
+  if (op.attribute(kUnaligned) && !movesOneElement(pattern)) {
     // The unaligned load has no dist. The compiler has put the moves that stand for it after this op.
     const ir::ValueId pointer = pointerTo(op, access);
     const Type align{Type::Kind::Align};
@@ -81,7 +84,7 @@ void store(Lowering& op) {
   const ir::ValueId value = op.bitcast(op.operands().back(), registerOf(op, access));
   requireSettledLayout(op, pattern, op.statement().operands.back().type);
   const std::string dist = op.ourName("store", pattern);
-  if (op.attribute(kUnaligned) && !pattern.starts_with("ONEPT")) {
+  if (op.attribute(kUnaligned) && !movesOneElement(pattern)) {
     if (op.typeOf(op.operands().back()).lanes != op.typeOf(value).lanes)
       op.fail("its vector and its memref differ in element type");
     return storeUnaligned(op, access, mask, value);

@@ -4,6 +4,10 @@
 #include <set>
 #include <utility>
 
+#include "ir/barrier.h"
+#include "ir/op_kind.h"
+#include "ir/views.h"
+
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
 
@@ -42,7 +46,7 @@ bool storesInPlace(const ir::Op& loop) {
 }
 
 ir::Op barrierAt(const Location& where) {
-  return {.name = "pto.mem_bar", .attributes = {{"kind", "VV_ALL"}}, .location = where};
+  return {.name = "pto.mem_bar", .attributes = {{"kind", ir::kFullBarrier}}, .location = where};
 }
 
 /// Returns all that `region` touches.
@@ -52,13 +56,14 @@ Touched order(ir::Region& region) {
   for (ir::Op& op : std::exchange(region.ops, {})) {
     Touched own;
     for (ir::Region& nested : op.regions) own.add(order(nested));
-    if (op.name == "scf.for" && storesInPlace(op)) {
+    if (ir::isFor(op) && storesInPlace(op)) {
       std::vector<ir::Op>& body = op.regions.front().ops;
       body.insert(body.begin(), barrierAt(op.location));
     }
     own.inLoop = !op.regions.empty() && !own.written.empty();
     if (op.name == "pto.vmi.vstore") own.written.insert(op.operands[1]);
-    if (op.name == "pto.vmi.vload" || op.name == "pto.vmi.masked_load") own.read.insert(op.operands[0]);
+    if (ir::isA(op.name, ir::OpKind::LogicalLoad) || op.name == "pto.vmi.masked_load")
+      own.read.insert(op.operands[0]);
     // Stores side by side are an unrolled loop's, and go to different bytes.
     const bool overwrites = (own.inLoop || unordered.inLoop) &&
                             (overlap(unordered.written, own.written) || overlap(unordered.read, own.written));

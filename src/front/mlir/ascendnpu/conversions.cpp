@@ -52,7 +52,7 @@ ir::ValueId step(const Lowering& op, ir::ValueId source, const Type& type, const
 }  // namespace
 
 Modes readModes(Lowering& op) {
-  const std::string_view dialect = op.name().substr(0, op.name().find('.'));
+  const std::string_view dialect = ir::spelling(ir::dialectOf(op.name()));
   const std::string mode = op.word("hivm.unsigned_mode", op.word("hfusion.unsigned_mode", "si2si"));
   return {op.ourName("rounding", op.word("round_mode", op.ourName("default", dialect))),
           op.flag("enable_saturate"), op.word("unsigned_mode", mode)};
@@ -85,13 +85,6 @@ Signs narrowingSigns(const Lowering& op, std::string_view mode, int toBits) {
   return {sign(mode.starts_with("ui")), sign(mode.ends_with("ui"))};
 }
 
-bool isConversion(std::string_view name) {
-  constexpr std::array<std::string_view, 9> kNames{"arith.extf",   "arith.truncf", "arith.extsi",
-                                                   "arith.extui",  "arith.trunci", "arith.sitofp",
-                                                   "arith.uitofp", "arith.fptosi", "arith.fptoui"};
-  return std::ranges::count(kNames, name) != 0;
-}
-
 Values lowerConversion(Lowering& op) {
   op.requireOperands(1);
   const Element from = op.typeOf(op.operand(0)).element;
@@ -103,7 +96,7 @@ Values lowerConversion(Lowering& op) {
   if (ir::isInteger(from) == fromFloat || ir::isInteger(to) == toFloat || wrongWidth)
     op.fail("it cannot convert between these types");
   Modes modes = readModes(op);
-  modes.isUnsigned = op.name() == "arith.extui" || op.name() == "arith.fptoui" || op.name() == "arith.uitofp";
+  modes.isUnsigned = ir::isA(op.name(), ir::OpKind::Unsigned);
   return {convert(op, op.operand(0), op.resultType(), modes)};
 }
 

@@ -24,17 +24,17 @@ namespace {
 
 using ir::Type;
 
-constexpr std::array<std::string_view, 6> kOwnDialects{"ave",     "vector", "hivm",
-                                                       "hfusion", "memref", "affine"};
+constexpr std::array kOwnDialects{ir::Dialect::Ave,     ir::Dialect::Vector, ir::Dialect::Hivm,
+                                  ir::Dialect::Hfusion, ir::Dialect::Memref, ir::Dialect::Affine};
 
 /// What a function uses.
 struct Survey {
-  std::set<std::string_view> dialects;
+  std::set<ir::Dialect> dialects;
   bool hasLayoutNotes = false;
 
   void add(const Block& block) {
     for (const Statement& statement : block.statements) {
-      dialects.insert(statement.name.substr(0, statement.name.find('.')));
+      dialects.insert(ir::dialectOf(statement.name));
       hasLayoutNotes = hasLayoutNotes || find(statement.attributes, "functionType") != nullptr;
       for (const Block& nested : statement.regions) add(nested);
     }
@@ -70,7 +70,9 @@ class AscendNpu : public Dialect {
  public:
   /// With `ave` ops, vectors are registers. Without, they are logical.
   AscendNpu(const Source& source, const Survey& used)
-      : Dialect(source), hasInstructions_(used.dialects.contains("ave")), facts_{used.hasLayoutNotes} {}
+      : Dialect(source),
+        hasInstructions_(used.dialects.contains(ir::Dialect::Ave)),
+        facts_{used.hasLayoutNotes} {}
 
   [[nodiscard]] ir::Language language() const override { return ir::Language::AscendNpu; }
 
@@ -135,7 +137,7 @@ class AscendNpu : public Dialect {
 
  private:
   static bool isScalar(const Lowering& op) {
-    if (!op.name().starts_with("arith.") && !op.name().starts_with("math.")) return false;
+    if (!ir::isA(op.name(), ir::Dialect::Arith, ir::Dialect::Math)) return false;
     const auto isScalarValue = [&](ir::ValueId value) { return op.typeOf(value).is(Type::Kind::Scalar); };
     return op.resultType().is(Type::Kind::Scalar) && std::ranges::all_of(op.operands(), isScalarValue);
   }
@@ -157,21 +159,21 @@ class AscendNpu : public Dialect {
 
   Values lower(Lowering& op) {
     const std::string_view name = op.name();
-    if (name.starts_with("affine.")) return lowerAffine(op);
-    if (name.starts_with("memref.") || name == "hivm.hir.pointer_cast") return lowerView(op);
-    if (name == "hfusion.cast" || name == "hivm.hir.vcast") {
+    if (ir::isA(name, ir::Dialect::Affine)) return lowerAffine(op);
+    if (ir::isA(name, ir::Dialect::Memref) || name == "hivm.hir.pointer_cast") return lowerView(op);
+    if (ir::isA(name, ir::OpKind::BufferCast)) {
       hasBufferCasts_ = true;
       return lowerBufferCast(op);
     }
     hasVectors_ = true;
-    if (name.starts_with("ave.")) return lowerInstruction(op);
-    if (ir::isA(name, ir::OpKind::Bitcast) || name == "vector.shape_cast" ||
-        name == "builtin.unrealized_conversion_cast")
-      return {reinterpreted(op)};
+    if (ir::isA(name, ir::Dialect::Ave)) return lowerInstruction(op);
+    if (ir::isA(name, ir::OpKind::Bitcast, ir::OpKind::Relabelling)) return {reinterpreted(op)};
     if (hasInstructions_) refuseEarlyForm(op, "it stands among ave ops");
-    if (ir::isA(name, ir::OpKind::Read) || ir::isA(name, ir::OpKind::Write)) return lowerTransfer(op);
-    if (name == "vector.reduction" || name == "vector.multi_reduction") return lowerReduction(op);
-    return isConversion(name) ? lowerConversion(op) : lowerElementwise(op);
+    if (ir::isA(name, ir::OpKind::Read, ir::OpKind::Write)) return lowerTransfer(op);
+    if (ir::isA(name, ir::OpKind::Reduction)) return lowerReduction(op);
+    const bool converts = ir::isA(name, ir::OpKind::FromFloat, ir::OpKind::ToFloat, ir::OpKind::Widening,
+                                  ir::OpKind::Narrowing);
+    return converts ? lowerConversion(op) : lowerElementwise(op);
   }
 
   ir::ValueId reinterpreted(Lowering& op) {
@@ -203,14 +205,16 @@ class AscendNpu : public Dialect {
 
 std::unique_ptr<Dialect> dialectFor(const Source& source, const Definition& function) {
   const bool isMarked = function.has("hivm.vector_function");
-  const auto isMentioned = [&](std::string_view dialect) {
-    return function.body.find(std::string(dialect) + '.') != std::string_view::npos;
+  const auto isMentioned = [&](ir::Dialect dialect) {
+    return function.body.find(ir::prefixOf(dialect)) != std::string_view::npos;
   };
   if (!isMarked && std::ranges::none_of(kOwnDialects, isMentioned)) return nullptr;
   Survey used;
   used.add(parseBody(source, function.body));
-  const auto isUsed = [&](std::string_view dialect) { return used.dialects.contains(dialect); };
-  if (!isMarked && (isUsed("pto") || std::ranges::none_of(kOwnDialects, isUsed))) return nullptr;
+  const auto isUsed = [&](ir::Dialect dialect) { return used.dialects.contains(dialect); };
+  if (!isMarked &&
+      (isUsed(ir::Dialect::Vpto) || isUsed(ir::Dialect::Vmi) || std::ranges::none_of(kOwnDialects, isUsed)))
+    return nullptr;
   return std::make_unique<AscendNpu>(source, used);
 }
 

@@ -4,6 +4,7 @@
 
 #include "front/mlir/ascendnpu/logical.h"
 #include "front/mlir/attributes.h"
+#include "ir/op_kind.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
@@ -99,7 +100,7 @@ ir::ValueId byRow(const Lowering& op) {
   const ir::ascendnpu::Row* row = ir::ascendnpu::rowOf(op.name());
   if (row == nullptr) op.fail("it is not supported on vectors");
   if (row->order.empty())
-    op.requireOperands(op.name().starts_with("math.") || op.name() == "arith.negf" ? 1 : 2);
+    op.requireOperands(ir::isA(op.name(), ir::Dialect::Math) || op.name() == "arith.negf" ? 1 : 2);
   return applyRow(op, *row, reordered(op, *row), op.resultType());
 }
 
@@ -147,11 +148,10 @@ ir::ValueId applyRow(const Lowering& op, const ir::ascendnpu::Row& row, Values o
 Values lowerElementwise(Lowering& op) {
   const std::string_view name = op.name();
   if (name == "arith.constant") return {constant(op)};
-  if (name == "vector.create_mask" || name == "vector.constant_mask") return {mask(op)};
-  if (name == "vector.broadcast" || name == "vector.splat")
-    return {broadcast(op, op.operand(0), op.resultType())};
-  if (name == "vector.extract" || name == "vector.extractelement") return {extract(op)};
-  if (name == "arith.cmpf" || name == "arith.cmpi") return {compare(op)};
+  if (ir::isA(name, ir::OpKind::PrefixMask)) return {mask(op)};
+  if (ir::isA(name, ir::OpKind::Broadcast)) return {broadcast(op, op.operand(0), op.resultType())};
+  if (ir::isA(name, ir::OpKind::Extract)) return {extract(op)};
+  if (ir::isA(name, ir::OpKind::ScalarComparison)) return {compare(op)};
   return {name == "arith.select" ? select(op) : byRow(op)};
 }
 

@@ -14,6 +14,8 @@ using ir::Attribute;
 using ir::Element;
 using ir::Type;
 
+bool isUnsignedMode(std::string_view mode) { return ir::ascendnpu::ourName("sign", mode) == "unsigned"; }
+
 /// Emits a VPTO op whose masks govern lanes of `laneBytes`, and gives its results the types that are written.
 Values emit(const Lowering& op, std::string name, Values operands, const std::vector<Type>& results,
             int laneBytes, std::vector<Attribute> attributes = {}) {
@@ -30,7 +32,6 @@ Values emit(const Lowering& op, std::string name, Values operands, const std::ve
 
 Values conversion(Lowering& op) {
   op.requireOperands(2);
-  const std::string_view kind = op.name().substr(op.name().rfind('.') + 1);
   const Element from = op.typeOf(op.operand(0)).element;
   const Element to = op.resultType().element;
   const bool fromFloat = ir::isA(op.name(), ir::OpKind::FromFloat);
@@ -38,9 +39,10 @@ Values conversion(Lowering& op) {
   if (ir::isInteger(from) == fromFloat || ir::isInteger(to) == toFloat)
     op.fail("it cannot convert between these types");
   const Signedness sign =
-      kind == "vextui" || kind == "vfptoui" || kind == "vuitofp" ? Signedness::Unsigned : Signedness::Signed;
-  const Signs signs =
-      kind == "vtrunci" ? narrowingSigns(op, op.word("uni", "si2si"), ir::bits(to)) : Signs{sign, sign};
+      ir::isA(op.name(), ir::OpKind::Unsigned) ? Signedness::Unsigned : Signedness::Signed;
+  const Signs signs = op.name() == "ave.hir.vtrunci"
+                          ? narrowingSigns(op, op.word("uni", "si2si"), ir::bits(to))
+                          : Signs{sign, sign};
   const int ratio = std::max(ir::bytes(from), ir::bytes(to)) / std::min(ir::bytes(from), ir::bytes(to));
 
   // The lowering drops an attribute that the instruction has no field for.
@@ -68,7 +70,7 @@ Values reduction(Lowering& op) {
   op.requireOperands(2);
   const std::string kind = op.word("kind");
   const ir::ValueId source =
-      op.viewedAs(op.operand(0), kind.starts_with('u') ? Signedness::Unsigned : Signedness::AsTyped);
+      op.viewedAs(op.operand(0), isUnsignedMode(kind) ? Signedness::Unsigned : Signedness::AsTyped);
   const Type type = op.typeOf(source);
   // The compiler widens or repacks around the instruction for these.
   if (ir::isInteger(type.element) && ir::bits(type.element) < (kind == "add" ? 32 : 16))
@@ -114,7 +116,7 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
   if (!row.ourAttribute.empty()) {
     const std::string theirs = op.word(row.theirAttribute);
     attributes.push_back({row.ourAttribute, op.ourName(row.ourAttribute, theirs)});
-    if (row.theirAttribute == "cmp" && theirs.starts_with('U')) signedness = Signedness::Unsigned;
+    if (isUnsignedMode(theirs)) signedness = Signedness::Unsigned;
   }
   if (row.ours == "pto.vexpdif") {
     if (op.resultType().element != Element::F32) op.fail("it is supported only on f32");
@@ -135,11 +137,9 @@ Values byRow(Lowering& op, const ir::ascendnpu::Row& row) {
 }
 
 /// These instructions would misplace elements that have gaps between them.
-void requireNoGaps(Lowering& op, std::string_view kind) {
+void requireNoGaps(Lowering& op) {
   const std::optional<int> bits = notedLaneBits(op);
-  if (!ir::isA(op.name(), ir::OpKind::Interleave) && kind != "vci" && kind != "vgather" &&
-      kind != "store_with_stride")
-    return;
+  if (!ir::isA(op.name(), ir::OpKind::Positional)) return;
   // With one vector on both sides, it is the move that opens or closes the gaps for an unaligned access.
   if (bits && ir::isA(op.name(), ir::OpKind::Interleave) && op.operand(0) == op.operand(1)) return;
   const Statement& statement = op.statement();
@@ -166,17 +166,14 @@ void refuseEarlyForm(const Lowering& op, std::string_view why) {
 }
 
 Values lowerInstruction(Lowering& op) {
-  const std::string_view kind = op.name().substr(std::string_view("ave.hir.").size());
   const std::string pending = op.word("functionType");
   if (pending.find("intlv") != std::string::npos)
     refuseEarlyForm(op, fmt::format("it still needs its {}", pending));
-  requireNoGaps(op, kind);
-  if (kind == "vector.layout_cast") return {op.bitcast(op.operand(0), op.resultType())};
-  if (kind == "pge" || kind == "plt" || kind == "pltm" || kind == "preg.cast") return lowerPredicate(op);
-  if (kind == "vload" || kind == "vgather" || kind == "membar" || kind == "masked_store" ||
-      kind == "store_with_stride" || kind == "unaligned.masked.store")
-    return lowerAccess(op);
-  if (kind == "reduction") return reduction(op);
+  requireNoGaps(op);
+  if (op.name() == "ave.hir.vector.layout_cast") return {op.bitcast(op.operand(0), op.resultType())};
+  if (ir::isA(op.name(), ir::OpKind::AvePredicate)) return lowerPredicate(op);
+  if (ir::isA(op.name(), ir::OpKind::AveAccess)) return lowerAccess(op);
+  if (op.name() == "ave.hir.reduction") return reduction(op);
   const ir::ascendnpu::Row* row = ir::ascendnpu::rowOf(op.name());
   if (row == nullptr) return conversion(op);
   if (ir::isA(op.name(), ir::OpKind::Shift)) return shift(op, *row);

@@ -14,7 +14,6 @@ namespace lanesmith::front::mlir::ascendnpu {
 [[nodiscard]] Values lowerTransfer(Lowering& op);
 
 /// The conversions of the `arith` dialect.
-[[nodiscard]] bool isConversion(std::string_view name);
 [[nodiscard]] Values lowerConversion(Lowering& op);
 
 /// `hfusion.cast` and `hivm.hir.vcast`: each becomes a vector scope with one loop.

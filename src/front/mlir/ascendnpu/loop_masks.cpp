@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "ir/views.h"
+
 namespace lanesmith::front::mlir::ascendnpu {
 namespace {
 
@@ -44,7 +46,7 @@ void simplify(ir::Function& function, ir::Op& loop, const Facts& facts) {
 
 void simplifyLoopMasks(ir::Function& function, const Facts& facts) {
   ir::walk(function.body, [&](ir::Op& op) {
-    if (op.name == "scf.for") simplify(function, op, facts);
+    if (ir::isFor(op)) simplify(function, op, facts);
   });
 }
 

@@ -147,21 +147,11 @@ ir::ValueId Lowering::narrowed(const Index& index, Element to) const {
 }
 
 ir::ValueId Lowering::bitcast(ir::ValueId value, const Type& to) const {
-  if (typeOf(value) == to) return value;
-  if (const auto found = facts_.beforeBitcast.find(value); found != facts_.beforeBitcast.end())
-    value = found->second;
-  const Type from = typeOf(value);
-  if (from == to) return value;
-  const bool isCastable =
-      to.is(Type::Kind::Register) || to.is(Type::Kind::Mask) || to.is(Type::Kind::LogicalVector);
-  if (from.kind != to.kind || !isCastable)
-    fail(fmt::format("expected {}, but found {}", ir::spelling(to), ir::spelling(from)));
-  const char* op = to.is(Type::Kind::Register) ? "pto.vbitcast"
-                   : to.is(Type::Kind::Mask)   ? "pto.pbitcast"
-                                               : "pto.vmi.vinterpret_cast";
-  const ir::ValueId cast = builder_.value(op, {value}, to);
-  facts_.beforeBitcast[cast] = value;
-  return cast;
+  return facts_.bitcasts.cast(builder_.function(), value, to, [&](ir::ValueId from) {
+    if (typeOf(from).kind != to.kind || !(isVector(to) || to.is(Type::Kind::Mask)))
+      fail(fmt::format("expected {}, but found {}", ir::spelling(to), ir::spelling(typeOf(from))));
+    return builder_.bitcast(from, to);
+  });
 }
 
 ir::ValueId Lowering::viewedAs(ir::ValueId value, Signedness signedness) const {

@@ -51,7 +51,7 @@ struct Facts {
   /// Zeros that stand for the offset of a memref in its allocation, each with that memref.
   std::unordered_map<ir::ValueId, ir::ValueId> unknownOffsets;
   bool asksForSizes = false;  ///< There has been a `memref.dim`.
-  std::unordered_map<ir::ValueId, ir::ValueId> beforeBitcast;
+  ir::Bitcasts bitcasts;
   std::unordered_map<ir::ValueId, Values> pltmOperands;  ///< As written, by the mask that they make.
   /// Scalars that no op defines: each stands for the first lane of a vector.
   std::unordered_map<ir::ValueId, ir::ValueId> extractedFrom;

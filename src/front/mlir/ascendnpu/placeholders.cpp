@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/op_kind.h"
+#include "ir/views.h"
 #include "support/linear_form.h"
 
 namespace lanesmith::front::mlir::ascendnpu {
@@ -24,16 +26,16 @@ class OffsetCheck {
     for (const ir::Op& op : region.ops) {
       std::vector<Shift> operands;
       for (const ir::ValueId operand : op.operands) operands.push_back(shifts_[operand]);
-      if ((op.name == "arith.addi" || op.name == "arith.subi") && operands.size() == 2) {
+      if (ir::isA(op.name, ir::OpKind::Additive) && operands.size() == 2) {
         shifts_[op.results.at(0)] = operands[0] + operands[1] * (op.name == "arith.addi" ? 1 : -1);
         continue;
       }
       std::vector<Shift> carried;
-      for (size_t i = 0; op.name == "scf.for" && i < op.results.size(); ++i) {
+      for (size_t i = 0; ir::isFor(op) && i < op.results.size(); ++i) {
         carried.push_back(std::exchange(operands[operands.size() - op.results.size() + i], {}));
         shifts_[op.results[i]] = shifts_[op.regions[0].arguments[i + 1]] = carried.back();
       }
-      std::vector<Shift> allowed = op.name == "scf.yield" ? yielded : std::vector<Shift>();
+      std::vector<Shift> allowed = ir::isYield(op) ? yielded : std::vector<Shift>();
       allowed.resize(operands.size());
       if (operands != allowed) {
         throw Error(

@@ -134,10 +134,9 @@ void gather(RoteCode& code, const ir::Op& op) {
 }  // namespace
 
 bool isPlainAccess(const Analysis& analysis, const ir::Op& op) {
-  if (op.name == "pto.vmi.vload" || op.name == "pto.vmi.load")
+  if (ir::isA(op.name, ir::OpKind::LogicalLoad))
     return op.operands.size() == 2 && op.results.size() == 1 && op.text("dist_mode") != "brc";
-  const bool stores =
-      op.name == "pto.vmi.vstore" || op.name == "pto.vmi.store" || op.name == "pto.vmi.masked_store";
+  const bool stores = ir::isA(op.name, ir::OpKind::LogicalStore);
   return stores && op.operands.size() == (maskOperandOf(analysis, op) ? 4U : 3U);
 }
 

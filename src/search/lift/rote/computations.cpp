@@ -39,7 +39,7 @@ void lowerIota(RoteCode& code, const ir::Op& op) {
 
 /// An instruction fills one register of bins from one register of bytes.
 void lowerHistogram(RoteCode& code, const ir::Op& op) {
-  const char* name = stemOf(op.name) == "vdhist" ? "pto.dhistv2" : "pto.chistv2";
+  const char* name = op.name == "pto.vmi.vdhist" ? "pto.dhistv2" : "pto.chistv2";
   Values bins = code.split(op.operands[0]);
   for (int reg = 0; const ValueId bytes : code.split(op.operands[1])) {
     const ValueId mask = physicalMask(code, op.operands[2], 1, reg++);
@@ -67,7 +67,7 @@ LaneOp counterpartOf(RoteCode& code, const ir::Op& op) {
   const isa::Form form = isa::Form::of(code.analysis().function(), op);
   if (const LaneOp* known = code.laneOps().find(form)) return *known;
   if (form.results.size() == 1 || form.operands.empty() || !isMask(form.operands.back())) throw Unlowerable{};
-  LaneOp namesake{"pto." + stemOf(op.name), {}, {}, form.results.front().element};
+  LaneOp namesake{namesakeOf(op.name), {}, {}, form.results.front().element};
   for (const Type& type : form.operands)
     namesake.operands.push_back(
         {.element = type.element, .position = static_cast<int>(namesake.operands.size())});
@@ -114,7 +114,7 @@ void lowerComputation(RoteCode& code, const ir::Op& op) {
   if (isRegrouping(code.analysis(), op))
     return code.define(op.results.front(), code.split(op.operands.front()));
   if (isIota(op)) return lowerIota(code, op);
-  if (stemOf(op.name) == "vselr") return lowerLookup(code, op);
+  if (op.name == "pto.vmi.vselr") return lowerLookup(code, op);
   if (ir::isA(op.name, ir::OpKind::Histogram)) return lowerHistogram(code, op);
   const Type type = code.typeOf(op.results.front());
   std::vector<Values> results(op.results.size());

@@ -102,7 +102,7 @@ ValueId physicalMask(RoteCode& code, ValueId mask, int laneBytes, int reg) {
 
   const ir::Op* maker = code.analysis().definition(mask);
   if (prefix || maker == nullptr || !isInstruction(*maker)) throw Unlowerable{};
-  if (ir::isA(maker->name, ir::OpKind::MaskLayout))
+  if (ir::isA(maker->name, ir::OpKind::Relayout))
     return physicalMask(code, maker->operands.front(), laneBytes, reg);
   if (maker->name != kPack) return onOneRegister(code, *maker, laneBytes, reg).back();
   const Type type = code.typeOf(mask);

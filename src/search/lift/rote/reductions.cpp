@@ -178,7 +178,7 @@ class Reducer {
     const int run = reg_.lanes / kBlocks;
     const ir::Op* maker = code_.analysis().definition(op_.operands.front());
     const bool strided =
-        maker != nullptr && maker->find("group") != nullptr && stemOf(maker->name) == "vload";
+        maker != nullptr && maker->find("group") != nullptr && maker->name == "pto.vmi.vload";
     const bool suits =
         length % reg_.lanes != 0 && (strided || !std::has_single_bit(static_cast<unsigned>(length)));
     return suits && length % run == 0 && groups_ % kBlocks == 0 && mayDeal() && takesBlocks(run) &&
