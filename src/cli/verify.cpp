@@ -13,6 +13,7 @@
 #include "cli/verdict.h"
 #include "cli/verify_many.h"
 #include "cli/versions.h"
+#include "front/pairing.h"
 
 namespace lanesmith::cli {
 namespace {
@@ -102,7 +103,11 @@ Exit verifyKernels(const Invocation& invocation) {
     fmt::print("{}\n", verdict.describe());
     if (invocation.has("--emit-smt") && verdict.proved() && queries.empty())
       fmt::print("  there was nothing to ask a solver: both programs have the same normal form\n");
-    if (!replayArguments.empty()) fmt::print("  replay with: lanesmith run KERNEL {}\n", replayArguments);
+    if (!replayArguments.empty()) {
+      const bool needsName = invocation.has("--function") || front::isExtracted(checked.source);
+      fmt::print("  replay with: lanesmith run KERNEL {}{}\n",
+                 needsName ? fmt::format("--function '{}' ", checked.target.name) : "", replayArguments);
+    }
     fmt::print("source: {} in {}\ntarget: {} in {}\n{}", checked.source.name, first.file.name,
                checked.target.name, second.file.name, verdict.describeAssumptions());
   }

@@ -13,6 +13,26 @@
 #include "cli/versions.h"
 
 namespace lanesmith::cli {
+namespace {
+
+/// What `decide` gives, where it may compare functions within this one's share of the time.
+PairOutcome outcomeOf(const Invocation& invocation, const isa::Isa& isa, bool isLast,
+                      const std::function<prove::Verdict(const Comparison&)>& decide) {
+  try {
+    const Deadline deadline = isLast ? invocation.deadline : invocation.deadline.share(0.5);
+    return {decide([&](const ir::Function& source, const ir::Function& target) {
+      Invocation own = forArgumentsOf(invocation, source);
+      own.deadline = deadline;
+      return driver::validate(isa, source, target, validateOptions(own, proofOptions(own, source)));
+    })};
+  } catch (const OutOfTime& late) {
+    return {prove::Verdict{prove::Unknown{late.what()}}};
+  } catch (const Error& error) {
+    return {.error = error};
+  }
+}
+
+}  // namespace
 
 driver::ValidateOptions validateOptions(const Invocation& invocation, prove::Options proof) {
   return {std::move(proof), invocation.has("--infer"), invocation.has("--assume-barriers")};
@@ -46,19 +66,18 @@ Invocation forArgumentsOf(Invocation invocation, const ir::Function& function) {
 
 PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa, const ir::Function& source,
                             const ir::Function& target, bool isLast) {
-  try {
-    Invocation own = invocation;
-    if (!isLast) own.deadline = own.deadline.share(0.5);
-    const auto compare = [&](const ir::Function& first, const ir::Function& second) {
-      own = forArgumentsOf(own, first);
-      return driver::validate(isa, first, second, validateOptions(own, proofOptions(own, first)));
-    };
-    return {compareVersions(invocation, source, target, compare).verdict};
-  } catch (const OutOfTime& late) {
-    return {prove::Verdict{prove::Unknown{late.what()}}};
-  } catch (const Error& error) {
-    return {.error = error};
-  }
+  return outcomeOf(invocation, isa, isLast, [&](const Comparison& compare) {
+    return compareVersions(invocation, source, target, compare).verdict;
+  });
+}
+
+PairOutcome verifyTemplate(const Invocation& invocation, const isa::Isa& isa, const Kernel& source,
+                           const Kernel& target, std::string& name) {
+  return outcomeOf(invocation, isa, false, [&](const Comparison& compare) {
+    const driver::Validation checked = compareInstances(invocation, source, target, compare);
+    if (checked.verdict.witness() != nullptr) name = checked.source.name;
+    return checked.verdict;
+  });
 }
 
 Exit worstOf(Exit a, Exit b) {

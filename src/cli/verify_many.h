@@ -7,6 +7,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "cli/command.h"
+#include "cli/inputs.h"
 #include "driver/validate/validate.h"
 
 namespace lanesmith::cli {
@@ -37,6 +38,9 @@ struct PairOutcome {
 [[nodiscard]] PairOutcome verifyOneOfMany(const Invocation& invocation, const isa::Isa& isa,
                                           const ir::Function& source, const ir::Function& target,
                                           bool isLast);
+/// The same, for each instance of a template that can be found. `name` becomes that of one which differs.
+[[nodiscard]] PairOutcome verifyTemplate(const Invocation& invocation, const isa::Isa& isa,
+                                         const Kernel& source, const Kernel& target, std::string& name);
 
 /// The one that counts for them all: a refutation, then bad input, then an unknown.
 [[nodiscard]] Exit worstOf(Exit a, Exit b);

@@ -128,6 +128,17 @@ driver::Validation comparePairs(const Invocation& invocation, const std::vector<
 
 std::string definitionOf(const std::string& name) { return name.substr(0, name.find_first_of("<#")); }
 
+bool isSameTemplate(const std::string& instance, const std::string& other) {
+  return !argumentsIn(instance).empty() && definitionOf(instance) == definitionOf(other) &&
+         scopeIn(instance) == scopeIn(other);
+}
+
+ir::Function readInstance(const Invocation& invocation, const Kernel& other, const std::string& name) {
+  // With a scope's number, the function is extracted as its other version is.
+  const std::string scope = scopeIn(name);
+  return Version{invocation, other}.read(argumentsIn(name) + (scope.empty() ? "#1" : scope), false).front();
+}
+
 driver::Validation compareVersions(const Invocation& invocation, ir::Function source, ir::Function target,
                                    const Comparison& compare) {
   if (!front::isExtracted(source) && !front::isExtracted(target)) return compare(source, target);
@@ -181,11 +192,8 @@ driver::Validation compareInstances(const Invocation& invocation, const Kernel& 
     if (const auto namesake = std::ranges::find(targets, key, keyOf); namesake != targets.end()) {
       pairs.push_back({key, instance, *namesake});
     } else if (!isVariant(instance)) {
-      // With a scope's number, the function is extracted as the source's is.
       const std::string scope = scopeIn(byScope ? instance.name : target.function.name);
-      pairs.push_back(
-          {key, instance,
-           theirs.read(argumentsIn(instance.name) + (scope.empty() ? "#1" : scope), false).front()});
+      pairs.push_back({key, instance, readInstance(invocation, target, argumentsIn(instance.name) + scope)});
     }
   }
   return comparePairs(invocation, pairs,

@@ -13,6 +13,12 @@ using Comparison = std::function<driver::Validation(const ir::Function& source, 
 /// `Norm::Compute` of `Norm::Compute<half>#2`.
 [[nodiscard]] std::string definitionOf(const std::string& name);
 
+/// Whether `instance` has template arguments, and `other` differs from it in nothing else.
+[[nodiscard]] bool isSameTemplate(const std::string& instance, const std::string& other);
+/// The instance that has this name, of the template that `other` is an instance of. Throws `Error`.
+[[nodiscard]] ir::Function readInstance(const Invocation& invocation, const Kernel& other,
+                                        const std::string& name);
+
 /// Pairs the arguments by name, and compares under each CTRL that the functions may start with. It stops at
 /// the first verdict that is no proof.
 [[nodiscard]] driver::Validation compareVersions(const Invocation& invocation, ir::Function source,

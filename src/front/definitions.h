@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct FunctionText {
   std::string name;
   /// Throws a located `Error`. Safe to call from any thread.
   std::function<ir::Function()> read;
-  bool isCalled = false;  ///< By another function of the file, which inlines it.
+  bool isCalled = false;        ///< By another function of the file, which inlines it.
+  std::optional<Error> unread;  ///< What `read` throws, if that is known already.
 
   /// In a log of IR dumps: the pass that gave this text, as its banner names it. Otherwise empty.
   std::string pass;

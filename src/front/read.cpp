@@ -59,8 +59,10 @@ std::vector<FunctionText> listFunctions(const NamedText& file, const ReadOptions
   if (isCce(text)) {
     ReadOptions lenient = options;
     lenient.onUnread = [&](const std::string& name, const Error& error) {
-      functions.push_back(
-          {.name = name, .read = [error]() -> ir::Function { throw Error(error); }, .where = error.where()});
+      functions.push_back({.name = name,
+                           .read = [error]() -> ir::Function { throw Error(error); },
+                           .unread = error,
+                           .where = error.where()});
     };
     for (const ir::Function& function : readFunctions(file, lenient))
       functions.push_back(

@@ -59,7 +59,7 @@ std::optional<std::string> TemplateChanges::doubt() const {
     if (std::ranges::none_of(compared_, [&](const Arms& taken) { return taken.contains(arm.first); })) {
       return fmt::format(
           "the code at {} has changed, and no instance that was compared compiles it. Give template "
-          "arguments that do with --function",
+          "arguments that do, as in --function 'NAME<half, 2>'",
           arm.second.str());
     }
   }

@@ -1,8 +1,11 @@
 """Two versions of an Ascend C function: which scopes, instances and variables are compared."""
 
+import re
+import shlex
+
 import pytest
 
-from support import edit, lanesmith
+from support import edit, lanesmith, lanesmith_json
 
 HEAD = '#include "kernel_operator.h"\nusing namespace AscendC;\nusing namespace AscendC::Reg;\n'
 
@@ -72,8 +75,9 @@ def test_results_pair_by_the_variable_that_they_are_left_in(verify, old, new, ex
     verify(changed, HELPER, "--function", "F", expect=expect)
 
 
-def test_a_change_for_other_template_arguments_is_found(verify):
-    told = verify(TEMPLATE, edit(TEMPLATE, "v, 1, m", "v, 3, m"), expect=1)
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_a_change_for_other_template_arguments_is_found(verify, options):
+    told = verify(TEMPLATE, edit(TEMPLATE, "v, 1, m", "v, 3, m"), *options, expect=1)
     assert "Op::Compute<int16_t, " in told
 
 
@@ -87,6 +91,52 @@ def test_a_harmless_change_for_other_template_arguments_is_proved(verify):
     )
     assert "the instance is one of <int16_t, " in told
     assert "have not changed" in told
+
+
+def test_all_proves_a_harmless_change_for_other_template_arguments(verify):
+    changed = edit(TEMPLATE, "Adds(v, v, 1, m)", "Adds(v, v, 3, m); Adds(v, v, -2, m)")
+    assert "the instance is one of <int16_t, " in verify(TEMPLATE, changed, "--all", expect=0)
+
+
+@pytest.mark.parametrize(("value", "expect"), [("5", 0), ("6", 1)])
+def test_all_makes_the_instance_that_the_target_does_not_use(verify, value, expect):
+    source = TEMPLATE + "template struct Op<half, 1>;\n"
+    target = edit(TEMPLATE, "(v, 5)", f"(v, {value})") + "template struct Op<float, 2>;\n"
+    told = verify(source, target, "--all", expect=expect)
+    assert "Op::Compute<half, 1>#1: equivalent" in told
+    assert "only in the target, and not checked: Op::Compute<float, 2>#1" in told
+
+
+@pytest.mark.parametrize("is_source", [True, False])
+def test_all_names_the_header_that_one_version_lacks(verify, is_source):
+    broken = '#include "../common/fill.h"\n' + edit(TEMPLATE, "Duplicate(v, 5)", "Common::Fill(v)")
+    told = verify(*([broken, TEMPLATE] if is_source else [TEMPLATE, broken]), "--all", expect=2)
+    assert "the header '../common/fill.h' was not found" in told
+    assert "has no function called" not in told
+
+
+def test_all_passes_over_host_code_and_says_so(tmp_path):
+    for side in ("old", "new"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / "op.h").write_text(TEMPLATE)
+        (tmp_path / side / "tiling.cpp").write_text('#include "log/log.h"\nint rows() { return OP_LOG; }\n')
+    answer = lanesmith_json("verify", "old", "new", "--all", cwd=tmp_path)
+    assert answer["skipped"] == ["old/tiling.cpp"]
+    (tmp_path / "old/kernel.cpp").write_text('#include "mine.h"\n__aicore__ void f() { g(); }\n')
+    assert lanesmith_json("verify", "old", "new", "--all", cwd=tmp_path, expect=2)["counts"]["error"] == 1
+
+
+def test_the_printed_command_replays_a_witness(verify, tmp_path):
+    changed = edit(TEMPLATE, "(v, 5)", "(v, 6)")
+    told = verify(TEMPLATE, changed, "--witness", "found", expect=1)
+    options = shlex.split(told.split("lanesmith run KERNEL")[1].splitlines()[0])
+    ours, theirs = (lanesmith("run", file, *options, cwd=tmp_path).stdout for file in ("a.h", "b.h"))
+    assert ours != theirs
+
+
+def test_an_element_that_is_not_written_is_traced_to_its_mask(verify):
+    changed = edit(TEMPLATE, "m = CreateMask<T>()", "m = CreateMask<T, MaskPattern::VL1>()")
+    assert re.search(r"b.h:9:\d+: pto.pset_b32 makes the mask", verify(TEMPLATE, changed, expect=1))
 
 
 @pytest.mark.parametrize("options", [[], ["--all"]])

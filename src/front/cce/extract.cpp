@@ -53,7 +53,9 @@ class Collector {
   /// By file, line and column.
   std::map<std::tuple<std::string, int, int>, VectorFunction> found;
   std::vector<ParseError> errors;
-  std::vector<TemplateArgument> elementTypes;  ///< Of the unit that is being parsed.
+  // Of the unit that is being parsed.
+  std::vector<TemplateArgument> elementTypes;
+  std::vector<std::string> missingHeaders;
 
   std::optional<ParseError> take(const Site& site, const Offer& offer) {
     if (ordinal_ != 0 && ordinal_ != std::max(site.ordinal, 1)) return std::nullopt;
@@ -62,7 +64,7 @@ class Collector {
     try {
       if (!offer.unit) {
         if (!offer.isVariant) errors.push_back(offer.error);
-        throw Error(offer.error.where.file ? offer.error.where : site.location, offer.error.message);
+        throw Error(offer.error.where.file ? offer.error.where : site.location, explained(offer.error));
       }
       add(function, offer);
       return std::nullopt;
@@ -73,6 +75,12 @@ class Collector {
   }
 
  private:
+  [[nodiscard]] std::string explained(const ParseError& error) const {
+    if (error.missing.empty() || missingHeaders.empty()) return error.message;
+    return fmt::format("{}; the header '{}' was not found, so name the top folder of the library with -I",
+                       error.message, missingHeaders.front());
+  }
+
   void add(VectorFunction& function, const Offer& offer) const {
     Instance made{Lowering(*offer.unit).lowerExtracted(purpose_ == Purpose::Rewriting), offer.arguments,
                   offer.isGuess, offer.bindings.value_or(std::vector<TemplateArgument>{})};
@@ -155,6 +163,7 @@ std::vector<VectorFunction> extract(Project& project, const std::vector<std::str
     request.extraction = extraction;
     if (purpose == Purpose::Rewriting)
       collector.elementTypes = project.elementTypesOf(unit, extraction.files.front().first);
+    collector.missingHeaders = project.missingHeadersOf(unit);
     const auto before = collector.found;
     for (bool isAgain = true; isAgain;) {
       collector.found = before;

@@ -82,18 +82,30 @@ class Tracer final : public exec::Observer {
                           access.offset <= goal_.at.offset && goal_.at.offset < access.offset + access.length;
       if (!access.isStore || storedExactly_) continue;
       storedExactly_ = !wrong_.isConstant() && inOperands(wrong_);
-      if (storedExactly_ || covers)
-        stored_ = line(op, storedExactly_ ? "stores it" : "is the last store to span it");
+      if (storedExactly_ || covers) noteStore(op);
+    }
+    for (const ir::ValueId result : op.results) {
+      if (isMask(function_.typeOf(result)))
+        maskMakers_[result] = op.isBitcast() ? maskMakers_[op.operands.front()] : &op;
     }
   }
 
-  [[nodiscard]] std::vector<std::string> lines() const {
-    std::vector<std::string> all{!cause_.empty() ? cause_ : made_.empty() ? lost_ : made_, stored_};
+  [[nodiscard]] std::vector<std::string> lines(bool withMask) const {
+    std::vector<std::string> all{!cause_.empty() ? cause_
+                                 : made_.empty() ? lost_
+                                                 : made_,
+                                 stored_, withMask ? masked_ : ""};
     std::erase(all, "");
     return all;
   }
 
  private:
+  void noteStore(const ir::Op& op) {
+    stored_ = line(op, storedExactly_ ? "stores it" : "is the last store to span it");
+    const ir::Op* maker = maskMakers_[op.operands.back()];
+    masked_ = maker != nullptr ? line(*maker, "makes the mask of that store") : "";
+  }
+
   /// Some causes lie inside one op, such as the partial sums of a reduction. The deepest that is in a
   /// register counts.
   void noteCause(const ir::Op& op, ir::ValueId result, const isa::Value& value) {
@@ -155,18 +167,20 @@ class Tracer final : public exec::Observer {
   std::string made_;
   std::string lost_;
   std::string stored_;
+  std::string masked_;
   bool storedExactly_ = false;
+  std::unordered_map<ir::ValueId, const ir::Op*> maskMakers_;
 };
 
 }  // namespace
 
-std::vector<std::string> blame(Trial& trial, const Goal& goal) {
+std::vector<std::string> blame(Trial& trial, const Goal& goal, bool withMask) {
   SourceValues source;
   std::ignore = trial.run(Side::Source, exec::Setting::Data::Followed, &source);
   Tracer tracer(trial, goal,
                 causesOf(trial.pool(), {unfiltered(goal.expected), unfiltered(goal.actual)}, source.nodes));
   std::ignore = trial.run(Side::Target, exec::Setting::Data::Followed, &tracer);
-  return tracer.lines();
+  return tracer.lines(withMask);
 }
 
 }  // namespace lanesmith::prove

@@ -80,16 +80,18 @@ std::string outcomesOf(const Violation& violation, ir::Element element, const st
                      spell(violation.actual));
 }
 
+/// Whether `value` is what the place of `goal` held at the start.
+bool isOld(const Speller& spell, const Goal& goal, Term value) {
+  return goal.kind == Goal::Kind::Memory && exec::asInput(value) &&
+         spell.inputsOf(std::array{value}, 1) == std::vector{goal.at};
+}
+
 std::string headlineOf(Trial& trial, const Goal& goal, const std::string& place) {
   const bool alike = Speller(trial)(goal.expected) == Speller(trial)(goal.actual);
   const Speller spell(trial, alike);
-  const auto isOld = [&](Term term) {
-    const std::vector<Position> inputs = spell.inputsOf(std::array{term}, 1);
-    return goal.kind == Goal::Kind::Memory && exec::asInput(term) && inputs == std::vector{goal.at};
-  };
-  if (isOld(goal.expected))
+  if (isOld(spell, goal, goal.expected))
     return fmt::format("{} should be left alone but becomes {}", place, spell(goal.actual));
-  if (isOld(goal.actual))
+  if (isOld(spell, goal, goal.actual))
     return fmt::format("{} should be {} but is never written", place, spell(goal.expected));
   if (spell(goal.expected) == spell(goal.actual)) return fmt::format("{} differs", place);
   return fmt::format("{} should be {} but is {}", place, spell(goal.expected), spell(goal.actual));
@@ -155,7 +157,9 @@ std::optional<Counterexample> tellSymbolically(const Question& question, Violati
     inputs.push_back(fmt::format("{} = {}", exec::nameOf(question.function(), at.buffer, at.offset),
                                  numeric::formatValue(element, inputOf(violation, at, element))));
   }
-  Lines lines = blame(trial, *goal);
+  const Speller speller(trial);
+  Lines lines =
+      blame(trial, *goal, isOld(speller, *goal, goal->expected) || isOld(speller, *goal, goal->actual));
   lines.insert(lines.begin(), headlineOf(trial, *goal, placeOf(question, violation)));
   lines.push_back(outcomesOf(violation,
                              isResult(violation) ? elementOf(question, violation) : trial.elementAt(goal->at),

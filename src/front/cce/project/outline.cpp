@@ -72,6 +72,7 @@ Outline::Outline(std::string_view text) : digest(lanesmith::digest(text)) {
     if (word == "include" && at(i - 1) == "#")
       includes.push_back(includedName(text.substr(word.data() - text.data())));
     hasEntry |= word == "__global__";
+    hasDeviceCode |= word == "__aicore__";
     isAscendC |= word == "AscendC" || word == "MicroAPI";
     if (word == "__aicore__" || word == "__simd_vf__") function = i;
     if (words[i].isInDirective || (word != "__VEC_SCOPE__" && word != "__simd_vf__")) continue;

@@ -34,6 +34,7 @@ struct Outline {
   std::set<std::string, std::less<>> named;    ///< The identifiers that start with a capital.
   std::set<std::string, std::less<>> defined;  ///< Those that it makes a class, a macro or a constant.
   bool hasEntry = false;                       ///< It has a `__global__` function.
+  bool hasDeviceCode = false;                  ///< It has an `__aicore__` function.
   bool isAscendC = false;
   std::string digest;
 };

@@ -34,6 +34,8 @@ class Project {
   /// The values that `unit` is compiled with for the macros `DTYPE_*` and `ORIG_DTYPE_*`, as far as `file` or
   /// a header names them. Another build of the operator gives them other values.
   std::vector<TemplateArgument> elementTypesOf(const Path& unit, const Path& file);
+  /// The headers of the project that `unit` includes, and that were not found.
+  const std::vector<std::string>& missingHeadersOf(const Path& unit) { return closureOf(unit).missing; }
   /// It changes if anything does that `requestFor(unit)` would read.
   std::string digestOf(const Path& unit);
 

@@ -117,6 +117,8 @@ SourceTree::Closure SourceTree::closureOf(const Path& path, const std::vector<st
         found = search(name, includer);
         if (found) found = closure.searched.try_emplace(name, *found).first->second;
       }
+      if (!found && name.starts_with('.') && std::ranges::count(closure.missing, name) == 0)
+        closure.missing.push_back(name);
       if (found && std::ranges::count(closure.files, *found) == 0) closure.files.push_back(*found);
     }
   }

@@ -30,6 +30,7 @@ class SourceTree {
   struct Closure {
     std::vector<Path> files;
     std::map<std::string, Path> searched;  ///< The headers that only a search of the tree has found.
+    std::vector<std::string> missing;      ///< Those that are named by a relative path, and were not found.
   };
 
   explicit SourceTree(std::vector<Path> roots) : roots_(std::move(roots)) {}
