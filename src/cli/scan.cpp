@@ -26,6 +26,8 @@ constexpr double kDefaultBudget = 3;
 constexpr double kDefaultOptimizeBudget = 60;
 constexpr double kLargestBudget = 1e6;
 constexpr size_t kBarWidth = 30;
+/// A scan of more functions does not print why each stays as it is.
+constexpr size_t kMostReasons = 20;
 
 double budgetOf(const Invocation& invocation, const std::string& option, double otherwise) {
   if (!invocation.has(option)) return otherwise;
@@ -120,6 +122,18 @@ void checkPatchOptions(const Invocation& invocation) {
   (void)driver::patchRoot(invocation.all("PATH"));
 }
 
+/// The new code is only for the instances that were proved, which the user's build may not have.
+void printInstances(const Json& entry) {
+  for (const Json& instance : entry["optimized"]) {
+    if (instance.contains("unchanged") || instance["bindings"].empty()) continue;
+    std::vector<std::string> bindings;
+    for (const auto& [name, value] : instance["bindings"].items())
+      bindings.push_back(name + " = " + value.get<std::string>());
+    fmt::print("  {:.2f}x for {}{}\n", instance["speedup"].get<double>(), fmt::join(bindings, ", "),
+               entry["guessed"] == true ? " (guessed)" : "");
+  }
+}
+
 void printGains(const Invocation& invocation, const driver::Scan& scan) {
   const std::vector<const Json*> faster = scan.ranked();
   for (const Json* each : faster) {
@@ -127,6 +141,12 @@ void printGains(const Invocation& invocation, const driver::Scan& scan) {
     fmt::print("{}:{}: faster: {}: {} -> {} predicted cycles ({:.2f}x)\n", entry["file"].get<std::string>(),
                entry["line"].get<int>(), entry["function"].get<std::string>(), entry["before"].get<int64_t>(),
                entry["after"].get<int64_t>(), entry["speedup"].get<double>());
+    printInstances(entry);
+  }
+  for (const Json& entry : scan.functions) {
+    if (scan.functions.size() > kMostReasons || entry["unchanged"].is_null()) continue;
+    fmt::print("{}:{}: unchanged: {}: {}\n", entry["file"].get<std::string>(), entry["line"].get<int>(),
+               entry["function"].get<std::string>(), entry["unchanged"].get<std::string>());
   }
   fmt::print("{} made faster", counted(std::ssize(faster), "function"));
   if (invocation.has("--patch") && !faster.empty())

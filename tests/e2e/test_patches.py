@@ -230,6 +230,16 @@ def test_a_guessed_instance_with_default_arguments_is_patched(tmp_path):
     assert "Mode == 1" in text
 
 
+def test_scan_names_the_types_that_gain_and_says_why_a_function_does_not(tmp_path):
+    (tmp_path / "used.cpp").write_text(HALF_ONLY)
+    (tmp_path / "guessed.cpp").write_text(edit(HALF_ONLY, "template class Narrow<half>;", ""))
+    (tmp_path / "idle.cpp").write_text("void idle() { __VEC_SCOPE__ { mem_bar(VV_ALL); } }\n")
+    told = lanesmith("scan", tmp_path, "--optimize", "--no-cache").stdout
+    assert re.search(r"used.cpp:\d+: faster: .*\n  [\d.]+x for T = half\n", told)
+    assert re.search(r"x for T = half \(guessed\)\n", told)
+    assert "idle.cpp:1: unchanged: idle: " in told
+
+
 def test_types_under_which_a_value_is_never_set_are_not_patched(tmp_path):
     (tmp_path / "kernel.cpp").write_text(
         edit(

@@ -77,8 +77,13 @@ ScanEntry improveOne(const ScanChecks& checks, const ScanOptions& options, Proje
       });
   ScanEntry outcome = toJson(patched.representative());
   for (const char* field : {"instance", "notes", "assumptions"}) outcome.erase(field);
-  for (const Patched::Instance& instance : patched.instances)
-    outcome["optimized"].push_back(toJson(instance));
+  for (size_t i = 0; i < patched.instances.size(); ++i) {
+    ScanEntry json = toJson(patched.instances[i]);
+    json["bindings"] = ScanEntry::object();
+    for (const front::cce::TemplateArgument& each : function->instances[i].bindings)
+      json["bindings"][each.name] = each.value;
+    outcome["optimized"].push_back(std::move(json));
+  }
   if (const auto& change = patched.replacement)
     outcome["replacement"] = {change->span.begin, change->span.end,
                               std::vector<uint8_t>(change->text.begin(), change->text.end())};
