@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -43,9 +44,11 @@ analysis::ArgumentFacts factsOf(const exec::Program& program, const prove::Optio
   for (int position = 0; expectsAlignment && position < std::ssize(program.function().body.arguments);
        ++position) {
     const ir::Type& type = program.function().argumentType(position);
-    if (isIntegerScalar(type))
-      facts.try_emplace(position,
-                        analysis::ArgumentFact{ir::valuesOf(type.element), analysis::kPointerAlignment});
+    if (!isIntegerScalar(type)) continue;
+    auto& [range, alignment] =
+        facts.try_emplace(position, analysis::ArgumentFact{ir::valuesOf(type.element)}).first->second;
+    if (range.size() > analysis::kPointerAlignment)
+      alignment = std::lcm(alignment, analysis::kPointerAlignment);
   }
   return facts;
 }

@@ -139,6 +139,7 @@ term::Solution Lemmas::separate(Term a, Term b, Effort effort) {
       term::solve(query, options_.deadline, effort == Effort::Quick ? kQuickEffort : full);
   options_.deadline.check();
   solution.model.erase(value.node().symbol);
+  if (!options_.mostSolverEffort && solution.answer != Answer::Unsatisfiable) return solution;
   std::string script = term::smtLib(query);
   const std::scoped_lock lock(mutex_);
   if (charged_.insert(std::hash<std::string>{}(script) + static_cast<size_t>(effort)).second)
