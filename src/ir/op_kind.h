@@ -61,6 +61,7 @@ enum class OpKind : uint8_t {
   Scaling,   ///< An integer product, or a shift to the left.
   Minimum,
   Maximum,
+  Capping,   ///< Without a sign, its result is at most each operand.
   Division,  ///< Or a remainder.
   Ceiling,   ///< A quotient that is rounded up.
   Floor,     ///< A quotient that is rounded down.
@@ -74,7 +75,8 @@ enum class OpKind : uint8_t {
   PointerArithmetic,
   ScalarAccess,  ///< A load or a store of one element.
   BlockQuery,
-  Unset,  ///< It gives a value that nothing has written.
+  Unset,    ///< It gives a value that nothing has written.
+  Literal,  ///< A constant, or a pointer that is made from one value.
 
   // Changes of type.
   Bitcast,       ///< It keeps the bits, and gives them another type.
@@ -134,6 +136,7 @@ enum class OpKind : uint8_t {
 
   // The rest.
   Macro,         ///< PTOAS expands it to several instructions.
+  CtrlReader,    ///< It depends on bit 60 of CTRL, whatever its types and attributes.
   Positional,    ///< An `ave` op that would misplace elements which have gaps between them.
   AvePredicate,  ///< It makes a mask, and not from lanes.
   AveAccess,     ///< Or a barrier.
@@ -155,6 +158,7 @@ inline constexpr std::array kOpKinds{
     OpsOfKind{OpKind::Scaling, {"arith.muli", "arith.shli"}},
     OpsOfKind{OpKind::Minimum, {"arith.minsi", "arith.minui"}},
     OpsOfKind{OpKind::Maximum, {"arith.maxsi", "arith.maxui"}},
+    OpsOfKind{OpKind::Capping, {"arith.minui", "arith.andi"}},
     OpsOfKind{OpKind::Division,
               {"arith.divsi", "arith.divui", "arith.ceildivsi", "arith.ceildivui", "arith.floordivsi",
                "arith.remsi", "arith.remui", "arith.divf", "arith.remf"}},
@@ -175,6 +179,7 @@ inline constexpr std::array kOpKinds{
     OpsOfKind{OpKind::ScalarAccess, {"pto.load", "pto.load_scalar", "pto.store", "pto.store_scalar"}},
     OpsOfKind{OpKind::BlockQuery, {"pto.get_block_idx", "pto.get_block_num"}},
     OpsOfKind{OpKind::Unset, {"lanesmith.undef", "pto.init_align"}},
+    OpsOfKind{OpKind::Literal, {"arith.constant", "pto.castptr"}},
     OpsOfKind{OpKind::Bitcast,
               {"pto.vbitcast", "pto.pbitcast", "pto.vmi.bitcast", "pto.vmi.vinterpret_cast", "arith.bitcast",
                "vector.bitcast", "llvm.bitcast"}},
@@ -252,6 +257,7 @@ inline constexpr std::array kOpKinds{
     OpsOfKind{OpKind::Transfer, {"vector.transfer_read", "vector.transfer_write"}},
     OpsOfKind{OpKind::BufferLock, {"pto.get_buf", "pto.rls_buf"}},
     OpsOfKind{OpKind::Macro, {"pto.uvld"}},
+    OpsOfKind{OpKind::CtrlReader, {"pto.get_ctrl", "pto.vmulscvt"}},
     OpsOfKind{
         OpKind::Positional,
         {"ave.hir.vintlv", "ave.hir.vdintlv", "ave.hir.vci", "ave.hir.vgather", "ave.hir.store_with_stride"}},

@@ -1,7 +1,10 @@
 #include <random>
+#include <set>
 
+#include "analysis/op_table.h"
 #include "harness/catch.h"
 #include "rules/conflicts.h"
+#include "rules/header/facts.h"
 #include "rules/problem.h"
 
 namespace lanesmith::rules {
@@ -114,4 +117,21 @@ TEST_CASE("rewrites may chain but not cycle") {
 }
 
 }  // namespace
+TEST_CASE("the exported header knows how far each load and store reaches") {
+  const isa::Isa isa = isa::Isa::builtin();
+  const analysis::OpTable ops(isa, {});
+  std::set<std::string_view> verbatim;
+  for (const std::string& name : isa.opNames()) {
+    if (!ir::isA(name, ir::OpKind::Load, ir::OpKind::Store)) continue;
+    for (const isa::LegalForm& legal : isa.forms(name, std::array{Element::U8, Element::U16, Element::U32})) {
+      const analysis::OpInfo& info = ops.of(legal.form);
+      INFO(isa::spelling(legal.form));
+      CHECK(info.extent > 0);
+      CHECK(table::reachOf(info.text("dist")) >= info.extent);
+      if (info.movesVerbatim) verbatim.insert(info.text("dist"));
+    }
+  }
+  CHECK(verbatim == std::set<std::string_view>{"NORM", "NORM_B8", "NORM_B16", "NORM_B32"});
+}
+
 }  // namespace lanesmith::rules

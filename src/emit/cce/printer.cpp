@@ -27,7 +27,7 @@ bool dependsOnCtrl(const ir::Function& function) {
   ir::walk(function.body, [&](const ir::Op& op) {
     const bool givesHalves =
         !op.results.empty() && function.typeOf(op.results[0]) == ir::Type::vreg(ir::Element::F16);
-    depends |= op.find("sat") != nullptr || op.name == "pto.get_ctrl" || op.name == "pto.vmulscvt" ||
+    depends |= op.find("sat") != nullptr || ir::isA(op.name, ir::OpKind::CtrlReader) ||
                (givesHalves && op.regions.empty() && !ir::isA(op.name, ir::OpKind::Move));
   });
   return depends;

@@ -223,7 +223,7 @@ class Facts {
     if (op->name == "arith.maxsi") return {std::max(a.least, b.least), std::max(a.most, b.most)};
     if (op->name == "arith.minui" && a.least >= 0)
       return {0, b.least >= 0 ? std::min(a.most, b.most) : a.most};
-    if ((op->name == "arith.minui" || op->name == "arith.andi") && b.least >= 0) return {0, b.most};
+    if (op->is(OpKind::Capping) && b.least >= 0) return {0, b.most};
     return {};
   }
 

@@ -5,9 +5,9 @@
 
 namespace lanesmith::table {
 
-/// `pge` and `pset` are one function.
-inline std::string canonicalName(std::string_view op) {
-  return consume(op, "pto.pge_") ? "pto.pset_" + std::string(op) : std::string(op);
+/// `pge` and `pset` are one function. The type of the result tells their widths apart.
+inline bool isSameOp(std::string_view a, std::string_view b) {
+  return a == b || (ir::isA(a, OpKind::PatternMask) && ir::isA(b, OpKind::PatternMask));
 }
 
 /// A partial match. It is copied before each guess, so a wrong guess needs no undoing.
@@ -83,8 +83,7 @@ class Match {
   bool looksLike(const Step& step, const Op& op) const {
     if (op.operands.size() != step.inputs.size + (step.pointer >= 0 ? 1 : 0) || !op.blocks.empty())
       return false;
-    if (op.results.size() != step.outputs.size || canonicalName(op.name) != canonicalName(step.op))
-      return false;
+    if (op.results.size() != step.outputs.size || !isSameOp(op.name, step.op)) return false;
     for (std::size_t i = 0; i < op.results.size(); ++i) {
       if (function_->typeOf(op.results[i]) != Type::of(step.outputs[i], *instance_)) return false;
     }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ir/dead_code.h"
+#include "ir/op_kind.h"
 #include "ir/pressure.h"
 #include "ir/views.h"
 #include "search/lift/scope_traits.h"
@@ -105,8 +106,7 @@ std::vector<const ir::Op*> madeBefore(const ir::Function& function, const ir::Op
       ir::walk(region, [&](const ir::Op& inner) { holdsScope |= &inner == &scope; });
     if (holdsScope) break;
     // An inlined op has no text, and so no name, of its own.
-    if ((op.name == "arith.constant" || op.name == "pto.castptr") && !op.location.calledFrom)
-      made.push_back(&op);
+    if (ir::isA(op.name, ir::OpKind::Literal) && !op.location.calledFrom) made.push_back(&op);
   }
   return made;
 }
