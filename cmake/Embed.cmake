@@ -1,4 +1,5 @@
-# Script behind lanesmith_embed: writes OUTPUT, which defines FUNCTION over the text files below FOLDER that match GLOB.
+# Script behind lanesmith_embed: writes OUTPUT, which defines FUNCTION over the text files that match GLOB.
+# Their names are relative to FOLDER.
 file(GLOB_RECURSE names RELATIVE "${FOLDER}" ${GLOB})
 list(SORT names)
 set(code "#include \"support/files.h\"\n\nnamespace lanesmith::embedded {\n")

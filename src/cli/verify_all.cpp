@@ -32,8 +32,6 @@ struct KernelFile {
   fs::path place;  ///< Below its folder, with no extension.
   std::vector<FunctionText> functions;
   std::optional<Error> error;
-  /// C++ that cannot be read, and is host code or an operator's entry. Its headers are read by themselves.
-  bool isSkipped = false;
 };
 
 /// Whether a file that cannot be read may have held something to compare.
@@ -54,15 +52,13 @@ std::vector<KernelFile> filesOf(const Invocation& invocation, const std::string&
   std::vector<KernelFile> files;
   for (const char* extension : {".pto", ".mlir", ".cpp", ".cce", ".asc", ".h", ".hpp"}) {
     for (const NamedText& text : readFolder(path, extension)) {
-      if (std::string_view(extension).starts_with(".h") && front::cce::Outline(text.text).marks.empty())
-        continue;
+      if (front::cce::isHeader(text.name) && front::cce::Outline(text.text).marks.empty()) continue;
       KernelFile& file = files.emplace_back(
           KernelFile{text, fs::path(text.name).lexically_relative(path).replace_extension()});
       try {
         file.functions = front::listFunctions(text, options);
       } catch (const Error& error) {
-        file.isSkipped = !mayHoldKernel(text);
-        if (!file.isSkipped) file.error = error;
+        file.error = error;
       }
     }
   }
@@ -74,6 +70,22 @@ std::vector<KernelFile> filesOf(const Invocation& invocation, const std::string&
   return files;
 }
 
+/// Takes out of `files`, and returns, the host code and the operators' entries that neither version lets us
+/// read.
+std::vector<std::string> dropUnreadable(std::vector<KernelFile>& files,
+                                        const std::vector<KernelFile>& others) {
+  std::vector<std::string> dropped;
+  std::erase_if(files, [&](const KernelFile& file) {
+    const auto isReadTwin = [&](const KernelFile& other) {
+      return other.place == file.place && !other.error && !front::cce::isHeader(other.text.name);
+    };
+    if (!file.error || mayHoldKernel(file.text) || std::ranges::any_of(others, isReadTwin)) return false;
+    dropped.push_back(file.text.name);
+    return true;
+  });
+  return dropped;
+}
+
 struct Entry {
   std::string name;  ///< Empty for a whole file.
   const KernelFile* sourceFile = nullptr;
@@ -82,11 +94,9 @@ struct Entry {
   /// Its namesake. If the target's own code makes no such instance, another one of that template.
   const FunctionText* target = nullptr;
   PairOutcome outcome;
+  std::optional<ir::Function> instance;  ///< The one that is missing from the target, once it is made.
 
-  [[nodiscard]] ir::Function readTarget(const Invocation& invocation) const {
-    if (target->name == name) return target->read();
-    return readInstance(invocation, {targetFile->text, target->read()}, name);
-  }
+  [[nodiscard]] ir::Function readTarget() const { return instance ? *instance : target->read(); }
 };
 
 std::string pathOf(const KernelFile* file) { return file != nullptr ? file->text.name : ""; }
@@ -138,15 +148,28 @@ std::vector<Entry> pairUp(const std::vector<KernelFile>& sources, const std::vec
   return entries;
 }
 
+void makeInstances(const Invocation& invocation, std::vector<Entry>& entries) {
+  for (Entry& entry : entries) {
+    if (entry.target == nullptr || entry.target->name == entry.name) continue;
+    try {
+      entry.instance = readInstance(invocation, {entry.targetFile->text, entry.target->read()}, entry.name);
+      if (entry.instance->name != entry.name)
+        throw Error(entry.source->where, "the target has no function called " + entry.name);
+    } catch (const Error& error) {
+      entry.outcome.error = error;
+    }
+  }
+}
+
 void decide(const Invocation& invocation, const isa::Isa& isa, std::vector<Entry>& entries) {
   tbb::parallel_for(
       size_t{0}, entries.size(),
       [&](size_t i) {
         Entry& entry = entries[i];
-        if (entry.target == nullptr) return;
+        if (entry.target == nullptr || entry.outcome.error) return;
         try {
           const ir::Function source = entry.source->read();
-          const ir::Function target = entry.readTarget(invocation);
+          const ir::Function target = entry.readTarget();
           // A thread that waits inside one proof must not start another, or the first would wait for it.
           entry.outcome = tbb::this_task_arena::isolate(
               [&] { return verifyOneOfMany(invocation, isa, source, target, i + 1 == entries.size()); });
@@ -172,7 +195,7 @@ void decideTemplates(const Invocation& invocation, const isa::Isa& isa, std::vec
     std::vector<ir::Function> targets;
     for (const Entry* each : instances) {
       sources.push_back(each->source->read());
-      targets.push_back(each->readTarget(invocation));
+      targets.push_back(each->readTarget());
     }
     front::TemplateChanges changes(sources, targets);
     for (size_t i = 0; i < sources.size(); ++i) changes.noteCompared(sources[i], targets[i]);
@@ -212,10 +235,13 @@ void print(const std::vector<Entry>& entries, bool withPaths) {
 }  // namespace
 
 Exit verifyAll(const Invocation& invocation) {
-  const std::vector<KernelFile> sources = filesOf(invocation, invocation.text("SOURCE"));
-  const std::vector<KernelFile> targets = filesOf(invocation, invocation.text("TARGET"));
+  std::vector<KernelFile> sources = filesOf(invocation, invocation.text("SOURCE"));
+  std::vector<KernelFile> targets = filesOf(invocation, invocation.text("TARGET"));
+  std::vector<std::string> skipped = dropUnreadable(sources, targets);
+  std::ranges::move(dropUnreadable(targets, sources), std::back_inserter(skipped));
   const std::string only = readOptions(invocation).function;
   std::vector<Entry> entries = pairUp(sources, targets, only);
+  makeInstances(invocation, entries);
   const isa::Isa isa = loadIsa(invocation);
   decide(invocation, isa, entries);
   decideTemplates(invocation, isa, entries);
@@ -236,10 +262,6 @@ Exit verifyAll(const Invocation& invocation) {
       std::ranges::find(entries, exit, [](const Entry& entry) { return entry.outcome.exit(); });
   const std::vector<std::string> unpaired =
       only.empty() ? onlyInTarget(targets, entries) : std::vector<std::string>();
-  std::vector<std::string> skipped;
-  for (const KernelFile& file : sources) {
-    if (file.isSkipped) skipped.push_back(file.text.name);
-  }
   if (invocation.json()) {
     printJson({{"verdict", worst->outcome.name()},
                {"counts", counts},

@@ -1,4 +1,4 @@
-// What sort of op a name stands for. No other file takes an op's name apart, or keeps a list of names. What a
+// What sort of op a name stands for. No other file classifies an op by a part of its name. What a
 // spec shows by itself is in `analysis::OpClass`. C++17, since the exported rules have a copy.
 #pragma once
 

@@ -119,9 +119,12 @@ def test_all_passes_over_host_code_and_says_so(tmp_path):
     for side in ("old", "new"):
         (tmp_path / side).mkdir()
         (tmp_path / side / "op.h").write_text(TEMPLATE)
-        (tmp_path / side / "tiling.cpp").write_text('#include "log/log.h"\nint rows() { return OP_LOG; }\n')
+        (tmp_path / side / "tiling.cpp").write_text('#include <cstdint>\nint rows() { return OP_LOG; }\n')
     answer = lanesmith_json("verify", "old", "new", "--all", cwd=tmp_path)
-    assert answer["skipped"] == ["old/tiling.cpp"]
+    assert answer["skipped"] == ["old/tiling.cpp", "new/tiling.cpp"]
+    (tmp_path / "new/tiling.cpp").write_text("#include <cstdint>\nint rows() { return 1; }\n")
+    assert "OP_LOG" in lanesmith("verify", "old", "new", "--all", cwd=tmp_path, expect=2).stdout
+    (tmp_path / "new/tiling.cpp").unlink()
     (tmp_path / "old/kernel.cpp").write_text('#include "mine.h"\n__aicore__ void f() { g(); }\n')
     assert lanesmith_json("verify", "old", "new", "--all", cwd=tmp_path, expect=2)["counts"]["error"] == 1
 

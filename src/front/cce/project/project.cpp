@@ -21,8 +21,6 @@ constexpr const char* kSearchedFolder = "/<searched>/1/2/3/4/5/6/7/8/9";
 constexpr const char* kFirstFolder = "/<built-in>/first";
 constexpr const char* kGeneratedHeader = "/<built-in>/generated.h";
 
-bool isHeader(const Path& path) { return path.extension().string().starts_with(".h"); }
-
 std::vector<Path> allRoots(const std::vector<Path>& given, const ReadOptions& options) {
   std::vector<Path> roots;
   for (const Path& path : given) {

@@ -29,6 +29,8 @@ bool isSource(const Path& path) {
   return std::ranges::count(kExtensions, path.extension().string()) > 0;
 }
 
+bool isHeader(const Path& path) { return path.extension().string().starts_with(".h"); }
+
 std::vector<Path> sourcesBelow(const Path& folder) {
   std::vector<Path> found;
   std::error_code error;

@@ -16,6 +16,7 @@ using Path = std::filesystem::path;
 [[nodiscard]] Path absolutePath(const Path& path);
 /// Whether the name is that of C++ source, or of a header.
 [[nodiscard]] bool isSource(const Path& path);
+[[nodiscard]] bool isHeader(const Path& path);
 /// The sources below `folder`, sorted. Hidden folders are left out.
 [[nodiscard]] std::vector<Path> sourcesBelow(const Path& folder);
 /// The repository that holds `path`; or else the outermost folder above it that has a CMakeLists.txt.
