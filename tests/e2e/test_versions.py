@@ -119,7 +119,7 @@ def test_all_passes_over_host_code_and_says_so(tmp_path):
     for side in ("old", "new"):
         (tmp_path / side).mkdir()
         (tmp_path / side / "op.h").write_text(TEMPLATE)
-        (tmp_path / side / "tiling.cpp").write_text('#include <cstdint>\nint rows() { return OP_LOG; }\n')
+        (tmp_path / side / "tiling.cpp").write_text("#include <cstdint>\nint rows() { return OP_LOG; }\n")
     answer = lanesmith_json("verify", "old", "new", "--all", cwd=tmp_path)
     assert answer["skipped"] == ["old/tiling.cpp", "new/tiling.cpp"]
     (tmp_path / "new/tiling.cpp").write_text("#include <cstdint>\nint rows() { return 1; }\n")
