@@ -31,7 +31,7 @@ class Interpreter::CountedLoop {
     outer_.forward(loop_.initials(), loop_.arguments());
     core_.use(std::array{from, to, by});
     core_.require(~slt(from, to) | slt(wide(0), by), "its step is not positive");
-    // A search for faults has no second program to keep in step with, so it may summarise any long loop_.
+    // A search for faults has no second program to keep in step with, so it may summarise any long loop.
     const auto runKnown = [&](Wide trips) {
       constexpr Wide kLong = 64;
       constexpr Wide kLongNest = 1024;
